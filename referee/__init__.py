@@ -1,0 +1,3 @@
+"""Tournaments for card-playing bots."""
+
+__version__ = "1.0.0"

@@ -1,0 +1,151 @@
+"""What every game provides: a `Game` holds the rules, a `State` one play-through."""
+
+from __future__ import annotations
+
+import dataclasses
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from referee.games.deal import Deal
+from referee.games.options import Option, RulesError, check_options
+
+MoveT = TypeVar("MoveT")
+ViewT = TypeVar("ViewT")
+
+
+class IllegalMove(ValueError):
+    """A move was refused. The message gives the rule that it breaks."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    """One hand as it was dealt and played, in the text that exports use."""
+
+    dealer: int
+    cards: tuple[str, ...]
+    """What each seat was dealt, or the columns of a solitaire."""
+    stock: str
+    points: tuple[int, ...]
+    seats: tuple[int, ...]
+    """Who made each of `moves`."""
+    moves: tuple[str, ...]
+
+
+class State(ABC, Generic[MoveT, ViewT]):
+    """A game in progress. A move's `str()` is its text, and moves are hashable."""
+
+    __slots__ = ()
+
+    seat: int
+    """Whose turn it is."""
+    over: bool
+    scores: tuple[int, ...]
+    """For each seat, its side's total from the hands that have ended; in a solitaire, so far."""
+
+    @property
+    @abstractmethod
+    def legal(self) -> tuple[MoveT, ...]:
+        """The moves of the seat to move, in the game's fixed order. Empty once it is over."""
+
+    @property
+    def view(self) -> ViewT:
+        """What the seat to move knows."""
+        return self.view_of(self.seat)
+
+    @abstractmethod
+    def play(self, move: MoveT | str) -> None:
+        """Make a move, given as itself or as its text, or raise IllegalMove and change nothing."""
+
+    @abstractmethod
+    def copy(self) -> Self:
+        """An independent state that goes on from here."""
+
+    @abstractmethod
+    def view_of(self, seat: int) -> ViewT:
+        """What `seat` knows, whether or not it is to move."""
+
+    @abstractmethod
+    def readings(self, typed: str) -> tuple[MoveT, ...]:
+        """The legal moves that a person may mean by `typed`. Raises IllegalMove if none."""
+
+    @abstractmethod
+    def hands(self) -> tuple[Hand, ...]:
+        """The hands so far, the one in play included. Not for states that were sampled."""
+
+
+@dataclass(frozen=True)
+class Game(ABC, Generic[MoveT, ViewT]):
+    """A game with its player count and options settled. Each option is a field."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    player_counts: ClassVar[range]
+    default_players: ClassVar[int]
+    options: ClassVar[Mapping[str, Option]]
+    solved_score: ClassVar[int | None] = None
+    """The score that solves a deal, in a game that can be solved."""
+
+    players: int
+
+    @classmethod
+    def create(cls, players: int | None = None, options: Mapping[str, object] = {}) -> Self:
+        """Check what a user asked for and fill in the rest. RulesError lists every mistake."""
+        players = cls.default_players if players is None else players
+        given, problems = check_options(cls.options, options)
+        if players in cls.player_counts:
+            problems |= cls.conflicts(players, given)
+        else:
+            fewest, most = cls.player_counts[0], cls.player_counts[-1]
+            counts = f"{fewest} player" if fewest == most else f"{fewest} to {most} players"
+            problems["players"] = f"{cls.title} is for {counts}, not {players}"
+        if problems:
+            raise RulesError(problems)
+        return cls(players, **(cls.defaults(players, given) | given))
+
+    @classmethod
+    def conflicts(cls, players: int, given: Mapping[str, Any]) -> dict[str, str]:
+        """What is wrong, by option, with values that are each valid alone."""
+        return {}
+
+    @classmethod
+    def defaults(cls, players: int, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Those defaults that depend on the player count or on other options."""
+        return {}
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every option that is set. Given these, `create` makes an equal game."""
+        values = dataclasses.asdict(self)
+        return {key: values[key] for key in self.options if values[key] is not None}
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        """The side that each seat plays for, counted from 0."""
+        return tuple(range(self.players))
+
+    def stand_in(self, legal: Sequence[MoveT]) -> MoveT:
+        """The fixed player that takes over a seat whose bot has failed."""
+        return legal[0]
+
+    @abstractmethod
+    def start(self, deal: Deal) -> State[MoveT, ViewT]:
+        """The state before the first move."""
+
+    @abstractmethod
+    def sample(self, view: ViewT, rng: random.Random) -> State[MoveT, ViewT]:
+        """A state drawn at random from those that show `view` to the seat to move."""
+
+    @abstractmethod
+    def parse_move(self, text: str) -> MoveT:
+        """The move that has this text, legal or not. Raises IllegalMove if there is none."""
+
+    @abstractmethod
+    def largest_turn(self) -> State[MoveT, ViewT]:
+        """A state with about as many legal moves as these rules allow, to try a bot on."""
+
+
+AnyGame = Game[Any, Any]
+AnyState = State[Any, Any]

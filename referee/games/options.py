@@ -1,0 +1,60 @@
+"""The kinds of value that a rule option takes, and the checking of what users give."""
+
+from __future__ import annotations
+
+import difflib
+import json
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+LARGEST_NUMBER = 1_000_000
+
+
+class RulesError(ValueError):
+    """Rules that cannot be played. `problems` says what is wrong with each key."""
+
+    def __init__(self, problems: dict[str, str]) -> None:
+        super().__init__("\n".join(f"{key}: {problem}" for key, problem in problems.items()))
+        self.problems = problems
+
+
+@dataclass(frozen=True)
+class Option:
+    expected: str
+    accepts: Callable[[object], bool]
+
+
+FLAG = Option("true or false", lambda value: isinstance(value, bool))
+POSITIVE = Option(
+    f"a whole number from 1 to {LARGEST_NUMBER:,}",
+    lambda value: type(value) is int and 1 <= value <= LARGEST_NUMBER,
+)
+
+
+def one_of(*choices: str) -> Option:
+    return Option(" or ".join(map(json.dumps, choices)), lambda value: value in choices)
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence that points from a mistyped word to the likeliest one, or else to all."""
+    choices = list(known)
+    if close := difflib.get_close_matches(word.lower(), choices, n=1):
+        return f'Did you mean "{close[0]}"?'
+    return f"Choose from: {', '.join(choices)}."
+
+
+def check_options(
+    options: Mapping[str, Option], given: Mapping[str, object]
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """Split what was given into the valid values and, by key, what is wrong with the rest."""
+    valid, problems = {}, {}
+    for key, value in given.items():
+        if key not in options:
+            problems[key] = f"unknown option. {suggest(key, options)}"
+        elif options[key].accepts(value):
+            valid[key] = value
+        else:
+            shown = json.dumps(value, default=str, ensure_ascii=False)
+            problems[key] = f"must be {options[key].expected}, not {shown}"
+    return valid, problems

@@ -1,0 +1,7 @@
+"""The `referee.v1` wire protocol: generated stubs, and one codec for each game."""
+
+VERSION = 1
+SERVICE = "referee.v1.Referee"
+METHOD = "Play"
+MESSAGE_BYTES = 1_000_000
+"""The most that a bot may send in one message, and the most that a batch of turns holds."""

@@ -1,0 +1,41 @@
+"""What a game provides to travel on the wire."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import Any, Generic, TypeVar
+
+from referee.games.base import AnyGame, AnyState, MoveT, ViewT
+from referee.protocol.v1 import referee_pb2 as pb
+
+GameT = TypeVar("GameT", bound=AnyGame)
+StateT = TypeVar("StateT", bound=AnyState)
+
+
+class Codec(ABC, Generic[GameT, StateT, ViewT, MoveT]):
+    """Translates one game. Its module is named like its field in Rules, View and Move."""
+
+    @abstractmethod
+    def encode_rules(self, game: GameT) -> pb.Rules: ...
+
+    @abstractmethod
+    def decode_rules(self, rules: pb.Rules) -> GameT: ...
+
+    @abstractmethod
+    def encode_move(self, move: MoveT) -> pb.Move: ...
+
+    @abstractmethod
+    def decode_move(self, move: pb.Move) -> MoveT: ...
+
+    @abstractmethod
+    def encode_view(self, state: StateT) -> bytes:
+        """The serialised View of the seat to move.
+
+        Rules and moves are cached, but this runs for every turn, so it reads the state directly.
+        """
+
+    @abstractmethod
+    def decode_view(self, view: pb.View, game: GameT) -> ViewT: ...
+
+
+AnyCodec = Codec[Any, Any, Any, Any]

@@ -1,0 +1,61 @@
+"""Turns as bytes: the referee writes them and the SDK reads them."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+from typing import Any
+
+from referee.games import PACKAGES
+from referee.games.base import AnyGame, AnyState
+from referee.protocol.codec import AnyCodec
+from referee.protocol.v1 import referee_pb2 as pb
+from referee.protocol.wire import Memo, field_header
+
+_SEED_TAG = pb.Turn(seed=1).SerializeToString()[:-8]
+_VIEW_HEADER = field_header(pb.Turn.VIEW_FIELD_NUMBER)
+
+
+def _codec(package: str) -> AnyCodec:
+    codec: AnyCodec = importlib.import_module(f"referee.protocol.{package}").CODEC
+    return codec
+
+
+class TurnWriter:
+    """Serialises the turns of one game."""
+
+    def __init__(self, game: AnyGame) -> None:
+        codec = _codec(PACKAGES[game.name])
+        self._rules = pb.Turn(rules=codec.encode_rules(game)).SerializeToString()
+        self._view = codec.encode_view
+        self._move = Memo[Any, bytes](
+            lambda move: pb.Turn(legal=[codec.encode_move(move)]).SerializeToString()
+        ).__getitem__
+
+    def write(self, state: AnyState, seed: bytes) -> bytes:
+        """The Turn of the seat to move. `seed` is eight bytes."""
+        view = self._view(state)
+        legal = b"".join(map(self._move, state.legal))
+        return b"".join((_SEED_TAG, seed, self._rules, _VIEW_HEADER[len(view)], view, legal))
+
+
+class TurnReader:
+    """Decodes the parts of turns that have these serialised Rules."""
+
+    def __init__(self, rules: bytes) -> None:
+        message = pb.Rules.FromString(rules)
+        package = message.WhichOneof("game")
+        if package is None:
+            raise ValueError("this version of the referee package does not know the turn's game")
+        codec = self._codec = _codec(package)
+        self.game: AnyGame = codec.decode_rules(message)
+        self.move = Memo[bytes, Any](
+            lambda move: codec.decode_move(pb.Move.FromString(move))
+        ).__getitem__
+
+    def view(self, view: bytes) -> Any:
+        return self._codec.decode_view(pb.View.FromString(view), self.game)
+
+
+writer_for = functools.cache(TurnWriter)
+reader_for = functools.cache(TurnReader)

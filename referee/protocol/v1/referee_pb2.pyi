@@ -1,0 +1,96 @@
+from referee.protocol.v1 import solitaire_pb2 as _solitaire_pb2
+from referee.protocol.v1 import yukon_pb2 as _yukon_pb2
+from referee.protocol.v1 import zheng_fen_pb2 as _zheng_fen_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class BotMessage(_message.Message):
+    __slots__ = ("hello", "answers", "failure")
+    HELLO_FIELD_NUMBER: _ClassVar[int]
+    ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    FAILURE_FIELD_NUMBER: _ClassVar[int]
+    hello: Hello
+    answers: Answers
+    failure: Failure
+    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., answers: _Optional[_Union[Answers, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ...) -> None: ...
+
+class Hello(_message.Message):
+    __slots__ = ("token", "protocol_version", "max_batch")
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
+    MAX_BATCH_FIELD_NUMBER: _ClassVar[int]
+    token: str
+    protocol_version: int
+    max_batch: int
+    def __init__(self, token: _Optional[str] = ..., protocol_version: _Optional[int] = ..., max_batch: _Optional[int] = ...) -> None: ...
+
+class Turns(_message.Message):
+    __slots__ = ("first_turn", "turns")
+    FIRST_TURN_FIELD_NUMBER: _ClassVar[int]
+    TURNS_FIELD_NUMBER: _ClassVar[int]
+    first_turn: int
+    turns: _containers.RepeatedCompositeFieldContainer[Turn]
+    def __init__(self, first_turn: _Optional[int] = ..., turns: _Optional[_Iterable[_Union[Turn, _Mapping]]] = ...) -> None: ...
+
+class Answers(_message.Message):
+    __slots__ = ("first_turn", "choices")
+    FIRST_TURN_FIELD_NUMBER: _ClassVar[int]
+    CHOICES_FIELD_NUMBER: _ClassVar[int]
+    first_turn: int
+    choices: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, first_turn: _Optional[int] = ..., choices: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Failure(_message.Message):
+    __slots__ = ("reason",)
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    reason: str
+    def __init__(self, reason: _Optional[str] = ...) -> None: ...
+
+class Turn(_message.Message):
+    __slots__ = ("seed", "rules", "view", "legal")
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    VIEW_FIELD_NUMBER: _ClassVar[int]
+    LEGAL_FIELD_NUMBER: _ClassVar[int]
+    seed: int
+    rules: Rules
+    view: View
+    legal: _containers.RepeatedCompositeFieldContainer[Move]
+    def __init__(self, seed: _Optional[int] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., view: _Optional[_Union[View, _Mapping]] = ..., legal: _Optional[_Iterable[_Union[Move, _Mapping]]] = ...) -> None: ...
+
+class Rules(_message.Message):
+    __slots__ = ("players", "zheng_fen", "yukon", "solitaire")
+    PLAYERS_FIELD_NUMBER: _ClassVar[int]
+    ZHENG_FEN_FIELD_NUMBER: _ClassVar[int]
+    YUKON_FIELD_NUMBER: _ClassVar[int]
+    SOLITAIRE_FIELD_NUMBER: _ClassVar[int]
+    players: int
+    zheng_fen: _zheng_fen_pb2.ZhengFenRules
+    yukon: _yukon_pb2.YukonRules
+    solitaire: _solitaire_pb2.SolitaireRules
+    def __init__(self, players: _Optional[int] = ..., zheng_fen: _Optional[_Union[_zheng_fen_pb2.ZhengFenRules, _Mapping]] = ..., yukon: _Optional[_Union[_yukon_pb2.YukonRules, _Mapping]] = ..., solitaire: _Optional[_Union[_solitaire_pb2.SolitaireRules, _Mapping]] = ...) -> None: ...
+
+class View(_message.Message):
+    __slots__ = ("zheng_fen", "yukon", "solitaire")
+    ZHENG_FEN_FIELD_NUMBER: _ClassVar[int]
+    YUKON_FIELD_NUMBER: _ClassVar[int]
+    SOLITAIRE_FIELD_NUMBER: _ClassVar[int]
+    zheng_fen: _zheng_fen_pb2.ZhengFenView
+    yukon: _yukon_pb2.YukonView
+    solitaire: _solitaire_pb2.SolitaireView
+    def __init__(self, zheng_fen: _Optional[_Union[_zheng_fen_pb2.ZhengFenView, _Mapping]] = ..., yukon: _Optional[_Union[_yukon_pb2.YukonView, _Mapping]] = ..., solitaire: _Optional[_Union[_solitaire_pb2.SolitaireView, _Mapping]] = ...) -> None: ...
+
+class Move(_message.Message):
+    __slots__ = ("zheng_fen", "yukon", "solitaire")
+    ZHENG_FEN_FIELD_NUMBER: _ClassVar[int]
+    YUKON_FIELD_NUMBER: _ClassVar[int]
+    SOLITAIRE_FIELD_NUMBER: _ClassVar[int]
+    zheng_fen: _zheng_fen_pb2.ZhengFenMove
+    yukon: _yukon_pb2.YukonMove
+    solitaire: _solitaire_pb2.SolitaireMove
+    def __init__(self, zheng_fen: _Optional[_Union[_zheng_fen_pb2.ZhengFenMove, _Mapping]] = ..., yukon: _Optional[_Union[_yukon_pb2.YukonMove, _Mapping]] = ..., solitaire: _Optional[_Union[_solitaire_pb2.SolitaireMove, _Mapping]] = ...) -> None: ...

@@ -1,0 +1,17 @@
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class YukonRules(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class YukonView(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class YukonMove(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
