@@ -1,0 +1,22 @@
+"""Arguments and options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    MARKDOWN = "markdown"
+
+
+ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder of results.")]
+GameName = Annotated[str, typer.Option("--game", help="zheng-fen, yukon or yukon-solitaire.")]
+Workers = Annotated[
+    int | None,
+    typer.Option(min=1, max=1024, metavar="N", help="Games are played by N processes (one a core)."),
+]

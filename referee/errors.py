@@ -1,0 +1,13 @@
+"""The failures that a user is told of in plain words, without a traceback."""
+
+
+class RefereeError(Exception):
+    """The work could not be finished."""
+
+    status = 1
+
+
+class InputError(RefereeError):
+    """What the user gave cannot be used. The message names the place, the cause and the way out."""
+
+    status = 2

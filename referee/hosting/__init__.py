@@ -1,0 +1,1 @@
+"""Running bot programs: manifest, process, sandbox, endpoint, clock and faults."""

@@ -1,0 +1,1 @@
+"""What people read: terminal tables, transcripts, the HTML report and its viewer."""

@@ -1,0 +1,1 @@
+"""What was played: records, the SQLite store, exports and verification."""

@@ -1,0 +1,1 @@
+"""From a tournament file to stored games: config, schedule, workers and submissions."""
