@@ -7,25 +7,9 @@ is several times faster than filling in message objects. Only the framing is wri
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TypeVar
+from referee.games.memo import Memo
 
-K = TypeVar("K")
-V = TypeVar("V")
-
-
-class Memo(dict[K, V]):
-    """A function's results by argument. Unlike `lru_cache`, a hit is a bare dictionary look-up."""
-
-    def __init__(self, function: Callable[[K], V], limit: int = 50_000) -> None:
-        self._function = function
-        self._limit = limit
-
-    def __missing__(self, key: K) -> V:
-        if len(self) >= self._limit:
-            self.clear()
-        value = self[key] = self._function(key)
-        return value
+__all__ = ["Memo", "field_header"]
 
 
 def _varint(number: int) -> bytes:

@@ -22,19 +22,28 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from referee.protocol.v1 import cards_pb2 as referee_dot_v1_dot_cards__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1areferee/v1/zheng_fen.proto\x12\nreferee.v1\"\x0f\n\rZhengFenRules\"\x0e\n\x0cZhengFenView\"\x0e\n\x0cZhengFenMoveb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1areferee/v1/zheng_fen.proto\x12\nreferee.v1\x1a\x16referee/v1/cards.proto\"\xbb\x03\n\rZhengFenRules\x12\x10\n\x06target\x18\x01 \x01(\rH\x00\x12\x0f\n\x05hands\x18\x02 \x01(\rH\x00\x12\x14\n\x0ctwos_in_runs\x18\x03 \x01(\x08\x12\x39\n\x0bwild_jokers\x18\x04 \x01(\x0e\x32$.referee.v1.ZhengFenRules.WildJokers\x12\x44\n\x11last_player_gives\x18\x05 \x01(\x0e\x32).referee.v1.ZhengFenRules.LastPlayerGives\"Y\n\nWildJokers\x12\x1b\n\x17WILD_JOKERS_UNSPECIFIED\x10\x00\x12\x18\n\x14WILD_JOKERS_ORDINARY\x10\x01\x12\x14\n\x10WILD_JOKERS_SETS\x10\x02\"\x8a\x01\n\x0fLastPlayerGives\x12!\n\x1dLAST_PLAYER_GIVES_UNSPECIFIED\x10\x00\x12\x19\n\x15LAST_PLAYER_GIVES_ALL\x10\x01\x12\x1c\n\x18LAST_PLAYER_GIVES_TRICKS\x10\x02\x12\x1b\n\x17LAST_PLAYER_GIVES_CARDS\x10\x03\x42\x08\n\x06length\"\x90\x03\n\x0cZhengFenMove\x12+\n\x04kind\x18\x01 \x01(\x0e\x32\x1d.referee.v1.ZhengFenMove.Kind\x12\x0c\n\x04rank\x18\x02 \x01(\r\x12\x0e\n\x06points\x18\x03 \x01(\r\x12\x1f\n\x05\x63\x61rds\x18\x04 \x03(\x0e\x32\x10.referee.v1.Card\"\x93\x02\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0f\n\x0bKIND_SINGLE\x10\x01\x12\r\n\tKIND_PAIR\x10\x02\x12\x0f\n\x0bKIND_TRIPLE\x10\x03\x12\x10\n\x0cKIND_QUARTET\x10\x04\x12\x11\n\rKIND_PAIR_RUN\x10\x05\x12\x13\n\x0fKIND_TRIPLE_RUN\x10\x06\x12\x14\n\x10KIND_QUARTET_RUN\x10\x07\x12\x11\n\rKIND_SUIT_RUN\x10\x08\x12\x13\n\x0fKIND_FULL_HOUSE\x10\t\x12\x13\n\x0fKIND_MIXED_510K\x10\n\x12\x14\n\x10KIND_SUITED_510K\x10\x0b\x12\x12\n\x0eKIND_FOUR_TWOS\x10\x0c\x12\r\n\tKIND_PASS\x10\r\"D\n\x0cZhengFenPlay\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12&\n\x04move\x18\x02 \x01(\x0b\x32\x18.referee.v1.ZhengFenMove\"\xba\x02\n\x0cZhengFenView\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x1e\n\x04hand\x18\x02 \x03(\x0e\x32\x10.referee.v1.Card\x12)\n\x07to_beat\x18\x03 \x01(\x0b\x32\x18.referee.v1.ZhengFenMove\x12\x19\n\x0cto_beat_seat\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x14\n\x0ctrick_points\x18\x05 \x01(\r\x12\x12\n\ncards_left\x18\x06 \x03(\r\x12\x0e\n\x06points\x18\x07 \x03(\r\x12\x0b\n\x03out\x18\x08 \x03(\r\x12\x0e\n\x06scores\x18\t \x03(\r\x12\x13\n\x0bhand_number\x18\n \x01(\r\x12\x0e\n\x06\x64\x65\x61ler\x18\x0b \x01(\r\x12)\n\x07history\x18\x0c \x03(\x0b\x32\x18.referee.v1.ZhengFenPlayB\x0f\n\r_to_beat_seatb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'referee.protocol.v1.zheng_fen_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ZHENGFENRULES']._serialized_start=42
-  _globals['_ZHENGFENRULES']._serialized_end=57
-  _globals['_ZHENGFENVIEW']._serialized_start=59
-  _globals['_ZHENGFENVIEW']._serialized_end=73
-  _globals['_ZHENGFENMOVE']._serialized_start=75
-  _globals['_ZHENGFENMOVE']._serialized_end=89
+  _globals['_ZHENGFENRULES']._serialized_start=67
+  _globals['_ZHENGFENRULES']._serialized_end=510
+  _globals['_ZHENGFENRULES_WILDJOKERS']._serialized_start=270
+  _globals['_ZHENGFENRULES_WILDJOKERS']._serialized_end=359
+  _globals['_ZHENGFENRULES_LASTPLAYERGIVES']._serialized_start=362
+  _globals['_ZHENGFENRULES_LASTPLAYERGIVES']._serialized_end=500
+  _globals['_ZHENGFENMOVE']._serialized_start=513
+  _globals['_ZHENGFENMOVE']._serialized_end=913
+  _globals['_ZHENGFENMOVE_KIND']._serialized_start=638
+  _globals['_ZHENGFENMOVE_KIND']._serialized_end=913
+  _globals['_ZHENGFENPLAY']._serialized_start=915
+  _globals['_ZHENGFENPLAY']._serialized_end=983
+  _globals['_ZHENGFENVIEW']._serialized_start=986
+  _globals['_ZHENGFENVIEW']._serialized_end=1300
 # @@protoc_insertion_point(module_scope)

@@ -1,0 +1,130 @@
+"""What a move is, and its text."""
+
+from __future__ import annotations
+
+from enum import IntEnum, StrEnum
+
+from referee.games.cards import Card
+from referee.games.memo import Memo
+from referee.games.zheng_fen import bits
+from referee.games.zheng_fen.bits import CardSet
+
+
+class Kind(StrEnum):
+    """The kinds of move, in the order in which legal moves are listed."""
+
+    SINGLE = "single"
+    PAIR = "pair"
+    TRIPLE = "triple"
+    QUARTET = "quartet"
+    PAIR_RUN = "pair-run"
+    TRIPLE_RUN = "triple-run"
+    QUARTET_RUN = "quartet-run"
+    SUIT_RUN = "suit-run"
+    FULL_HOUSE = "full-house"
+    MIXED_510K = "mixed-510k"
+    SUITED_510K = "suited-510k"
+    FOUR_TWOS = "four-twos"
+    PASS = "pass"
+
+
+class Rank(IntEnum):
+    """How strong an ordinary play is. Its `str()` is its text: 3 to 9, T, J, Q, K, A, 2, BJ, RJ."""
+
+    THREE = 3
+    FOUR = 4
+    FIVE = 5
+    SIX = 6
+    SEVEN = 7
+    EIGHT = 8
+    NINE = 9
+    TEN = 10
+    JACK = 11
+    QUEEN = 12
+    KING = 13
+    ACE = 14
+    TWO = 15
+    BJ = 16
+    RJ = 17
+
+    @classmethod
+    def of(cls, card: Card) -> Rank:
+        return RANK_BY_TEXT[card.rank]
+
+    def __str__(self) -> str:
+        return _RANK_TEXTS[self]
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+
+SPECIALS = (Kind.MIXED_510K, Kind.SUITED_510K, Kind.FOUR_TWOS)
+"""Weakest first."""
+
+_RANK_TEXTS = {rank: bits.cards_in(bits.OF_RANK[rank])[0].rank for rank in Rank}
+RANK_BY_TEXT = {text: rank for rank, text in _RANK_TEXTS.items()}
+
+_KINDS = tuple(Kind)
+_KIND_NUMBERS = {kind: number for number, kind in enumerate(Kind)}
+_RANKS = (None, None, None, *Rank)
+
+
+class Move(int):
+    """A pass, or some cards read as one kind and rank. Its `str()` is its text: `pair/7 7H BJ`.
+
+    Inside it is one number, which packs the kind, the rank, the count of cards and the set of
+    cards, from the high bits down. That makes moves cheap to create, hash and compare, and sorts
+    them into the order in which legal moves are listed. The number is no part of the interface.
+    """
+
+    __slots__ = ()
+
+    @property
+    def kind(self) -> Kind:
+        return _KINDS[self >> 64]
+
+    @property
+    def rank(self) -> Rank | None:
+        """None for a pass or a special."""
+        return _RANKS[self >> 59 & 31]
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """Weakest first, so jokers come last."""
+        return _cards(self)
+
+    @property
+    def points(self) -> int:
+        """What its fives, tens and kings count."""
+        return bits.points_in(self)
+
+    def __str__(self) -> str:
+        return text_of(self)
+
+    def __repr__(self) -> str:
+        return f"<Move {self}>"
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+
+def shape(kind: Kind, rank: int, size: int) -> int:
+    """All of a move but its cards: `Move(shape(...) | cards)`. Rank 0 stands for no rank."""
+    return _KIND_NUMBERS[kind] << 64 | rank << 59 | size << 54
+
+
+def make_move(kind: Kind, rank: int, cards: CardSet) -> Move:
+    """The move with these parts, whether or not the rules know such a combination."""
+    return Move(shape(kind, rank, cards.bit_count()) | cards)
+
+
+def title_of(move: Move) -> str:
+    """A move's text without its cards: `pair/7`."""
+    return str(move.kind) if move.rank is None else f"{move.kind}/{move.rank}"
+
+
+PASS = make_move(Kind.PASS, 0, 0)
+
+_cards = Memo[Move, tuple[Card, ...]](lambda move: bits.cards_in(move & bits.ALL), 8192).__getitem__
+_spell = bits.speller([f" {card}" for card in bits.DECK])
+text_of = Memo[Move, str](lambda move: title_of(move) + _spell(move & bits.ALL), 8192).__getitem__

@@ -1,0 +1,252 @@
+"""A game in progress: tricks, the end of a hand and the next deal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from operator import add
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from referee.games.base import Hand, IllegalMove, State
+from referee.games.cards import Card, cards_text
+from referee.games.deal import Deal
+from referee.games.scoring import game_is_over
+from referee.games.zheng_fen import bits, notation, refusals
+from referee.games.zheng_fen.bits import ALL, CardSet, cards_in, points_in
+from referee.games.zheng_fen.moves import PASS, Move, text_of
+from referee.games.zheng_fen.view import View
+
+if TYPE_CHECKING:
+    from referee.games.zheng_fen.game import ZhengFen
+
+OPENING_CARD = bits.BIT[Card("3H")]
+"""Whoever is dealt it leads the first hand."""
+
+_SINGLE_CARDS = bits.split(ALL)
+
+
+class _Record(NamedTuple):
+    """A hand before it is put into text, which a search would only throw away."""
+
+    dealer: int
+    dealt: tuple[CardSet, ...]
+    points: tuple[int, ...]
+    history: list[tuple[int, Move]]
+
+
+def deal_cards(deal: Deal, hand_number: int, players: int, dealer: int) -> list[CardSet]:
+    """Each seat's cards. Only the few that are left over depend on who deals."""
+    deck = deal.shuffled(_SINGLE_CARDS, hand_number - 1)
+    size = len(deck) // players
+    held = [sum(deck[seat * size : (seat + 1) * size]) for seat in range(players)]
+    for place, card in enumerate(deck[size * players :]):
+        held[(dealer + place) % players] |= card
+    return held
+
+
+class ZhengFenState(State[Move, View]):
+    """Its fields mean what those of `View` do, with `held` for each seat's cards."""
+
+    __slots__ = (
+        "_combinations", "_deal", "_dealt", "_ended", "_next_seat", "_yet_to_pass",
+        "cards_left", "dealer", "game", "hand_number", "held", "history", "legal", "out", "over",
+        "points", "scores", "seat", "sent", "to_beat", "to_beat_seat", "trick_points",
+    )  # fmt: skip
+
+    legal: tuple[Move, ...]
+    held: list[CardSet]
+    to_beat: Move | None
+    to_beat_seat: int | None
+    trick_points: int
+    points: tuple[int, ...]
+    out: tuple[int, ...]
+    history: list[tuple[int, Move]]
+    _yet_to_pass: int
+    sent: tuple[int, bytes]
+    """For the codec, which need not encode a hand's history anew for every turn: how many moves
+    it has encoded, and their bytes. Each hand begins with none."""
+
+    def __init__(self, game: ZhengFen, deal: Deal, dealer: int, held: Sequence[CardSet]) -> None:
+        """The start of a game whose first hand is `held`. Later hands come from `deal`."""
+        self._set_up(game, deal, (0,) * game.players)
+        leader = next(seat for seat, cards in enumerate(held) if cards & OPENING_CARD)
+        self._begin_hand(1, dealer, leader, held)
+
+    @classmethod
+    def resume(cls, game: ZhengFen, deal: Deal, view: View, held: list[CardSet]) -> Self:
+        """The state that shows `view` to the seat to move, and in which the seats hold `held`."""
+        self = object.__new__(cls)
+        self._set_up(game, deal, view.scores)
+        self.seat, self.dealer, self.hand_number = view.seat, view.dealer, view.hand_number
+        self.held, self.cards_left, self._dealt = held, list(view.cards_left), ()
+        self.to_beat, self.to_beat_seat = view.to_beat, view.to_beat_seat
+        self.trick_points, self.points, self.out = view.trick_points, view.points, view.out
+        self.history, self.sent = list(view.history), (0, b"")
+        self._next_seat = _next_seats(game.players, view.out)
+        if view.to_beat is None:
+            self._yet_to_pass = 0
+            self.legal = self._combinations.leads(held[view.seat])
+        else:
+            passes = next(n for n, (_, move) in enumerate(reversed(view.history)) if move != PASS)
+            rivals = game.players - len({*view.out, view.to_beat_seat})
+            self._yet_to_pass = rivals - passes
+            self.legal = self._combinations.answers(held[view.seat], view.to_beat)
+        return self
+
+    def play(self, move: Move | str) -> None:
+        if type(move) is not Move:
+            move = notation.read_move(str(move))
+        if move not in self.legal:
+            raise IllegalMove(self._why_not(move))
+        seat, held = self.seat, self.held
+        self.history.append((seat, move))
+        if move == PASS:
+            self._yet_to_pass -= 1
+            if not self._yet_to_pass:
+                self._take_trick()
+        else:
+            hand = held[seat] = held[seat] ^ (move & ALL)
+            self.cards_left[seat] = hand.bit_count()
+            self.to_beat, self.to_beat_seat = move, seat
+            if move & bits.COUNTING:
+                self.trick_points += points_in(move)
+            self._yet_to_pass = len(held) - len(self.out) - 1
+            if not hand:
+                self.out += (seat,)
+                if self._yet_to_pass == 1:
+                    self._end_hand()
+                    return
+                self._next_seat = _next_seats(len(held), self.out)
+        # After a trick's last pass, this is its taker or, if that seat is out, the next with cards.
+        seat = self.seat = self._next_seat[seat]
+        if self.to_beat is None:
+            self.legal = self._combinations.leads(held[seat])
+        else:
+            self.legal = self._combinations.answers(held[seat], self.to_beat)
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.held, twin.cards_left, twin.history = self.held[:], self.cards_left[:], self.history[:]
+        twin.game, twin._combinations, twin._deal = self.game, self._combinations, self._deal
+        twin.scores, twin.over, twin._ended = self.scores, self.over, self._ended
+        twin.hand_number, twin.dealer, twin._dealt = self.hand_number, self.dealer, self._dealt
+        twin.seat, twin.legal, twin._next_seat = self.seat, self.legal, self._next_seat
+        twin.points, twin.out, twin.sent = self.points, self.out, self.sent
+        twin.to_beat, twin.to_beat_seat = self.to_beat, self.to_beat_seat
+        twin.trick_points, twin._yet_to_pass = self.trick_points, self._yet_to_pass
+        return twin
+
+    def view_of(self, seat: int) -> View:
+        return View(
+            seat,
+            cards_in(self.held[seat]),
+            self.to_beat,
+            self.to_beat_seat,
+            self.trick_points,
+            tuple(self.cards_left),
+            self.points,
+            self.out,
+            self.scores,
+            self.hand_number,
+            self.dealer,
+            tuple(self.history),
+        )
+
+    def readings(self, typed: str) -> tuple[Move, ...]:
+        if notation.is_bare_cards(typed):
+            cards = notation.read_cards(typed)
+            meant = self._combinations.readings(cards)
+            if not meant:
+                raise IllegalMove(
+                    self._why_not_these(cards) or refusals.why_no_reading(cards, self._combinations)
+                )
+        else:
+            meant = (notation.read_move(typed),)
+        if legal := tuple(move for move in meant if move in self.legal):
+            return legal
+        # The reading that came nearest to being legal makes the most useful refusal.
+        kind = self.to_beat and self.to_beat.kind
+        raise IllegalMove(self._why_not(max(meant, key=lambda move: (move.kind is kind, move))))
+
+    def hands(self) -> tuple[Hand, ...]:
+        in_play = () if self.over else (self._record(self.points),)
+        return tuple(
+            Hand(
+                dealer=dealer,
+                cards=tuple([cards_text(cards_in(cards)) for cards in dealt]),
+                stock="",
+                points=points,
+                seats=tuple([seat for seat, _ in history]),
+                moves=tuple([text_of(move) for _, move in history]),
+            )
+            for dealer, dealt, points, history in self._ended + in_play
+        )
+
+    def _set_up(self, game: ZhengFen, deal: Deal, scores: tuple[int, ...]) -> None:
+        self.game, self._combinations, self._deal = game, game.combinations, deal
+        self.scores, self.over = scores, False
+        self._ended: tuple[_Record, ...] = ()
+
+    def _begin_hand(self, number: int, dealer: int, leader: int, held: Sequence[CardSet]) -> None:
+        self.hand_number, self.dealer, self.seat = number, dealer, leader
+        self._dealt, self.held = tuple(held), list(held)
+        self.cards_left = [cards.bit_count() for cards in held]
+        self.points = (0,) * len(held)
+        self.out = ()
+        self.history = []
+        self.sent = (0, b"")
+        self.to_beat = self.to_beat_seat = None
+        self.trick_points = self._yet_to_pass = 0
+        self._next_seat = _next_seats(len(held), ())
+        self.legal = self._combinations.leads(held[leader])
+
+    def _take_trick(self) -> None:
+        if self.trick_points:
+            assert self.to_beat_seat is not None
+            points = list(self.points)
+            points[self.to_beat_seat] += self.trick_points
+            self.points, self.trick_points = tuple(points), 0
+        self.to_beat = self.to_beat_seat = None
+
+    def _end_hand(self) -> None:
+        game = self.game
+        self._take_trick()
+        first, last = self.out[0], self._next_seat[self.seat]
+        points = list(self.points)
+        if game.last_player_gives != "cards":
+            points[first] += points[last]
+            points[last] = 0
+        if game.last_player_gives != "tricks":
+            points[first] += points_in(self.held[last])
+        self._ended += (self._record(tuple(points)),)
+        self.scores = tuple(map(add, self.scores, points))
+        if game_is_over(self.scores, self.hand_number, game.hands, game.target):
+            self.over, self.legal = True, ()
+        else:
+            number = self.hand_number + 1
+            held = deal_cards(self._deal, number, game.players, dealer=first)
+            self._begin_hand(number, dealer=first, leader=first, held=held)
+
+    def _record(self, points: tuple[int, ...]) -> _Record:
+        return _Record(self.dealer, self._dealt, points, self.history)
+
+    def _why_not_these(self, cards: CardSet) -> str | None:
+        if self.over:
+            return "the game is over"
+        return refusals.why_not_held(cards, self.held[self.seat])
+
+    def _why_not(self, move: Move) -> str:
+        return (
+            self._why_not_these(move & ALL)
+            or refusals.why_no_combination(move, self._combinations)
+            or refusals.why_not_now(move, self.to_beat)
+        )
+
+
+@cache
+def _next_seats(players: int, out: tuple[int, ...]) -> tuple[int, ...]:
+    """For each seat, the next one that holds cards."""
+    holding = [seat for seat in range(players) if seat not in out]
+    return tuple(
+        next((later for later in holding if later > seat), holding[0]) for seat in range(players)
+    )
