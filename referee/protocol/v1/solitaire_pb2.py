@@ -22,19 +22,26 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from referee.protocol.v1 import cards_pb2 as referee_dot_v1_dot_cards__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1areferee/v1/solitaire.proto\x12\nreferee.v1\"\x10\n\x0eSolitaireRules\"\x0f\n\rSolitaireView\"\x0f\n\rSolitaireMoveb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1areferee/v1/solitaire.proto\x12\nreferee.v1\x1a\x16referee/v1/cards.proto\"\xed\x01\n\x0eSolitaireRules\x12<\n\x0c\x65mpty_column\x18\x01 \x01(\x0e\x32&.referee.v1.SolitaireRules.EmptyColumn\x12\x13\n\x0bstall_limit\x18\x02 \x01(\r\x12\x13\n\x0bpysol_deals\x18\x03 \x01(\x08\"s\n\x0b\x45mptyColumn\x12\x1c\n\x18\x45MPTY_COLUMN_UNSPECIFIED\x10\x00\x12\x18\n\x14\x45MPTY_COLUMN_ORDERED\x10\x01\x12\x14\n\x10\x45MPTY_COLUMN_ANY\x10\x02\x12\x16\n\x12\x45MPTY_COLUMN_KINGS\x10\x03\"E\n\x0fSolitaireColumn\x12\x11\n\tface_down\x18\x01 \x01(\r\x12\x1f\n\x05\x63\x61rds\x18\x02 \x03(\x0e\x32\x10.referee.v1.Card\"\x94\x01\n\rSolitaireView\x12,\n\x07\x63olumns\x18\x01 \x03(\x0b\x32\x1b.referee.v1.SolitaireColumn\x12\x13\n\x0b\x66oundations\x18\x02 \x03(\r\x12\r\n\x05stall\x18\x03 \x01(\r\x12\x1f\n\x05moved\x18\x04 \x03(\x0e\x32\x10.referee.v1.Card\x12\x10\n\x08moved_to\x18\x05 \x03(\r\"\xc2\x01\n\rSolitaireMove\x12,\n\x04kind\x18\x01 \x01(\x0e\x32\x1e.referee.v1.SolitaireMove.Kind\x12\x1e\n\x04\x63\x61rd\x18\x02 \x01(\x0e\x32\x10.referee.v1.Card\x12\x0e\n\x06target\x18\x03 \x01(\r\"S\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0f\n\x0bKIND_COLUMN\x10\x01\x12\x13\n\x0fKIND_FOUNDATION\x10\x02\x12\x0f\n\x0bKIND_RESIGN\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'referee.protocol.v1.solitaire_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SOLITAIRERULES']._serialized_start=42
-  _globals['_SOLITAIRERULES']._serialized_end=58
-  _globals['_SOLITAIREVIEW']._serialized_start=60
-  _globals['_SOLITAIREVIEW']._serialized_end=75
-  _globals['_SOLITAIREMOVE']._serialized_start=77
-  _globals['_SOLITAIREMOVE']._serialized_end=92
+  _globals['_SOLITAIRERULES']._serialized_start=67
+  _globals['_SOLITAIRERULES']._serialized_end=304
+  _globals['_SOLITAIRERULES_EMPTYCOLUMN']._serialized_start=189
+  _globals['_SOLITAIRERULES_EMPTYCOLUMN']._serialized_end=304
+  _globals['_SOLITAIRECOLUMN']._serialized_start=306
+  _globals['_SOLITAIRECOLUMN']._serialized_end=375
+  _globals['_SOLITAIREVIEW']._serialized_start=378
+  _globals['_SOLITAIREVIEW']._serialized_end=526
+  _globals['_SOLITAIREMOVE']._serialized_start=529
+  _globals['_SOLITAIREMOVE']._serialized_end=723
+  _globals['_SOLITAIREMOVE_KIND']._serialized_start=640
+  _globals['_SOLITAIREMOVE_KIND']._serialized_end=723
 # @@protoc_insertion_point(module_scope)

@@ -22,19 +22,20 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from referee.protocol.v1 import cards_pb2 as referee_dot_v1_dot_cards__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16referee/v1/yukon.proto\x12\nreferee.v1\"\x0c\n\nYukonRules\"\x0b\n\tYukonView\"\x0b\n\tYukonMoveb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16referee/v1/yukon.proto\x12\nreferee.v1\x1a\x16referee/v1/cards.proto\"A\n\nYukonRules\x12\x14\n\x0cpartnerships\x18\x01 \x01(\x08\x12\x0e\n\x06target\x18\x02 \x01(\r\x12\r\n\x05hands\x18\x03 \x01(\r\"\xf8\x01\n\tYukonView\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x1e\n\x04hand\x18\x02 \x03(\x0e\x32\x10.referee.v1.Card\x12\x1f\n\x05trick\x18\x03 \x03(\x0e\x32\x10.referee.v1.Card\x12\x0e\n\x06leader\x18\x04 \x01(\r\x12\x0e\n\x06\x64\x65\x61ler\x18\x05 \x01(\r\x12\x13\n\x0bhand_number\x18\x06 \x01(\r\x12\x12\n\nstock_size\x18\x07 \x01(\r\x12\x0e\n\x06points\x18\x08 \x03(\r\x12\x0e\n\x06scores\x18\t \x03(\r\x12 \n\x06played\x18\n \x03(\x0e\x32\x10.referee.v1.Card\x12\x11\n\tplayed_by\x18\x0b \x03(\r\"+\n\tYukonMove\x12\x1e\n\x04\x63\x61rd\x18\x01 \x01(\x0e\x32\x10.referee.v1.Cardb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'referee.protocol.v1.yukon_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_YUKONRULES']._serialized_start=38
-  _globals['_YUKONRULES']._serialized_end=50
-  _globals['_YUKONVIEW']._serialized_start=52
-  _globals['_YUKONVIEW']._serialized_end=63
-  _globals['_YUKONMOVE']._serialized_start=65
-  _globals['_YUKONMOVE']._serialized_end=76
+  _globals['_YUKONRULES']._serialized_start=62
+  _globals['_YUKONRULES']._serialized_end=127
+  _globals['_YUKONVIEW']._serialized_start=130
+  _globals['_YUKONVIEW']._serialized_end=378
+  _globals['_YUKONMOVE']._serialized_start=380
+  _globals['_YUKONMOVE']._serialized_end=423
 # @@protoc_insertion_point(module_scope)

@@ -1,0 +1,47 @@
+"""Which card goes on which, in the columns and on the foundations.
+
+The engine keeps a column's face-up cards as `bytes` of card numbers, the deepest first: bytes are
+quick to cut, join, search and send, and copies of a state can share them.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+
+from referee.games.cards import DECK, SUITS, Card
+
+HEIGHT: dict[int, int] = {card: "A23456789TJQK".index(card.rank) + 1 for card in DECK}
+"""From 1 for an ace to 13 for a king: the size of a foundation that this card tops."""
+FOUNDATION: dict[int, int] = {card: SUITS.index(card.suit) for card in DECK}
+
+
+def _is_red(card: Card) -> bool:
+    return card.suit in "DH"
+
+
+GOES_ON: dict[int, tuple[Card, ...]] = {
+    base: tuple(
+        card for card in DECK if HEIGHT[card] == HEIGHT[base] - 1 and _is_red(card) != _is_red(base)
+    )
+    for base in DECK
+}
+"""For each card, those that may be put on it in a column."""
+
+_NOT_KINGS = bytes(card for card in DECK if card.rank != "K")
+
+
+@functools.lru_cache(maxsize=4096)
+def _ordered_end(column: bytes) -> bytes:
+    start = len(column) - 1
+    while start > 0 and column[start] in GOES_ON[column[start - 1]]:
+        start -= 1
+    return column[start:]
+
+
+OPENERS: dict[str, Callable[[bytes], bytes]] = {
+    "ordered": _ordered_end,
+    "any": lambda column: column,
+    "kings": lambda column: column.translate(None, _NOT_KINGS),
+}
+"""For each value of `empty_column`, the cards of a column that may go to an empty one."""

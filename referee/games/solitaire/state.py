@@ -1,0 +1,188 @@
+"""One game of Yukon solitaire, played move by move."""
+
+from __future__ import annotations
+
+import functools
+from typing import TYPE_CHECKING, Self
+
+from referee.games.base import Hand, IllegalMove, State
+from referee.games.cards import CARDS, DECK, Card
+from referee.games.solitaire.building import FOUNDATION, GOES_ON, HEIGHT, OPENERS
+from referee.games.solitaire.layouts import Layout
+from referee.games.solitaire.moves import (
+    CODES,
+    RESIGN,
+    TO_COLUMN,
+    TO_FOUNDATION,
+    Move,
+    parse_move,
+    parse_typed,
+    read_log,
+)
+from referee.games.solitaire.refusals import refusal
+from referee.games.solitaire.view import View
+
+if TYPE_CHECKING:
+    from referee.games.solitaire.game import Solitaire
+
+_OUT_OF_REACH = 255
+# By column and its last card, each card that fits there together with the move that brings it.
+_ARRIVALS = [
+    {last: [(int(card), moves[card]) for card in cards] for last, cards in GOES_ON.items()}
+    for moves in TO_COLUMN
+]
+
+
+@functools.lru_cache(maxsize=4096)
+def _cards(column: bytes) -> tuple[Card, ...]:
+    return tuple(map(CARDS.__getitem__, column))
+
+
+class SolitaireState(State[Move, View]):
+    __slots__ = (
+        "_column_of",
+        "_game",
+        "_layout",
+        "columns",
+        "face_down",
+        "foundations",
+        "legal",
+        "log",
+        "over",
+        "scores",
+        "seat",
+        "stall",
+    )
+
+    legal: tuple[Move, ...]
+
+    def __init__(self, game: Solitaire, layout: Layout, stall: int = 0, log: bytes = b"") -> None:
+        self._game = game
+        self._layout = layout
+        self.seat = 0
+        self.columns = list(layout.face_up)
+        self.face_down = tuple(map(len, layout.face_down))
+        self.stall = stall
+        self.log = log
+        self._column_of = bytearray([_OUT_OF_REACH]) * (len(DECK) + 1)
+        for index, column in enumerate(self.columns):
+            for card in column:
+                self._column_of[card] = index
+        foundations = [0, 0, 0, 0]
+        for card in bytes(DECK).translate(None, b"".join(layout.face_down + layout.face_up)):
+            foundations[FOUNDATION[card]] += 1
+        self.foundations = tuple(foundations)
+        self.scores = (sum(foundations),)
+        self._list_moves()
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin._game, twin._layout, twin.seat = self._game, self._layout, 0
+        twin.face_down, twin.foundations, twin.log = self.face_down, self.foundations, self.log
+        twin.legal, twin.over = self.legal, self.over
+        twin.scores, twin.stall = self.scores, self.stall
+        twin.columns, twin._column_of = self.columns.copy(), self._column_of.copy()
+        return twin
+
+    def play(self, move: Move | str) -> None:
+        if type(move) is not Move or move not in self.legal:
+            move = self._checked(move)
+        self.log += CODES[move]
+        card, target = move.card, move.target
+        if card is None:
+            self.legal, self.over = (), True
+            return
+        columns, column_of = self.columns, self._column_of
+        source = column_of[card]
+        column = columns[source]
+        depth = column.index(card)
+        columns[source] = column[:depth]
+        if target is None:
+            self._found(card)
+        else:
+            lifted = column[depth:]
+            columns[target] += lifted
+            for number in lifted:
+                column_of[number] = target
+            self.stall += 1
+        if not depth and self.face_down[source]:
+            self._turn_up(source)
+        self._list_moves()
+
+    def readings(self, typed: str) -> tuple[Move, ...]:
+        meant = parse_typed(typed)
+        if isinstance(meant, Move):
+            return (self._checked(meant),)
+        if moves := tuple(move for move in self.legal if move.card is meant):
+            return moves
+        raise self._refusal(meant)
+
+    def view_of(self, seat: int) -> View:
+        columns = tuple(map(_cards, self.columns))
+        return View(seat, columns, self.face_down, self.foundations, self.stall, self.log)
+
+    def hands(self) -> tuple[Hand, ...]:
+        moves = tuple([move._text for move in read_log(self.log)])
+        return (Hand(0, self._layout.as_text(), "", self.scores, (0,) * len(moves), moves),)
+
+    def _checked(self, given: object) -> Move:
+        """The legal move that `given` is or names. Otherwise raises the rule that it breaks."""
+        move = parse_move(given) if isinstance(given, str) else given
+        if not isinstance(move, Move):
+            raise IllegalMove(f"a move is one of the legal moves or its text, not {given!r}")
+        if move not in self.legal:
+            raise self._refusal(move)
+        return move
+
+    def _refusal(self, wanted: Move | Card) -> IllegalMove:
+        if self.over:
+            return IllegalMove("the game is over")
+        return IllegalMove(refusal(wanted, self.view, self._game.empty_column))
+
+    def _found(self, card: Card) -> None:
+        foundations = list(self.foundations)
+        foundations[FOUNDATION[card]] += 1
+        self.foundations = tuple(foundations)
+        self.scores = (self.scores[0] + 1,)
+        self._column_of[card] = _OUT_OF_REACH
+        self.stall = 0
+
+    def _turn_up(self, index: int) -> None:
+        face_down = list(self.face_down)
+        face_down[index] -= 1
+        self.face_down = tuple(face_down)
+        card = self._layout.face_down[index][face_down[index]]
+        self.columns[index] = bytes([card])
+        self._column_of[card] = index
+        self.stall = 0
+
+    def _list_moves(self) -> None:
+        """Set `legal` and `over`. Bots answer with an index, so this order can never change."""
+        column_of, foundations = self._column_of, self.foundations
+        to_foundations, to_columns = [], []
+        openers = None
+        for target, column in enumerate(self.columns):
+            if column:
+                last = column[-1]
+                if HEIGHT[last] == foundations[FOUNDATION[last]] + 1:
+                    to_foundations.append(TO_FOUNDATION[last])
+                for card, move in _ARRIVALS[target][last]:
+                    if target != column_of[card] != _OUT_OF_REACH:
+                        to_columns.append(move)
+            else:
+                if openers is None:
+                    openers = self._openers()
+                to_columns.extend(map(TO_COLUMN[target].__getitem__, openers))
+        self.over = not (to_foundations or to_columns) or self.stall >= self._game.stall_limit
+        self.legal = () if self.over else (*to_foundations, *to_columns, RESIGN)
+
+    def _openers(self) -> bytes:
+        """The cards that may go to an empty column, column by column and the deepest first."""
+        allowed = OPENERS[self._game.empty_column]
+        face_down = self.face_down
+        openers = b""
+        for index, column in enumerate(self.columns):
+            if column:
+                # Taking the first card of all would move a whole column, which is no move.
+                openers += allowed(column if face_down[index] else column[1:])
+        return openers

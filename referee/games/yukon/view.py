@@ -1,0 +1,35 @@
+"""What one seat knows in a game of Yukon."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from referee.games.cards import Card
+
+
+class View(NamedTuple):
+    """Read the fields by name: later releases may add more."""
+
+    seat: int
+    hand: tuple[Card, ...]
+    """This seat's cards, in the order 2C 2D 2H 2S 3C ... AS."""
+    trick: tuple[Card, ...]
+    """The cards played to the open trick, the leader's first."""
+    leader: int
+    dealer: int
+    hand_number: int
+    """How many hands came before this one."""
+    stock_size: int
+    points: tuple[int, ...]
+    """What each seat has taken in this hand."""
+    scores: tuple[int, ...]
+    """For each seat, its side's total from the hands that have ended."""
+    played: tuple[Card, ...]
+    """Every card played in this hand, in order, those of the open trick included."""
+    played_by: tuple[int, ...]
+    """The seat that played each card of `played`."""
+
+    @property
+    def history(self) -> tuple[tuple[int, Card], ...]:
+        """The plays of this hand, as pairs of seat and card."""
+        return tuple(zip(self.played_by, self.played, strict=True))
