@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from referee.games.cards import CARDS, DECK
+from referee.games.memo import Memo
 from referee.games.solitaire import Move, Solitaire, View
 from referee.games.solitaire.moves import COLUMNS, RESIGN, TO_COLUMN, TO_FOUNDATION
 from referee.games.solitaire.state import SolitaireState
@@ -14,7 +15,7 @@ from referee.protocol.v1.solitaire_pb2 import (
     SolitaireRules,
     SolitaireView,
 )
-from referee.protocol.wire import Memo, field_header
+from referee.protocol.wire import field_header
 
 # Cards, columns and foundation sizes are all below 128, so their bytes are a packed list already.
 _CARDS = field_header(SolitaireColumn.CARDS_FIELD_NUMBER)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from referee.games.cards import CARDS, Card
+from referee.games.memo import Memo
 from referee.games.yukon import View, Yukon
 from referee.games.yukon.state import YukonState
 from referee.protocol.codec import Codec
 from referee.protocol.v1 import referee_pb2 as pb
 from referee.protocol.v1.yukon_pb2 import YukonMove, YukonRules, YukonView
-from referee.protocol.wire import Memo, field_header
+from referee.protocol.wire import field_header
 
 # Cards, seats and a hand's points are all below 128, so their bytes are a packed list already.
 _HAND = field_header(YukonView.HAND_FIELD_NUMBER)

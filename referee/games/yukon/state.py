@@ -95,7 +95,7 @@ class YukonState(State[Card, View]):
         self._ended: tuple[_Record, ...] = ()
         self.over = False
         self.scores = (0,) * game.players
-        self.hand_number = 0
+        self.hand_number = 1
         self._start_hand(dealer, deck)
 
     @classmethod
@@ -219,10 +219,10 @@ class YukonState(State[Card, View]):
             totals[side] += self.points[seat]
         self.scores = tuple([totals[side] for side in sides])
         self._ended += (self._record(),)
-        self.over = game_is_over(totals, self.hand_number + 1, game.hands, game.target)
+        self.over = game_is_over(totals, self.hand_number, game.hands, game.target)
         if not self.over:
-            self.hand_number += 1
             deck = self._deal.shuffled(DECKS[game.players], self.hand_number)
+            self.hand_number += 1
             self._start_hand((self.dealer + 1) % game.players, deck)
 
     def _record(self) -> _Record:

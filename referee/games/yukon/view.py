@@ -18,7 +18,7 @@ class View(NamedTuple):
     leader: int
     dealer: int
     hand_number: int
-    """How many hands came before this one."""
+    """From 1."""
     stock_size: int
     points: tuple[int, ...]
     """What each seat has taken in this hand."""
