@@ -27,6 +27,14 @@ class Codec(ABC, Generic[GameT, StateT, ViewT, MoveT]):
     @abstractmethod
     def decode_move(self, move: pb.Move) -> MoveT: ...
 
+    def write_move(self, move: MoveT) -> bytes:
+        """A move as an entry of Turn.legal. Worth overriding if there are too many to cache."""
+        return pb.Turn(legal=[self.encode_move(move)]).SerializeToString()
+
+    def read_move(self, serialised: bytes) -> MoveT:
+        """The move in a serialised Move. Worth overriding for the same reason."""
+        return self.decode_move(pb.Move.FromString(serialised))
+
     @abstractmethod
     def encode_view(self, state: StateT) -> bytes:
         """The serialised View of the seat to move.

@@ -1,13 +1,19 @@
-"""Zheng Fen on the wire."""
+"""Zheng Fen on the wire.
+
+With jokers there are far too many moves to cache. But a move's cards are its last field and take a
+byte each, so all moves of one shape (kind, rank and size) begin with the same bytes, their head.
+The library makes each head once, and the cards are simply added to it.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from referee.games.cards import CARDS
 from referee.games.memo import Memo
 from referee.games.zheng_fen import Kind, Move, View, ZhengFen, ZhengFenState, bits
-from referee.games.zheng_fen.moves import make_move
+from referee.games.zheng_fen.moves import make_move, shape_of
 from referee.protocol.codec import Codec
 from referee.protocol.v1 import referee_pb2 as pb
 from referee.protocol.v1.zheng_fen_pb2 import (
@@ -29,6 +35,8 @@ _LAST_PLAYER_GIVES = {
 }
 _KIND_BY_NUMBER = {ZhengFenMove.Kind.Value(f"KIND_{kind.name}"): kind for kind in Kind}
 
+_HEAD_SIZE = 8
+"""Of a Move that has a rank: two bytes each to open the move, the kind, the rank and the cards."""
 _VIEW = field_header(pb.View.ZHENG_FEN_FIELD_NUMBER)
 _HAND = field_header(ZhengFenView.HAND_FIELD_NUMBER)
 _CARDS_LEFT = field_header(ZhengFenView.CARDS_LEFT_FIELD_NUMBER)
@@ -62,6 +70,18 @@ class ZhengFenCodec(Codec[ZhengFen, ZhengFenState, View, Move]):
     def decode_move(self, move: pb.Move) -> Move:
         return _decode_move(move.zheng_fen)
 
+    def write_move(self, move: Move) -> bytes:
+        return _write_legal(move)
+
+    def read_move(self, serialised: bytes) -> Move:
+        head, cards = serialised[:_HEAD_SIZE], serialised[_HEAD_SIZE:]
+        if shape := _shape_by_head.get(head):
+            return Move(sum(map(_bit_of, cards), shape))
+        move = super().read_move(serialised)
+        if cards == bytes(move.cards):
+            _shape_by_head[head] = shape_of(move)
+        return move
+
     def encode_view(self, state: ZhengFenState) -> bytes:
         history = state.history
         count, lasting = state.sent
@@ -69,8 +89,8 @@ class ZhengFenCodec(Codec[ZhengFen, ZhengFenState, View, Move]):
             lasting = _piece(
                 scores=state.scores, hand_number=state.hand_number, dealer=state.dealer
             )
-        for play in history[count:]:
-            lasting += _history_piece(play)
+        for seat, move in history[count:]:
+            lasting += _history_pieces[seat][move]
         state.sent = len(history), lasting
         # Cards, counts and a hand's points are all below 128, so packed they are a byte each.
         hand, players = _card_bytes(state.held[state.seat]), len(state.held)
@@ -79,8 +99,8 @@ class ZhengFenCodec(Codec[ZhengFen, ZhengFenState, View, Move]):
                 _HAND[len(hand)], hand,
                 _CARDS_LEFT[players], bytes(state.cards_left),
                 _POINTS[players], bytes(state.points),
-                _trick_piece((state.seat, state.to_beat_seat, state.trick_points, state.out)),
-                _to_beat_piece(state.to_beat),
+                _trick_pieces[state.seat, state.to_beat_seat, state.trick_points, state.out],
+                _to_beat_pieces[state.to_beat] if state.to_beat else b"",
                 lasting,
             )
         )  # fmt: skip
@@ -102,7 +122,7 @@ class ZhengFenCodec(Codec[ZhengFen, ZhengFenState, View, Move]):
             hand_number=own.hand_number,
             dealer=own.dealer,
             # Serialising a play to look it up is several times quicker than reading its fields.
-            history=tuple([_play_of(play.SerializeToString()) for play in own.history]),
+            history=tuple([_plays[play.SerializeToString()] for play in own.history]),
         )
 
 
@@ -113,9 +133,7 @@ def _name_of(number: int, names: dict[str, Any]) -> str | int:
 
 def _encode_move(move: Move) -> ZhengFenMove:
     cards: Any = move.cards  # A card is its number on the wire, which the stubs cannot know.
-    return ZhengFenMove(
-        kind=f"KIND_{move.kind.name}", rank=move.rank, points=move.points, cards=cards
-    )
+    return ZhengFenMove(kind=f"KIND_{move.kind.name}", rank=move.rank, cards=cards)
 
 
 def _decode_move(move: ZhengFenMove) -> Move:
@@ -132,16 +150,34 @@ def _piece(**fields: Any) -> bytes:
     return ZhengFenView(**fields).SerializeToString()
 
 
+def _by_heads(serialise: Callable[[ZhengFenMove], bytes]) -> Callable[[Move], bytes]:
+    """A quick way to do `serialise`, which must give bytes that end with the move."""
+    heads: dict[int, bytes] = {}
+
+    def write(move: Move) -> bytes:
+        cards = move & bits.ALL
+        shape, tail = move ^ cards, _card_bytes(cards)
+        if shape not in heads:
+            heads[shape] = serialise(_encode_move(move)).removesuffix(tail)
+        return heads[shape] + tail
+
+    return write
+
+
+def _plays_of(seat: int) -> Memo[Move, bytes]:
+    write = _by_heads(lambda move: _piece(history=[ZhengFenPlay(seat=seat, move=move)]))
+    return Memo(write, limit=1024)
+
+
 _card_bytes = bits.speller([bytes([card]) for card in bits.DECK])
-_history_piece = Memo[tuple[int, Move], bytes](
-    lambda play: _piece(history=[ZhengFenPlay(seat=play[0], move=_encode_move(play[1]))])
-).__getitem__
-_to_beat_piece = Memo[Move | None, bytes](
-    lambda move: _piece(to_beat=move and _encode_move(move))
-).__getitem__
-_trick_piece = Memo[tuple[int, int | None, int, tuple[int, ...]], bytes](
-    lambda key: _piece(seat=key[0], to_beat_seat=key[1], trick_points=key[2], out=key[3])
-).__getitem__
-_play_of = Memo(_decode_play).__getitem__
+_bit_of = {int(card): bit for card, bit in bits.BIT.items()}.__getitem__
+_shape_by_head: dict[bytes, int] = {}
+_write_legal = _by_heads(lambda move: pb.Turn(legal=[pb.Move(zheng_fen=move)]).SerializeToString())
+_history_pieces = [_plays_of(seat) for seat in range(max(ZhengFen.player_counts))]
+_to_beat_pieces = Memo(_by_heads(lambda move: _piece(to_beat=move)), limit=1024)
+_trick_pieces = Memo[tuple[int, int | None, int, tuple[int, ...]], bytes](
+    lambda key: _piece(seat=key[0], to_beat_seat=key[1], trick_points=key[2], out=key[3]), 8192
+)
+_plays = Memo(_decode_play, limit=8192)
 
 CODEC = ZhengFenCodec()

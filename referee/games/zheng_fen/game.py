@@ -58,7 +58,7 @@ class ZhengFen(Game[Move, View]):
 
     def start(self, deal: Deal) -> ZhengFenState:
         dealer = deal.first_dealer(self.players)
-        return ZhengFenState(self, deal, dealer, deal_cards(deal, 0, self.players, dealer))
+        return ZhengFenState(self, deal, dealer, deal_cards(deal, 1, self.players, dealer))
 
     def sample(self, view: View, rng: random.Random) -> ZhengFenState:
         held = [0] * self.players
@@ -66,7 +66,7 @@ class ZhengFen(Game[Move, View]):
         for _, move in view.history:
             seen |= move
         unseen = bits.ALL & ~seen
-        if view.hand_number == 0 and unseen & OPENING_CARD and view.history:
+        if view.hand_number == 1 and unseen & OPENING_CARD and view.history:
             held[view.history[0][0]] = OPENING_CARD
             unseen ^= OPENING_CARD
         draw = rng.random
@@ -86,7 +86,7 @@ class ZhengFen(Game[Move, View]):
         deal = Deal(b"largest turn")
         held = [bits.JOKERS] + [0] * (self.players - 1)
         deck = list(bits.split(bits.NATURALS))
-        for seat, usual in enumerate(deal_cards(deal, 0, self.players, dealer=0)):
+        for seat, usual in enumerate(deal_cards(deal, 1, self.players, dealer=0)):
             _fill(held, seat, usual.bit_count(), deck)
         return ZhengFenState(self, deal, 0, held)
 

@@ -64,6 +64,7 @@ SPECIALS = (Kind.MIXED_510K, Kind.SUITED_510K, Kind.FOUR_TWOS)
 _RANK_TEXTS = {rank: bits.cards_in(bits.OF_RANK[rank])[0].rank for rank in Rank}
 RANK_BY_TEXT = {text: rank for rank, text in _RANK_TEXTS.items()}
 
+_SHAPE = (1 << 68) - 1 - bits.ALL
 _KINDS = tuple(Kind)
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(Kind)}
 _RANKS = (None, None, None, *Rank)
@@ -111,6 +112,10 @@ class Move(int):
 def shape(kind: Kind, rank: int, size: int) -> int:
     """All of a move but its cards: `Move(shape(...) | cards)`. Rank 0 stands for no rank."""
     return _KIND_NUMBERS[kind] << 64 | rank << 59 | size << 54
+
+
+def shape_of(move: Move) -> int:
+    return move & _SHAPE
 
 
 def make_move(kind: Kind, rank: int, cards: CardSet) -> Move:

@@ -36,7 +36,7 @@ class _Record(NamedTuple):
 
 def deal_cards(deal: Deal, hand_number: int, players: int, dealer: int) -> list[CardSet]:
     """Each seat's cards. Only the few that are left over depend on who deals."""
-    deck = deal.shuffled(_SINGLE_CARDS, hand_number)
+    deck = deal.shuffled(_SINGLE_CARDS, hand_number - 1)
     size = len(deck) // players
     held = [sum(deck[seat * size : (seat + 1) * size]) for seat in range(players)]
     for place, card in enumerate(deck[size * players :]):
@@ -70,7 +70,7 @@ class ZhengFenState(State[Move, View]):
         """The start of a game whose first hand is `held`. Later hands come from `deal`."""
         self._set_up(game, deal, (0,) * game.players)
         leader = next(seat for seat, cards in enumerate(held) if cards & OPENING_CARD)
-        self._begin_hand(0, dealer, leader, held)
+        self._begin_hand(1, dealer, leader, held)
 
     @classmethod
     def resume(cls, game: ZhengFen, deal: Deal, view: View, held: list[CardSet]) -> Self:
@@ -220,12 +220,12 @@ class ZhengFenState(State[Move, View]):
             points[first] += points_in(self.held[last])
         self._ended += (self._record(tuple(points)),)
         self.scores = tuple(map(add, self.scores, points))
-        played = self.hand_number + 1
-        if game_is_over(self.scores, played, game.hands, game.target):
+        if game_is_over(self.scores, self.hand_number, game.hands, game.target):
             self.over, self.legal = True, ()
         else:
-            held = deal_cards(self._deal, played, game.players, dealer=first)
-            self._begin_hand(played, dealer=first, leader=first, held=held)
+            number = self.hand_number + 1
+            held = deal_cards(self._deal, number, game.players, dealer=first)
+            self._begin_hand(number, dealer=first, leader=first, held=held)
 
     def _record(self, points: tuple[int, ...]) -> _Record:
         return _Record(self.dealer, self._dealt, points, self.history)

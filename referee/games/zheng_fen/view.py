@@ -29,7 +29,7 @@ class View(NamedTuple):
     scores: tuple[int, ...]
     """For each seat, its total from the hands that have ended."""
     hand_number: int
-    """How many hands came before this one."""
+    """From 1."""
     dealer: int
     history: tuple[tuple[int, Move], ...]
     """Each seat and move of this hand so far, passes included."""

@@ -41,7 +41,7 @@ class ZhengFenRules(_message.Message):
     def __init__(self, target: _Optional[int] = ..., hands: _Optional[int] = ..., twos_in_runs: _Optional[bool] = ..., wild_jokers: _Optional[_Union[ZhengFenRules.WildJokers, str]] = ..., last_player_gives: _Optional[_Union[ZhengFenRules.LastPlayerGives, str]] = ...) -> None: ...
 
 class ZhengFenMove(_message.Message):
-    __slots__ = ("kind", "rank", "points", "cards")
+    __slots__ = ("kind", "rank", "cards")
     class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         KIND_UNSPECIFIED: _ClassVar[ZhengFenMove.Kind]
@@ -74,13 +74,11 @@ class ZhengFenMove(_message.Message):
     KIND_PASS: ZhengFenMove.Kind
     KIND_FIELD_NUMBER: _ClassVar[int]
     RANK_FIELD_NUMBER: _ClassVar[int]
-    POINTS_FIELD_NUMBER: _ClassVar[int]
     CARDS_FIELD_NUMBER: _ClassVar[int]
     kind: ZhengFenMove.Kind
     rank: int
-    points: int
     cards: _containers.RepeatedScalarFieldContainer[_cards_pb2.Card]
-    def __init__(self, kind: _Optional[_Union[ZhengFenMove.Kind, str]] = ..., rank: _Optional[int] = ..., points: _Optional[int] = ..., cards: _Optional[_Iterable[_Union[_cards_pb2.Card, str]]] = ...) -> None: ...
+    def __init__(self, kind: _Optional[_Union[ZhengFenMove.Kind, str]] = ..., rank: _Optional[int] = ..., cards: _Optional[_Iterable[_Union[_cards_pb2.Card, str]]] = ...) -> None: ...
 
 class ZhengFenPlay(_message.Message):
     __slots__ = ("seat", "move")
