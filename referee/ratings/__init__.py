@@ -1,0 +1,19 @@
+"""Elo ratings with honest intervals: DataFrames in, DataFrames out. See docs/ratings.md."""
+
+from referee.ratings.fit import NoFitError
+from referee.ratings.scale import Estimate
+from referee.ratings.seats import deal_shares, rate
+from referee.ratings.sequential import SequentialTest, Verdict
+from referee.ratings.table import Ratings
+from referee.ratings.wins import rate_wins
+
+__all__ = [
+    "Estimate",
+    "NoFitError",
+    "Ratings",
+    "SequentialTest",
+    "Verdict",
+    "deal_shares",
+    "rate",
+    "rate_wins",
+]

@@ -1,0 +1,91 @@
+"""Splits contests into comparisons of two sides, a few deals at a time.
+
+A hundred bots on ten thousand solitaire deals make fifty million comparisons, so they are never
+all in memory at once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from referee.ratings.arrays import Floats, Ints, Sparse
+from referee.ratings.sides import Sides
+
+BATCH_CELLS = 400_000
+
+
+@dataclass(frozen=True)
+class Comparisons:
+    """Every comparison of some consecutive deals. A matchup is a pair of lineups."""
+
+    deals: range
+    matchups: Ints
+    """The number of each matchup in the batch, as `design_of` takes it."""
+    design: Sparse
+    deal: Ints
+    """Counted from the batch's first deal."""
+    matchup: Ints
+    """A row of `design`."""
+    weight: Floats
+    share: Floats
+    """What the first side got: 1, ½ or 0."""
+
+    def by_deal(self, values: Floats) -> Sparse:
+        """Deals by matchups, from one value per comparison."""
+        starts = np.searchsorted(self.deal, np.arange(len(self.deals) + 1))
+        shape = (len(self.deals), len(self.matchups))
+        return csr_array((values, self.matchup, starts), shape=shape)
+
+
+def design_of(lineups: Sparse, matchups: Ints) -> Sparse:
+    """Matchups by bots: how each bot's strength counts towards the first side's lead."""
+    first, second = np.divmod(matchups, max(lineups.shape[0], 1))
+    design: Sparse = lineups[first] - lineups[second]
+    design.data[np.abs(design.data) < 1e-9] = 0  # a bot with equal parts in both sides cancels
+    design.eliminate_zeros()
+    return design
+
+
+def compare(sides: Sides) -> Iterator[Comparisons]:
+    size = np.bincount(pd.factorize(sides.contest)[0])
+    rivals = np.repeat(size - 1, size)
+    later_rivals = np.repeat(np.cumsum(size), size) - np.arange(len(rivals)) - 1
+    with_forfeits = sides.excused.any()
+
+    for deals in _batches(sides, later_rivals):
+        rows = np.arange(*np.searchsorted(sides.deal, [deals.start, deals.stop]))
+        count = later_rivals[rows]
+        first = np.repeat(rows, count)
+        second = np.arange(len(first)) + np.repeat(rows + 1 - (np.cumsum(count) - count), count)
+        if with_forfeits:
+            excused = sides.excused[first] | sides.excused[second]
+            counted = ~excused | sides.forfeited[first] | sides.forfeited[second]
+            first, second = first[counted], second[counted]
+
+        pair = sides.lineup[first] * sides.lineups.shape[0] + sides.lineup[second]
+        matchup, matchups = pd.factorize(pair)
+        ours, theirs = sides.standing[first], sides.standing[second]
+        yield Comparisons(
+            deals=deals,
+            matchups=matchups,
+            design=design_of(sides.lineups, matchups),
+            deal=sides.deal[first] - deals.start,
+            matchup=matchup,
+            weight=1 / rivals[first],
+            share=(ours < theirs) + 0.5 * (ours == theirs),
+        )
+
+
+def _batches(sides: Sides, later_rivals: Ints) -> Iterator[range]:
+    """Runs of deals that each need arrays of about BATCH_CELLS cells."""
+    bots, deals = len(sides.bots), len(sides.deals)
+    seats = np.bincount(sides.deal, np.diff(sides.lineups.indptr)[sides.lineup], deals)
+    cells = np.bincount(sides.deal, later_rivals, deals) + np.minimum(seats, bots) ** 2 + bots
+    starts = np.flatnonzero(np.diff(np.cumsum(cells) // BATCH_CELLS, prepend=-1))
+    return (range(start, stop) for start, stop in pairwise([*starts, deals]))

@@ -1,0 +1,109 @@
+"""Fits the Bradley–Terry model by Newton's method, with or without Firth's penalty."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import diags_array
+from scipy.special import expit, log_expit
+
+from referee.ratings.arrays import Floats, Sparse
+from referee.ratings.tally import Tally
+
+MAX_STEPS = 500
+MAX_HALVINGS = 30
+LONGEST_STEP = 4.0
+TOLERANCE = 1e-9
+RUNAWAY_VARIANCE = 1e7
+"""A strength as unsure as this is on its way to infinity."""
+
+
+class NoFitError(ValueError):
+    """Without the penalty, the likelihood of these results has no maximum."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Strengths in natural logarithms. They are zero in each direction that no result bears on."""
+
+    strength: Floats
+    covariance: Floats
+    """The model's own, which takes every comparison as independent."""
+    blind: Floats
+    """Projects onto the directions that no result bears on, such as everyone gaining a point."""
+
+
+def fit(tally: Tally, *, penalty: bool) -> Fit:
+    design, weight, points = tally.design, tally.weight, tally.points
+    blind = _blind_directions(design)
+
+    def curvature(strength: Floats, weights: Floats) -> Floats:
+        # Adding `blind` makes the matrix invertible and changes it in no other direction.
+        lead = design @ strength
+        return information(design, weights * expit(lead) * expit(-lead)) + blind
+
+    def objective(strength: Floats) -> float:
+        lead = design @ strength
+        value = points @ log_expit(lead) + (weight - points) @ log_expit(-lead)
+        return float(
+            value + (np.linalg.slogdet(curvature(strength, weight))[1] / 2 if penalty else 0)
+        )
+
+    strength = np.zeros(len(tally.bots))
+    height = objective(strength)
+    for _ in range(MAX_STEPS):
+        covariance = np.linalg.inv(curvature(strength, weight)) - blind
+        if not penalty and np.abs(covariance).max(initial=0) > RUNAWAY_VARIANCE:
+            raise NoFitError(_why_no_fit(tally))
+        chance = expit(design @ strength)
+        # Firth's penalty acts as a drawn game, shared out among the matchups by their leverage.
+        extra = penalty * weight * chance * (1 - chance) * _variances(design, covariance)
+        slope = design.T @ (points + extra / 2 - (weight + extra) * chance)
+        step = np.linalg.solve(curvature(strength, weight + extra), slope)
+        longest = np.abs(step).max(initial=0)
+        if longest < TOLERANCE:
+            break
+        step *= min(1, LONGEST_STEP / longest)
+        for _ in range(MAX_HALVINGS):
+            reached = objective(strength + step)
+            if reached >= height - 1e-11 * (1 + abs(height)):
+                break
+            step /= 2
+        strength, height = strength + step, reached
+    return Fit(strength, covariance, blind)
+
+
+def information(design: Sparse, weights: Floats) -> Floats:
+    """Bots by bots: the weighted sum of each matchup's outer product."""
+    return np.asarray((design.T @ diags_array(weights) @ design).toarray())
+
+
+def _blind_directions(design: Sparse) -> Floats:
+    values, vectors = np.linalg.eigh(information(design, np.ones(design.shape[0])))
+    blind = vectors[:, values <= 1e-11 * values.max(initial=0)]
+    return np.asarray(blind @ blind.T)
+
+
+def _variances(design: Sparse, covariance: Floats) -> Floats:
+    """The variance of the lead in each matchup, from the few bots that take part in it."""
+    variances = np.zeros(design.shape[0])
+    sizes = np.diff(design.indptr)
+    for size in np.unique(sizes):
+        rows = np.flatnonzero(sizes == size)
+        cells = design.indptr[rows, None] + np.arange(size)
+        bots, parts = design.indices[cells], design.data[cells]
+        for seat in range(size):
+            with_others = (covariance[bots[:, [seat]], bots] * parts).sum(axis=1)
+            variances[rows] += parts[:, seat] * with_others
+    return variances
+
+
+def _why_no_fit(tally: Tally) -> str:
+    causes = [
+        f'"{bot}" {"won" if wins else "lost"} every comparison'
+        for bot, wins, draws, losses in zip(tally.bots, *tally.records(), strict=True)
+        if not draws and bool(wins) != bool(losses)
+    ]
+    cause = " and ".join(causes[:3]) or "some bots won every comparison with the rest"
+    return f"{cause}, so the plain maximum-likelihood fit is infinite"

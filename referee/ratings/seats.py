@@ -1,0 +1,75 @@
+"""Rates games that are given as one row per seat."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+
+from referee.ratings.arrays import Flags, Ints
+from referee.ratings.comparisons import compare
+from referee.ratings.fit import fit
+from referee.ratings.jackknife import jackknife
+from referee.ratings.sides import Sides, number_bots
+from referee.ratings.table import Ratings, tabulate
+from referee.ratings.tally import Tally
+from referee.ratings.uncertainty import Uncertainty
+
+
+def rate(
+    seats: pd.DataFrame, *, anchor: tuple[str, float] | None = None, penalty: bool = True
+) -> Ratings:
+    """Rate every bot in `seats`: game, deal, side, bot, score, place, forfeit and withdrawn.
+
+    Sides are compared by place, and games of one seat by score within their deal. `anchor` pins
+    one bot's Elo. Without `penalty`, a perfect score raises NoFitError.
+    """
+    sides = Sides.of(seats)
+    tally = Tally.of(sides)
+    fitted = fit(tally, penalty=penalty)
+
+    bot, bots = number_bots(seats["bot"])
+    bot_in_game = pd.factorize(seats["game"])[0] * len(bots) + bot
+
+    def games_with(rows: Flags) -> Ints:
+        return np.bincount(pd.unique(bot_in_game[rows]) % max(len(bots), 1), minlength=len(bots))
+
+    withdrawn = games_with(seats["withdrawn"].to_numpy(bool)) > 0
+    forfeits = games_with(seats["forfeit"].to_numpy(bool)) * ~withdrawn
+    scores = pd.Series(seats["score"].to_numpy(float, na_value=np.nan))
+    return tabulate(
+        Uncertainty(tally, fitted, jackknife(sides, fitted)),
+        games=games_with(np.ones(len(seats), bool)),
+        mean_score=scores.groupby(bot).mean().to_numpy(),
+        withdrawn=withdrawn,
+        anchor=anchor,
+        warnings=_forfeit_warnings(bots, forfeits) if len(tally.weight) else (),
+    )
+
+
+def deal_shares(seats: pd.DataFrame, a: str, b: str) -> pd.Series:
+    """By deal, `a`'s share of its comparisons with `b`. A deal that has none is left out."""
+    sides = Sides.of(seats)
+    points, weight = np.zeros((2, len(sides.deals)))
+    if a in sides.bots and b in sides.bots:
+        for batch in compare(sides):
+            parts = batch.design[:, [sides.bots.index(a), sides.bots.index(b)]].toarray()
+            for_a, for_b = parts[batch.matchup].T
+            opposed = batch.weight * (for_a * for_b < 0)
+            share = np.where(for_a > 0, batch.share, 1 - batch.share)
+            points[batch.deals] = np.bincount(batch.deal, opposed * share, len(batch.deals))
+            weight[batch.deals] = np.bincount(batch.deal, opposed, len(batch.deals))
+    met = weight > 0
+    # Rounding makes an even deal exactly ½, whatever the weights.
+    shares = (points[met] / weight[met]).round(12)
+    return pd.Series(shares, index=sides.deals[met].rename("deal"), name="share")
+
+
+def _forfeit_warnings(bots: list[str], forfeits: Ints) -> list[str]:
+    counts = [
+        f"{bot} forfeited {count} {'game' if count == 1 else 'games'}"
+        for bot, count in zip(bots, forfeits, strict=True)
+        if count
+    ]
+    return (
+        [f"Forfeits count as losses and shaped the ratings: {', '.join(counts)}."] if counts else []
+    )

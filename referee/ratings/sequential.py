@@ -1,0 +1,131 @@
+"""The sequential probability ratio test that ends a duel. Its unit is the deal.
+
+Nothing is assumed of the shares but that they lie between 0 and 1. Each hypothesis is given the
+distribution on that range which has its mean and makes the shares seen most likely. That
+distribution may put weight on a result not yet seen, so a few equal shares prove little.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from enum import StrEnum
+from statistics import NormalDist
+
+from referee.ratings.scale import ENOUGH_DEALS, UPPER_QUANTILE, Estimate, elo_of, expected_share
+
+WIDEST_BOUND = 2000
+ROUT_PART = 0.05
+"""The part of each error rate that may go on ending a one-sided duel early."""
+
+_Z = NormalDist().inv_cdf(UPPER_QUANTILE)
+
+
+class Verdict(StrEnum):
+    BETTER = "better"
+    """A's lead is more than `elo0`. If it is not, this is said in at most `alpha` of duels."""
+    NOT_BETTER = "not better"
+    """A's lead is less than `elo1`. If it is not, this is said in at most `beta` of duels."""
+
+
+class SequentialTest:
+    """Tests "A leads by `elo0`" against "A leads by `elo1`". The first verdict stands."""
+
+    def __init__(self, elo0: float, elo1: float, alpha: float = 0.05, beta: float = 0.05) -> None:
+        if not -WIDEST_BOUND <= elo0 < elo1 <= WIDEST_BOUND:
+            raise ValueError(f"elo0 must be less than elo1, and both within ±{WIDEST_BOUND}")
+        if not (0 < alpha <= 0.5 and 0 < beta <= 0.5):
+            raise ValueError("alpha and beta must be above 0 and at most 0.5")
+        self.elo0, self.elo1, self.alpha, self.beta = elo0, elo1, alpha, beta
+        # A little wider than Wald's, which hold the error rates only approximately.
+        self.bounds = (math.log(beta), -math.log(alpha))
+        self.deals = 0
+        self.llr = 0.0
+        self.verdict: Verdict | None = None
+        self._shares: Counter[float] = Counter()
+        self._total = 0.0
+
+    def add(self, share: float) -> None:
+        """Count one more deal, of whose comparisons with B the bot A won this share."""
+        if not 0 <= share <= 1:
+            raise ValueError(f"a share is between 0 and 1, not {share}")
+        self._shares[float(share)] += 1
+        self._total += float(share)
+        self.deals += 1
+        against0 = self._evidence_against(expected_share(self.elo0))
+        against1 = self._evidence_against(expected_share(self.elo1))
+        self.llr = against0 - against1
+        if self.verdict is None:
+            self.verdict = self._judge(against0, against1)
+
+    @property
+    def estimate(self) -> Estimate | None:
+        """A's lead, or None before the first deal. After a perfect score it is only a bound."""
+        if not self.deals:
+            return None
+        mean = self._total / self.deals
+        variance = sum(n * (share - mean) ** 2 for share, n in self._shares.items()) / self.deals
+        margin = _Z * math.sqrt(variance / self.deals)
+        above = sum(n for share, n in self._shares.items() if share > mean)
+        if min(above, self.deals - above) >= ENOUGH_DEALS and margin < min(mean, 1 - mean):
+            return Estimate(elo_of(mean), elo_of(mean - margin), elo_of(mean + margin))
+        # Half a deal each way keeps a perfect score finite, as the penalty does in standings.
+        finite = mean if 0 < mean < 1 else (self._total + 0.5) / (self.deals + 1)
+        return Estimate(elo_of(finite), self._last_plausible(0), self._last_plausible(1))
+
+    def _judge(self, against0: float, against1: float) -> Verdict | None:
+        lower, upper = self.bounds
+        # The ratio grows slowly when both hypotheses are far off. Against the true mean, though,
+        # the evidence ever passes log(2 √(deals + 1) / p) with a chance of at most p (Cover's
+        # bound on the regret of a universal portfolio, with Ville's inequality).
+        rout = math.log(2 * math.sqrt(self.deals + 1) / ROUT_PART)
+        mean = self._total / self.deals
+        if self.llr >= upper or (mean > expected_share(self.elo1) and against0 >= rout + upper):
+            return Verdict.BETTER
+        if self.llr <= lower or (mean < expected_share(self.elo0) and against1 >= rout - lower):
+            return Verdict.NOT_BETTER
+        return None
+
+    def _evidence_against(self, mean: float) -> float:
+        """The log-likelihood lost by holding the distribution of shares to this mean.
+
+        It equals the log of what the best constant bet against that mean would have won.
+        """
+        worst = 0 if self._total > mean * self.deals else 1
+        # Scaled so that staking everything loses everything on the worst share.
+        gains = [((share - mean) / (mean - worst), n) for share, n in self._shares.items()]
+        stake = _best_stake(gains)
+        return sum(n * math.log1p(stake * gain) for gain, n in gains)
+
+    def _last_plausible(self, end: float) -> float | None:
+        """The end of the likelihood-ratio interval that lies towards the share `end`."""
+        inside = self._total / self.deals
+        if inside == end:
+            return None
+        for _ in range(40):
+            middle = (inside + end) / 2
+            if self._evidence_against(middle) < _Z**2 / 2:
+                inside = middle
+            else:
+                end = middle
+        return elo_of((inside + end) / 2)
+
+
+def _best_stake(gains: list[tuple[float, int]]) -> float:
+    """The stake from 0 to 1 that maximises the sum of n · log(1 + stake · gain)."""
+    if min(gains)[0] > -1 and sum(n * gain / (1 + gain) for gain, n in gains) >= 0:
+        return 1.0
+    low, stake, high = 0.0, 0.0, 1.0
+    while high - low > 1e-12:
+        slope = curvature = 0.0
+        for gain, n in gains:
+            term = gain / (1 + stake * gain)
+            slope += n * term
+            curvature += n * term * term
+        if slope * slope <= 1e-10 * curvature:
+            break
+        low, high = (stake, high) if slope > 0 else (low, stake)
+        stake += slope / curvature
+        if not low < stake < high:
+            stake = (low + high) / 2
+    return stake

@@ -1,0 +1,100 @@
+"""Gathers seat rows into the sides that are compared, minding forfeits and withdrawals."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from referee.ratings.arrays import Flags, Floats, Ints, Sparse
+
+
+@dataclass(frozen=True)
+class Sides:
+    """One entry per side of a contest, in the order of deal, contest and lineup.
+
+    A contest is a game, or all the one-seat games of a deal. A lineup is a choice of bots.
+    """
+
+    bots: list[str]
+    deals: pd.Index
+    lineups: Sparse
+    """Lineups by bots: the part of the side's seats that each bot holds."""
+    deal: Ints
+    contest: Ints
+    lineup: Ints
+    standing: Floats
+    """Lower is better."""
+    forfeited: Flags
+    excused: Flags
+    """It holds a bot whose partner forfeited a game of this deal."""
+
+    @classmethod
+    def of(cls, seats: pd.DataFrame) -> Self:
+        bot, bots = number_bots(seats["bot"])
+        deal, deals = pd.factorize(seats["deal"], sort=True)
+        game, _ = pd.factorize(seats["game"], sort=True)
+        seat_side, side_labels = pd.factorize(seats["side"], sort=True)
+        _, leader, side = np.unique(
+            game * len(side_labels) + seat_side, return_index=True, return_inverse=True
+        )
+
+        def any_seat(flags: Flags) -> Flags:
+            return np.bincount(side[flags], minlength=len(leader)) > 0
+
+        culprit = seats["forfeit"].to_numpy(bool)
+        forfeited = any_seat(culprit)
+        innocent = forfeited[side] & ~culprit
+        bot_in_deal = deal * len(bots) + bot
+        excused = any_seat(np.isin(bot_in_deal, bot_in_deal[innocent]))
+        lineup, lineups = _number_lineups(side[~innocent], bot[~innocent], len(bots))
+
+        alone = (np.bincount(game)[game] == 1)[leader]
+        place = seats["place"].to_numpy(float, na_value=np.nan)[leader]
+        score = seats["score"].to_numpy(float, na_value=np.nan)[leader]
+        standing = np.where(alone & ~np.isnan(score), -score, place)
+        standing[forfeited] = np.inf
+
+        deal = deal[leader]
+        contest = np.where(alone, -1 - deal, game[leader])
+        order = np.lexsort((lineup, contest, deal))
+        order = order[~any_seat(seats["withdrawn"].to_numpy(bool))[order]]
+        return cls(
+            bots=bots,
+            deals=pd.Index(deals),
+            lineups=lineups,
+            deal=deal[order],
+            contest=contest[order],
+            lineup=lineup[order],
+            standing=standing[order],
+            forfeited=forfeited[order],
+            excused=excused[order],
+        )
+
+
+def number_bots(names: pd.Series) -> tuple[Ints, list[str]]:
+    """Number the names in sorted order, whatever the order of the rows or of their categories."""
+    codes, found = pd.factorize(names)
+    texts = [str(name) for name in found]
+    bots = sorted(texts)
+    return pd.Index(bots).get_indexer(pd.Index(texts))[codes], bots
+
+
+def _number_lineups(side: Ints, bot: Ints, bots: int) -> tuple[Ints, Sparse]:
+    """Give sides with the same bots the same number."""
+    order = np.lexsort((bot, side))
+    side, bot = side[order], bot[order]
+    size = np.bincount(side)
+    start = np.cumsum(size) - size
+    # Each round tells apart the sides that agree on their first few bots and differ in the next.
+    label = np.zeros(len(size), np.int64)
+    for seat in range(size.max(initial=0)):
+        longer = size > seat
+        branch, _ = pd.factorize(label[longer] * bots + bot[start[longer] + seat], sort=True)
+        label[longer] = label.max() + 1 + branch
+    _, example, lineup = np.unique(label, return_index=True, return_inverse=True)
+    parts = csr_array((1 / size[side], (side, bot)), shape=(len(size), bots))
+    return lineup, parts[example]
