@@ -9,7 +9,7 @@ _SURROGATES = r"\ud800-\udfff"  # what undecodable bytes become; printing one ra
 _UNPRINTABLE = re.compile(f"[{_CONTROLS}{_DIRECTION_MARKS}{_INVISIBLE}{_SURROGATES}]")
 
 # An underscore within a word means nothing to Markdown, and names are full of them.
-_MARKDOWN = re.compile(r"[\\`*\[\]|~$@#]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.I)
+_MARKDOWN = re.compile(r"[\\`*\[\]|~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.I)
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 

@@ -1,0 +1,218 @@
+"""Prints standings and head-to-head results as a table, Markdown, CSV or JSON."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import textwrap
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import pandas as pd
+from rich.console import Console
+
+from referee.report.grid import Column, markdown_grid, print_grid, print_line, width_of
+from referee.report.text import inert_json, markdown_cell, printable
+from referee.results.spreadsheet import guard
+
+FIRST_COLUMNS = (
+    *("rank", "bot", "elo", "elo_low", "elo_high"),
+    *("games", "win_rate", "mean_score", "faults"),
+)
+DECIMALS = 6
+MARKDOWN_MATRIX_BOTS = 12
+BOUND_SIGNS = {"lower": "≥", "upper": "≤"}
+MATRIX_TITLE = "Head to head: the share that each row won against each column."
+
+Row = dict[str, Any]
+
+
+def format_standings(table: pd.DataFrame, head_to_head: pd.DataFrame, format: str) -> str:
+    """The standings as `csv`, `json` or `markdown`."""
+    if format != "markdown":
+        first = [name for name in FIRST_COLUMNS if name in table]
+        return _data(table[first + [name for name in table if name not in first]], format)
+    rows = _rows(table)
+    rank, name = _ranks_and_names(rows)
+    blocks = [markdown_grid([rank, name, *_results(rows), *_conduct(rows)])]
+    if notes := list(_notes(rows)):
+        blocks.append("".join(f"- {markdown_cell(note)}\n" for note in notes))
+    if 0 < head_to_head["bot"].nunique() <= MARKDOWN_MATRIX_BOTS:
+        blocks += [f"{MATRIX_TITLE}\n", markdown_grid(_matrix(head_to_head))]
+    return "\n".join(blocks)
+
+
+def print_standings(
+    table: pd.DataFrame, head_to_head: pd.DataFrame, format: str, console: Console
+) -> None:
+    if format != "table":
+        _write(console, format_standings(table, head_to_head, format))
+        return
+    rows = _rows(table)
+    print_grid(console, *_ranks_and_names(rows), _results(rows), _conduct(rows))
+    if notes := list(_notes(rows)):
+        console.print()
+        for note in notes:
+            _print_note(console, note)
+    # Each column of the matrix takes at least five cells, so most fields are ruled out unbuilt.
+    if 0 < head_to_head["bot"].nunique() <= console.width // 5 and (
+        width_of(_matrix(head_to_head)) <= console.width
+    ):
+        console.print()
+        print_head_to_head(head_to_head, format, console)
+
+
+def print_head_to_head(head_to_head: pd.DataFrame, format: str, console: Console) -> None:
+    """Print a matrix, in several parts if it is wide; as CSV or JSON, one row per ordered pair."""
+    if format in ("csv", "json"):
+        _write(console, _data(head_to_head, format))
+    elif head_to_head.empty:
+        print_line(console, "No two bots have been compared.")
+    elif format == "markdown":
+        _write(console, f"{MATRIX_TITLE}\n\n{markdown_grid(_matrix(head_to_head))}")
+    else:
+        number, name, *opponents = _matrix(head_to_head)
+        _print_note(console, MATRIX_TITLE)
+        print_grid(console, number, name, opponents)
+
+
+def _rows(frame: pd.DataFrame) -> list[Row]:
+    """Plain Python values, with None for a missing figure."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, float) and not pd.isna(value):
+            return round(value, DECIMALS) + 0.0  # adding zero turns -0.0 into 0.0
+        return None if pd.isna(value) else value
+
+    records = frame.to_dict("records")
+    return [{str(name): plain(value) for name, value in record.items()} for record in records]
+
+
+def _data(frame: pd.DataFrame, format: str) -> str:
+    rows = _rows(frame)
+    if format == "json":
+        return inert_json(json.dumps(rows, indent=2, ensure_ascii=False, allow_nan=False)) + "\n"
+    if format != "csv":
+        raise ValueError(f'there is no format "{format}"')
+    lines = [list(frame.columns), *([_csv_cell(value) for value in row.values()] for row in rows)]
+    return "".join(map(_csv_line, lines))
+
+
+def _csv_line(cells: list[str]) -> str:
+    # Only with both in its line ending does the writer quote both carriage returns and newlines.
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\r\n").writerow(cells)
+    return line.getvalue().removesuffix("\r\n") + "\n"
+
+
+def _csv_cell(value: object) -> str:
+    if isinstance(value, str):
+        return guard(value)
+    return "" if value is None else json.dumps(value)
+
+
+def _write(console: Console, text: str) -> None:
+    """Write past rich, which would wrap long lines. Only a terminal needs names made printable."""
+    console.file.write(printable(text, keep_newlines=True) if console.is_terminal else text)
+    console.file.flush()
+
+
+def _print_note(console: Console, note: str) -> None:
+    for line in textwrap.wrap(
+        printable(note),
+        console.width,
+        subsequent_indent="  ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    ):
+        print_line(console, line, style="dim")
+
+
+def _ranks_and_names(rows: list[Row]) -> tuple[Column, Column]:
+    return (
+        Column("#", [str(row["rank"] or "") for row in rows]),
+        Column("Bot", [row["bot"] for row in rows], left=True),
+    )
+
+
+def _results(rows: list[Row]) -> list[Column]:
+    several_groups = any((row.get("group") or 0) > 1 for row in rows)
+    return [
+        Column("Elo", [_elo(row, any(row.get("provisional") for row in rows)) for row in rows]),
+        Column("95%", [_margin(row) for row in rows]),
+        *_column(rows, "games", "Games", "{:,}".format),
+        *_column(rows, "win_rate", "Won", "{:.1%}".format),
+        *_column(rows, "mean_score", "Score", "{:z.1f}".format),
+        *_column(rows, "solved", "Solved", "{:.1%}".format),
+        *_column(rows, "chance_better", "Ahead", _chance),
+        *(_column(rows, "group", "Group", str) if several_groups else []),
+    ]
+
+
+def _conduct(rows: list[Row]) -> list[Column]:
+    return [
+        *_column(rows, "faults", "Faults", "{:,}".format),
+        *_column(rows, "mean_time", "Time", _duration),
+        *_column(rows, "max_time", "Max", _duration),
+    ]
+
+
+def _column(rows: list[Row], key: str, heading: str, show: Callable[[Any], str]) -> list[Column]:
+    """The column, unless no bot has the figure."""
+    cells = ["" if row.get(key) is None else show(row[key]) for row in rows]
+    return [Column(heading, cells)] if any(cells) else []
+
+
+def _elo(row: Row, room_for_mark: bool) -> str:
+    if row["elo"] is None:
+        return ""
+    mark = "?" if row.get("provisional") else " " * room_for_mark
+    return f"{BOUND_SIGNS.get(row.get('bound', ''), '')}{row['elo']:z.0f}{mark}"
+
+
+def _margin(row: Row) -> str:
+    return "" if row["elo_high"] is None else f"±{row['elo_high'] - row['elo']:z.0f}"
+
+
+def _chance(chance: float) -> str:
+    return ">99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+def _duration(seconds: float) -> str:
+    if seconds >= 0.9995:
+        return f"{seconds:.1f}s"
+    return f"{seconds * 1000:.{1 if seconds < 0.00995 else 0}f}ms"
+
+
+def _notes(rows: list[Row]) -> Iterator[str]:
+    if any(row.get("chance_better") is not None for row in rows):
+        yield "Ahead: the chance that a bot is really better than the next."
+    if any(row.get("mean_time") is not None for row in rows):
+        yield "Time, Max: its mean and longest thinking time for a move."
+    if any(row.get("provisional") for row in rows):
+        yield "? Provisional: too few wins or too few losses so far."
+    if any(row.get("bound") == "lower" for row in rows):
+        yield "≥ It won everything, so its Elo is a lower bound."
+    if any(row.get("bound") == "upper" for row in rows):
+        yield "≤ It lost everything, so its Elo is an upper bound."
+    for row in rows:
+        if row.get("withdrawn"):
+            yield f"Withdrawn: {row['bot']} ({row['withdrawn']})"
+
+
+def _matrix(head_to_head: pd.DataFrame) -> list[Column]:
+    bots = list(head_to_head["bot"].unique())
+    pairs = zip(head_to_head["bot"], head_to_head["opponent"], strict=True)
+    shares = {
+        pair: f"{rate:.0%}" for pair, rate in zip(pairs, head_to_head["win_rate"], strict=True)
+    }
+    numbers = [str(number) for number in range(1, len(bots) + 1)]
+    return [
+        Column("#", numbers),
+        Column("Bot", bots, left=True),
+        *(
+            Column(number, [shares.get((bot, opponent), "") for bot in bots])
+            for number, opponent in zip(numbers, bots, strict=True)
+        ),
+    ]
