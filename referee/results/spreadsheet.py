@@ -2,16 +2,17 @@
 
 import re
 
-# A spreadsheet skips leading blanks, and in East Asian locales obeys the full-width signs too.
-# Apostrophes before a formula are matched so that text which only looks guarded also round-trips.
-_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])")
+# Spreadsheets in East Asian locales obey the full-width signs too. Blanks at either end are guarded
+# as well, so that a reader can tell them from padding. Matching any apostrophes in front makes
+# text that only looks guarded come back unchanged.
+_NEEDS_GUARD = re.compile(r"'*[\s=+\-@\uff1d\uff0b\uff0d\uff20]|.*\s\Z", re.DOTALL)
 
 
 def guard(cell: str) -> str:
     """`cell`, behind an apostrophe if it could pass for a formula. For text, not for numbers."""
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    return f"'{cell}" if _NEEDS_GUARD.match(cell) else cell
 
 
 def unguard(cell: str) -> str:
     """The text that `guard` was given."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return cell[1:] if cell.startswith("'") and _NEEDS_GUARD.match(cell) else cell

@@ -1,0 +1,75 @@
+"""`referee rate`: ratings from results that were played anywhere."""
+
+import difflib
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee.cli.options import Format
+from referee.cli.terminal import out, warn
+from referee.errors import InputError
+
+LARGEST_ANCHOR = 1e6
+
+
+def rate(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE.csv", help="One row per seat, or a win table.")
+    ],
+    format: Annotated[Format, typer.Option(help="How to print the ratings.")] = Format.TABLE,
+    no_penalty: Annotated[
+        bool, typer.Option("--no-penalty", help="Give the plain maximum-likelihood fit.")
+    ] = False,
+    head_to_head: Annotated[
+        bool, typer.Option("--head-to-head", help="Print how each bot did against each other.")
+    ] = False,
+    anchor: Annotated[
+        str | None,
+        typer.Option(metavar="NAME=ELO", help="Pin one bot's rating. Otherwise the mean is 1500."),
+    ] = None,
+) -> None:
+    """Rate the results in a CSV file.
+
+    It has one row per seat, with the columns game, bot and score or place, and optionally deal,
+    side, forfeit and withdrawn. Or it is a win table, with player_a, player_b, wins_a, wins_b and
+    optionally draws.
+    """
+    from referee import ratings
+    from referee.report.standings import print_head_to_head, print_standings
+    from referee.results.outside import read_results
+
+    results = read_results(file.expanduser())
+    pinned = None if anchor is None else _anchor(anchor, results.bots)
+    method = ratings.rate_wins if results.is_win_table else ratings.rate
+    try:
+        rated = method(results.rows, anchor=pinned, penalty=not no_penalty)
+    except ratings.NoFitError as error:
+        raise InputError(f"{file}: {error}. Leave out --no-penalty to get a finite one.") from None
+
+    for warning in (*results.warnings, *rated.warnings):
+        warn(warning)
+    if head_to_head:
+        print_head_to_head(rated.head_to_head, format, out())
+        return
+    table = rated.table.assign(faults=0)
+    if not results.is_win_table:
+        # A fault costs one game, so the forfeits are the faults that such a file can show.
+        forfeits = results.rows[results.rows["forfeit"]].groupby("bot", observed=False)["game"]
+        table["faults"] = table["bot"].map(forfeits.nunique().to_dict())
+    print_standings(table, rated.head_to_head, format, out())
+
+
+def _anchor(text: str, bots: list[str]) -> tuple[str, float]:
+    name, _, number = text.rpartition("=")
+    try:
+        elo = float(number)
+    except ValueError:
+        elo = math.inf
+    if not (name and abs(elo) <= LARGEST_ANCHOR):
+        raise InputError(f'--anchor: "{text}" is not a name and a rating, such as random=1000.')
+    if name not in bots:
+        nearest = difflib.get_close_matches(name, bots, n=1, cutoff=0)[0]
+        raise InputError(f'--anchor: no bot is called "{name}". Did you mean "{nearest}"?')
+    return name, elo
