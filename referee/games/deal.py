@@ -39,8 +39,22 @@ class Deal:
         """`items` in the order that they have for hand number `hand`, counted from 0."""
         count = len(items)
         stream = hashlib.shake_256(b"%b shuffle %d" % (self.key, hand)).digest(8 * count)
-        lots = struct.unpack(f"<{count}Q", stream)
+        lots = list(struct.unpack(f"<{count}Q", stream))  # Its __getitem__ beats a tuple's.
         return [items[i] for i in sorted(range(count), key=lots.__getitem__)]
 
     def first_dealer(self, players: int) -> int:
         return int.from_bytes(hashlib.shake_256(self.key + b" dealer").digest(16)) % players
+
+    def turn_key(self, rotation: int, bots: Sequence[str]) -> bytes:
+        """The key for `turn_seed` in one game. No two games share it, so no seed names the deal."""
+        return derive(self.key, "turns", rotation, *bots)
+
+
+def turn_seed(key: bytes, turn: int) -> bytes:
+    """Eight bytes that seed a bot's generator for move number `turn` of a game."""
+    return hashlib.blake2s(b"%b%d" % (key, turn)).digest()[:8]
+
+
+def seed_hash(seed: str) -> str:
+    """Commits an organiser to a seed before the first game, without giving it away."""
+    return derive(seed.encode(), "commitment").hex()

@@ -7,6 +7,7 @@ from typing import Any
 from referee.games.cards import CARDS, Card
 from referee.games.memo import Memo
 from referee.games.yukon import View, Yukon
+from referee.games.yukon.cardsets import cards_in
 from referee.games.yukon.state import YukonState
 from referee.protocol.codec import Codec
 from referee.protocol.v1 import referee_pb2 as pb
@@ -50,8 +51,9 @@ class YukonCodec(Codec[Yukon, YukonState, View, Card]):
         return CARDS[move.yukon.card]
 
     def encode_view(self, state: YukonState) -> bytes:
-        hand, played = state.held[state.seat], bytes(state.played)
-        plays, in_trick = len(played), len(state.trick)
+        hand, played = cards_in(state.held[state.seat]), bytes(state.played)
+        players, plays = len(state.held), len(played)
+        in_trick = plays % players
         view = b"".join(
             (
                 _POSITION[state.seat, state.leader, state.dealer, len(state.stock)],
@@ -60,8 +62,8 @@ class YukonCodec(Codec[Yukon, YukonState, View, Card]):
                 bytes(hand),
                 _TRICK[in_trick],
                 played[plays - in_trick :],
-                _POINTS[len(state.points)],
-                bytes(state.points),
+                _POINTS[players],
+                state.points,
                 _PLAYED[plays],
                 played,
                 _PLAYED_BY[plays],

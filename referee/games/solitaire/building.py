@@ -6,14 +6,12 @@ quick to cut, join, search and send, and copies of a state can share them.
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable
-
 from referee.games.cards import DECK, SUITS, Card
+from referee.games.memo import Memo
 
-HEIGHT: dict[int, int] = {card: "A23456789TJQK".index(card.rank) + 1 for card in DECK}
+HEIGHT: dict[int, int] = {int(card): "A23456789TJQK".index(card.rank) + 1 for card in DECK}
 """From 1 for an ace to 13 for a king: the size of a foundation that this card tops."""
-FOUNDATION: dict[int, int] = {card: SUITS.index(card.suit) for card in DECK}
+FOUNDATION: dict[int, int] = {int(card): SUITS.index(card.suit) for card in DECK}
 
 
 def _is_red(card: Card) -> bool:
@@ -31,7 +29,6 @@ GOES_ON: dict[int, tuple[Card, ...]] = {
 _NOT_KINGS = bytes(card for card in DECK if card.rank != "K")
 
 
-@functools.lru_cache(maxsize=4096)
 def _ordered_end(column: bytes) -> bytes:
     start = len(column) - 1
     while start > 0 and column[start] in GOES_ON[column[start - 1]]:
@@ -39,9 +36,9 @@ def _ordered_end(column: bytes) -> bytes:
     return column[start:]
 
 
-OPENERS: dict[str, Callable[[bytes], bytes]] = {
-    "ordered": _ordered_end,
-    "any": lambda column: column,
-    "kings": lambda column: column.translate(None, _NOT_KINGS),
+OPENERS: dict[str, Memo[bytes, bytes]] = {
+    "ordered": Memo(_ordered_end, limit=5_000),
+    "any": Memo(lambda column: column, limit=5_000),
+    "kings": Memo(lambda column: column.translate(None, _NOT_KINGS), limit=5_000),
 }
 """For each value of `empty_column`, the cards of a column that may go to an empty one."""

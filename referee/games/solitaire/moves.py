@@ -42,10 +42,10 @@ class Move:
 
 RESIGN = Move(Kind.RESIGN, None, None, "resign")
 TO_FOUNDATION: dict[int, Move] = {
-    card: Move(Kind.FOUNDATION, card, None, f"{card}-F") for card in DECK
+    int(card): Move(Kind.FOUNDATION, card, None, f"{card}-F") for card in DECK
 }
 TO_COLUMN: list[dict[int, Move]] = [
-    {card: Move(Kind.COLUMN, card, target, f"{card}-{target + 1}") for card in DECK}
+    {int(card): Move(Kind.COLUMN, card, target, f"{card}-{target + 1}") for card in DECK}
     for target in range(COLUMNS)
 ]
 

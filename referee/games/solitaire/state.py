@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import functools
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Self
 
 from referee.games.base import Hand, IllegalMove, State
 from referee.games.cards import CARDS, DECK, Card
+from referee.games.memo import Memo
 from referee.games.solitaire.building import FOUNDATION, GOES_ON, HEIGHT, OPENERS
 from referee.games.solitaire.layouts import Layout
 from referee.games.solitaire.moves import (
     CODES,
+    COLUMNS,
     RESIGN,
     TO_COLUMN,
     TO_FOUNDATION,
@@ -25,17 +27,19 @@ from referee.games.solitaire.view import View
 if TYPE_CHECKING:
     from referee.games.solitaire.game import Solitaire
 
+_EVERY_COLUMN = range(COLUMNS)
 _OUT_OF_REACH = 255
+_RESIGN_ONLY = (RESIGN,)
+_NUMBERS = bytes(DECK)
+_ALONE = {card: bytes([card]) for card in _NUMBERS}
 # By column and its last card, each card that fits there together with the move that brings it.
 _ARRIVALS = [
-    {last: [(int(card), moves[card]) for card in cards] for last, cards in GOES_ON.items()}
+    {int(last): [(int(card), (moves[card],)) for card in cards] for last, cards in GOES_ON.items()}
     for moves in TO_COLUMN
 ]
-
-
-@functools.lru_cache(maxsize=4096)
-def _cards(column: bytes) -> tuple[Card, ...]:
-    return tuple(map(CARDS.__getitem__, column))
+_CARDS_IN = Memo[bytes, tuple[Card, ...]](
+    lambda column: tuple(map(CARDS.__getitem__, column)), limit=5_000
+)
 
 
 class SolitaireState(State[Move, View]):
@@ -43,6 +47,7 @@ class SolitaireState(State[Move, View]):
         "_column_of",
         "_game",
         "_layout",
+        "_moves_at",
         "columns",
         "face_down",
         "foundations",
@@ -55,6 +60,8 @@ class SolitaireState(State[Move, View]):
     )
 
     legal: tuple[Move, ...]
+    _moves_at: list[tuple[Move, ...]]
+    """For each column, the move of its last card to a foundation and the moves onto it."""
 
     def __init__(self, game: Solitaire, layout: Layout, stall: int = 0, log: bytes = b"") -> None:
         self._game = game
@@ -69,11 +76,12 @@ class SolitaireState(State[Move, View]):
             for card in column:
                 self._column_of[card] = index
         foundations = [0, 0, 0, 0]
-        for card in bytes(DECK).translate(None, b"".join(layout.face_down + layout.face_up)):
+        for card in _NUMBERS.translate(None, b"".join(layout.face_down + layout.face_up)):
             foundations[FOUNDATION[card]] += 1
         self.foundations = tuple(foundations)
         self.scores = (sum(foundations),)
-        self._list_moves()
+        self._moves_at = [()] * COLUMNS
+        self._list_moves(_EVERY_COLUMN)
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
@@ -82,6 +90,7 @@ class SolitaireState(State[Move, View]):
         twin.legal, twin.over = self.legal, self.over
         twin.scores, twin.stall = self.scores, self.stall
         twin.columns, twin._column_of = self.columns.copy(), self._column_of.copy()
+        twin._moves_at = self._moves_at.copy()
         return twin
 
     def play(self, move: Move | str) -> None:
@@ -94,20 +103,22 @@ class SolitaireState(State[Move, View]):
             return
         columns, column_of = self.columns, self._column_of
         source = column_of[card]
-        column = columns[source]
-        depth = column.index(card)
-        columns[source] = column[:depth]
+        columns[source], picked, cover = columns[source].partition(_ALONE[card])
+        changed: Iterable[int]
         if target is None:
             self._found(card)
+            changed = _EVERY_COLUMN
         else:
-            lifted = column[depth:]
+            lifted = picked + cover
             columns[target] += lifted
             for number in lifted:
                 column_of[number] = target
             self.stall += 1
-        if not depth and self.face_down[source]:
+            changed = (source, target)
+        if not columns[source] and self.face_down[source]:
             self._turn_up(source)
-        self._list_moves()
+            changed = _EVERY_COLUMN
+        self._list_moves(changed)
 
     def readings(self, typed: str) -> tuple[Move, ...]:
         meant = parse_typed(typed)
@@ -118,7 +129,7 @@ class SolitaireState(State[Move, View]):
         raise self._refusal(meant)
 
     def view_of(self, seat: int) -> View:
-        columns = tuple(map(_cards, self.columns))
+        columns = tuple(map(_CARDS_IN.__getitem__, self.columns))
         return View(seat, columns, self.face_down, self.foundations, self.stall, self.log)
 
     def hands(self) -> tuple[Hand, ...]:
@@ -152,37 +163,41 @@ class SolitaireState(State[Move, View]):
         face_down[index] -= 1
         self.face_down = tuple(face_down)
         card = self._layout.face_down[index][face_down[index]]
-        self.columns[index] = bytes([card])
+        self.columns[index] = _ALONE[card]
         self._column_of[card] = index
         self.stall = 0
 
-    def _list_moves(self) -> None:
-        """Set `legal` and `over`. Bots answer with an index, so this order can never change."""
-        column_of, foundations = self._column_of, self.foundations
-        to_foundations, to_columns = [], []
-        openers = None
-        for target, column in enumerate(self.columns):
-            if column:
-                last = column[-1]
-                if HEIGHT[last] == foundations[FOUNDATION[last]] + 1:
-                    to_foundations.append(TO_FOUNDATION[last])
+    def _list_moves(self, changed: Iterable[int]) -> None:
+        """Set `legal` and `over`, given the columns whose moves may differ from before.
+
+        Bots answer with an index, so the order of the moves can never change.
+        """
+        columns, column_of, moves_at = self.columns, self._column_of, self._moves_at
+        for target in changed:
+            if columns[target]:
+                last = columns[target][-1]
+                moves: tuple[Move, ...] = ()
+                if HEIGHT[last] == self.foundations[FOUNDATION[last]] + 1:
+                    moves = (TO_FOUNDATION[last],)
                 for card, move in _ARRIVALS[target][last]:
                     if target != column_of[card] != _OUT_OF_REACH:
-                        to_columns.append(move)
-            else:
-                if openers is None:
-                    openers = self._openers()
-                to_columns.extend(map(TO_COLUMN[target].__getitem__, openers))
-        self.over = not (to_foundations or to_columns) or self.stall >= self._game.stall_limit
-        self.legal = () if self.over else (*to_foundations, *to_columns, RESIGN)
+                        moves += move
+                moves_at[target] = moves
+        if not all(columns):
+            self._list_moves_to_empty_columns()
+        legal = sum(moves_at, ())
+        self.over = not legal or self.stall >= self._game.stall_limit
+        self.legal = () if self.over else legal + _RESIGN_ONLY
 
-    def _openers(self) -> bytes:
-        """The cards that may go to an empty column, column by column and the deepest first."""
-        allowed = OPENERS[self._game.empty_column]
-        face_down = self.face_down
+    def _list_moves_to_empty_columns(self) -> None:
+        allowed, face_down = OPENERS[self._game.empty_column], self.face_down
         openers = b""
+        empty = []
         for index, column in enumerate(self.columns):
             if column:
                 # Taking the first card of all would move a whole column, which is no move.
-                openers += allowed(column if face_down[index] else column[1:])
-        return openers
+                openers += allowed[column if face_down[index] else column[1:]]
+            else:
+                empty.append(index)
+        for target in empty:
+            self._moves_at[target] = tuple(map(TO_COLUMN[target].__getitem__, openers))

@@ -13,11 +13,12 @@ import random
 from typing import NamedTuple
 
 from referee.games.cards import DECK, Card
+from referee.games.yukon.cardsets import ONLY, CardSet, set_of
 from referee.games.yukon.tricks import DECKS, FOLLOWERS, HAND_SIZE, JACKS
 from referee.games.yukon.view import View
 
 # The cards that the duty to follow treats alike: the jacks, and each suit without its jack.
-_GROUP = {card: JACKS if card in JACKS else FOLLOWERS[card] for card in DECK}
+_GROUP = {card: JACKS if card.rank == "J" else FOLLOWERS[card] for card in DECK}
 
 
 class _Evidence(NamedTuple):
@@ -28,16 +29,16 @@ class _Evidence(NamedTuple):
     """The places that each card may have had. Empty if nobody has failed to follow suit."""
 
 
-def deal_unseen(view: View, rng: random.Random) -> tuple[list[list[Card]], list[Card]]:
-    """Every seat's cards, sorted, and the stock."""
+def deal_unseen(view: View, rng: random.Random) -> tuple[list[CardSet], list[Card]]:
+    """Every seat's cards, and the stock."""
     owners, unseen, open_to = _evidence(view)
     players = len(view.points)
-    held: list[list[Card]] = [[] for _ in range(players)]
+    held = [0] * players
     if open_to:
         cards = _match(open_to, rng)
         for owner, card in zip(owners, cards, strict=False):
             if card in unseen:
-                held[owner].append(card)
+                held[owner] |= ONLY[card]
         stock = cards[len(owners) :]
     else:
         stock = unseen.copy()
@@ -45,9 +46,9 @@ def deal_unseen(view: View, rng: random.Random) -> tuple[list[list[Card]], list[
         for seat in range(players):
             if seat != view.seat:
                 count = owners.count(seat) - view.played_by.count(seat)
-                held[seat], stock = stock[:count], stock[count:]
-    held[view.seat] = list(view.hand)
-    return list(map(sorted, held)), stock
+                held[seat], stock = set_of(stock[:count]), stock[count:]
+    held[view.seat] = set_of(view.hand)
+    return held, stock
 
 
 @functools.lru_cache(maxsize=16)  # A search draws many samples from one view.
@@ -56,7 +57,7 @@ def _evidence(view: View) -> _Evidence:
     others = [seat for seat in range(players) if seat != view.seat]
     draws = (len(DECKS[players]) - view.stock_size) // players - HAND_SIZE
     owners = others * (HAND_SIZE + draws)
-    barred: dict[frozenset[Card], set[int]] = {group: set() for group in _GROUP.values()}
+    barred: dict[CardSet, set[int]] = {group: set() for group in _GROUP.values()}
     open_to = {}
     for index, (seat, card) in enumerate(view.history):
         if seat == view.seat:
@@ -66,9 +67,9 @@ def _evidence(view: View) -> _Evidence:
         received = frozenset(range(others.index(seat), handed_out, len(others)))
         open_to[card] = received - barred[_GROUP[card]]
         followers = FOLLOWERS[view.played[index - position]]
-        if position and card not in followers:
+        if position and _GROUP[card] != followers:
             barred[followers] |= received
-            if card not in JACKS:
+            if _GROUP[card] != JACKS:
                 barred[JACKS] |= received
     seen = {*view.hand, *view.played}
     unseen = [card for card in DECKS[players] if card not in seen]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import insort
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -10,11 +9,10 @@ from referee.games.base import Hand, IllegalMove, State
 from referee.games.cards import DECK, SUIT_NAMES, Card
 from referee.games.deal import Deal
 from referee.games.scoring import game_is_over
+from referee.games.yukon.cardsets import ONLY, CardSet, cards_in
 from referee.games.yukon.tricks import (
     DECKS,
-    FOLLOWERS,
     HAND_SIZE,
-    JACKS,
     POINTS,
     playable,
     winning_card,
@@ -25,6 +23,11 @@ if TYPE_CHECKING:
     from referee.games.yukon.game import Yukon
 
 _TEXT = {card: str(card) for card in DECK}.__getitem__
+_SEATS_FROM = {
+    players: [(*range(first, players), *range(first)) for first in range(players)]
+    for players in DECKS
+}
+"""By player count and first seat, all the seats in order of play."""
 
 
 class _Record(NamedTuple):
@@ -32,7 +35,7 @@ class _Record(NamedTuple):
 
     dealer: int
     deck: Sequence[Card]
-    points: tuple[int, ...]
+    points: Sequence[int]
     played: Sequence[Card]
     played_by: Sequence[int]
 
@@ -40,23 +43,20 @@ class _Record(NamedTuple):
         held, stock = _deal_out(self.deck, self.dealer, len(self.points))
         return Hand(
             self.dealer,
-            tuple([" ".join(map(_TEXT, hand)) for hand in held]),
-            " ".join(map(_TEXT, stock)),
-            self.points,
+            tuple([" ".join(map(_TEXT, cards_in(hand))) for hand in held]),
+            " ".join(map(_TEXT, reversed(stock))),
+            tuple(self.points),
             tuple(self.played_by),
             tuple(map(_TEXT, self.played)),
         )
 
 
-def _deal_out(
-    deck: Sequence[Card], dealer: int, players: int
-) -> tuple[list[list[Card]], list[Card]]:
+def _deal_out(deck: Sequence[Card], dealer: int, players: int) -> tuple[list[CardSet], list[Card]]:
     """Each seat's cards, dealt singly from the seat after the dealer, and the stock."""
-    dealt = HAND_SIZE * players
-    held = [
-        sorted(deck[(seat - dealer - 1) % players : dealt : players]) for seat in range(players)
-    ]
-    return held, list(deck[dealt:])
+    held, stock = [0] * players, list(deck[::-1])
+    for seat in _SEATS_FROM[players][(dealer + 1) % players] * HAND_SIZE:
+        held[seat] |= ONLY[stock.pop()]
+    return held, stock
 
 
 class YukonState(State[Card, View]):
@@ -65,6 +65,8 @@ class YukonState(State[Card, View]):
         "_deck",
         "_ended",
         "_game",
+        "_led",
+        "_seats_from",
         "dealer",
         "hand_number",
         "held",
@@ -77,21 +79,21 @@ class YukonState(State[Card, View]):
         "scores",
         "seat",
         "stock",
-        "trick",
     )
 
     legal: tuple[Card, ...]
-    held: list[list[Card]]
-    """Each seat's cards, sorted."""
+    held: list[CardSet]
     stock: list[Card]
-    """The next card first. It is replaced and never changed, so copies share it."""
-    trick: tuple[Card, ...]
+    """The next card last."""
     played: list[Card]
+    _led: Card | None
+    """The first card of the open trick."""
 
     def __init__(self, game: Yukon, deal: Deal, dealer: int, deck: Sequence[Card]) -> None:
         """Start with a hand dealt from `deck`. Later hands are shuffled by `deal`."""
         self._game = game
         self._deal = deal
+        self._seats_from = _SEATS_FROM[game.players]
         self._ended: tuple[_Record, ...] = ()
         self.over = False
         self.scores = (0,) * game.players
@@ -100,17 +102,18 @@ class YukonState(State[Card, View]):
 
     @classmethod
     def behind(
-        cls, view: View, game: Yukon, deal: Deal, held: list[list[Card]], stock: list[Card]
+        cls, view: View, game: Yukon, deal: Deal, held: list[CardSet], stock: list[Card]
     ) -> Self:
         """The state in which the seat to move sees `view`, given where the cards are."""
         state = cls.__new__(cls)
         state._game, state._deal, state._deck, state._ended = game, deal, (), ()
         state.held, state.stock, state.over = held, stock, False
         state.seat, state.leader, state.dealer = view.seat, view.leader, view.dealer
-        state.hand_number, state.points, state.scores = view.hand_number, view.points, view.scores
+        state.hand_number, state.scores = view.hand_number, view.scores
+        state.points, state._seats_from = bytearray(view.points), _SEATS_FROM[game.players]
         state.played, state.played_by = list(view.played), bytearray(view.played_by)
-        state.trick = view.trick
-        state.legal = playable(view.hand, view.trick[0]) if view.trick else view.hand
+        state._led = view.trick[0] if view.trick else None
+        state.legal = playable(held[view.seat], view.trick[0]) if view.trick else view.hand
         return state
 
     def copy(self) -> Self:
@@ -118,9 +121,9 @@ class YukonState(State[Card, View]):
         twin._game, twin._deal, twin._deck = self._game, self._deal, self._deck
         twin._ended, twin.hand_number, twin.over = self._ended, self.hand_number, self.over
         twin.seat, twin.leader, twin.dealer = self.seat, self.leader, self.dealer
-        twin.trick, twin.stock, twin.legal = self.trick, self.stock, self.legal
-        twin.points, twin.scores = self.points, self.scores
-        twin.held = list(map(list.copy, self.held))
+        twin._seats_from, twin._led = self._seats_from, self._led
+        twin.legal, twin.scores = self.legal, self.scores
+        twin.held, twin.stock, twin.points = self.held.copy(), self.stock.copy(), self.points.copy()
         twin.played, twin.played_by = self.played.copy(), self.played_by.copy()
         return twin
 
@@ -129,31 +132,32 @@ class YukonState(State[Card, View]):
         if type(move) is not Card or move not in self.legal:
             move = self._checked(move)
         seat, held = self.seat, self.held
-        held[seat].remove(move)
+        held[seat] ^= ONLY[move]
         self.played.append(move)
         self.played_by.append(seat)
-        trick = self.trick = (*self.trick, move)
-        if len(trick) < len(held):
-            seat = self.seat = (seat + 1) % len(held)
-            self.legal = playable(held[seat], trick[0])
-        else:
+        led = self._led = self._led or move
+        seat = self.seat = self._seats_from[seat][1]
+        if seat == self.leader:
             self._end_trick()
+        else:
+            self.legal = playable(held[seat], led)
 
     def readings(self, typed: str) -> tuple[Card, ...]:
         return (self._checked(typed),)
 
     def view_of(self, seat: int) -> View:
+        played = tuple(self.played)
         return View(
             seat,
-            tuple(self.held[seat]),
-            self.trick,
+            cards_in(self.held[seat]),
+            played[len(played) - len(played) % len(self.held) :],
             self.leader,
             self.dealer,
             self.hand_number,
             len(self.stock),
-            self.points,
+            tuple(self.points),
             self.scores,
-            tuple(self.played),
+            played,
             tuple(self.played_by),
         )
 
@@ -170,16 +174,16 @@ class YukonState(State[Card, View]):
             raise IllegalMove(f"a move is a card or its text, not {move!r}")
         if card in self.legal:
             return card
-        if card not in self.held[self.seat]:
+        view = self.view
+        if card not in view.hand:
             raise IllegalMove(f"you do not hold {card}")
-        led = self.trick[0]
+        led = view.trick[0]
         suit = SUIT_NAMES[led.suit]
-        if self.legal[0] not in FOLLOWERS[led]:
+        if self.legal[0].rank == "J":
             raise IllegalMove(f"you have no {suit} to follow with and must play a jack")
-        aside = (
-            f"; {card} is a trump, not a {suit}" if card in JACKS and card.suit == led.suit else ""
-        )
-        raise IllegalMove(f"you hold a {suit} and must follow suit{aside}")
+        if card.suit == led.suit:
+            raise IllegalMove(f"you hold a {suit} and must follow suit; {card} counts as a trump")
+        raise IllegalMove(f"you hold a {suit} and must follow suit")
 
     def _start_hand(self, dealer: int, deck: Sequence[Card]) -> None:
         players = self._game.players
@@ -187,27 +191,26 @@ class YukonState(State[Card, View]):
         self._deck = deck
         self.held, self.stock = _deal_out(deck, dealer, players)
         self.seat = self.leader = (dealer + 1) % players
-        self.legal = tuple(self.held[self.seat])
-        self.trick = ()
+        self.legal = cards_in(self.held[self.seat])
+        self._led = None
         self.played = []
         self.played_by = bytearray()
-        self.points = (0,) * players
+        self.points = bytearray(players)
 
     def _end_trick(self) -> None:
-        trick, held, stock = self.trick, self.held, self.stock
-        players = len(held)
-        winner = (self.leader + trick.index(winning_card(trick))) % players
-        points = list(self.points)
+        held, stock = self.held, self.stock
+        trick = self.played[-len(held) :]
+        winner = self._seats_from[self.leader][trick.index(winning_card(trick))]
+        taken = 0
         for card in trick:
-            points[winner] += POINTS[card]
-        self.points = tuple(points)
+            taken += POINTS[card]
+        self.points[winner] += taken
         if stock:
-            for turn in range(players):
-                insort(held[(winner + turn) % players], stock[turn])
-            self.stock = stock[players:]
+            for seat in self._seats_from[winner]:
+                held[seat] |= ONLY[stock.pop()]
         self.seat = self.leader = winner
-        self.trick = ()
-        self.legal = tuple(held[winner])
+        self._led = None
+        self.legal = cards_in(held[winner])
         if not self.legal:
             self._end_hand()
 
