@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import combinations
 
-from referee.tournament.seating import Seating
+from referee.tournament.balance_search import TableSearch
 
 Table = tuple[str, ...]
 
@@ -27,7 +28,8 @@ def balanced_tables(
     fixed = () if challenger is None else (challenger,)
     names = sorted(set(bots) - set(fixed))
     seats = min(size - len(fixed), len(names))
-    wanted = min(count, math.comb(len(names), seats)) - len(kept)
+    possible = math.comb(len(names), seats)
+    wanted = min(count, possible) - len(kept)
     if wanted <= 0:
         return list(kept)
     if seats == 0:
@@ -35,7 +37,14 @@ def balanced_tables(
 
     number = {name: index for index, name in enumerate(names)}
     numbered = [[number[name] for name in table if name != challenger] for table in kept]
-    added = Seating(len(names), seats, numbered).add(wanted)
+    search = TableSearch(len(names), seats, numbered)
+    if kept or 2 * wanted <= possible:
+        added = search.add(wanted)
+    else:
+        # All tables together are balanced, so it is enough to balance the few that are left out.
+        left_out = {tuple(sorted(table)) for table in search.add(possible - wanted)}
+        every_table = combinations(range(len(names)), seats)
+        added = [list(table) for table in every_table if table not in left_out]
     return [*kept, *(tuple(sorted([*fixed, *(names[bot] for bot in table)])) for table in added)]
 
 
