@@ -37,10 +37,10 @@ _KIND_BY_NUMBER = {ZhengFenMove.Kind.Value(f"KIND_{kind.name}"): kind for kind i
 
 _HEAD_SIZE = 8
 """Of a Move that has a rank: two bytes each to open the move, the kind, the rank and the cards."""
-_VIEW = field_header(pb.View.ZHENG_FEN_FIELD_NUMBER)
-_HAND = field_header(ZhengFenView.HAND_FIELD_NUMBER)
-_CARDS_LEFT = field_header(ZhengFenView.CARDS_LEFT_FIELD_NUMBER)
-_POINTS = field_header(ZhengFenView.POINTS_FIELD_NUMBER)
+_VIEW = field_header(pb.View.ZHENG_FEN_FIELD_NUMBER).__getitem__
+_HAND = field_header(ZhengFenView.HAND_FIELD_NUMBER).__getitem__
+_CARDS_LEFT = field_header(ZhengFenView.CARDS_LEFT_FIELD_NUMBER).__getitem__
+_POINTS = field_header(ZhengFenView.POINTS_FIELD_NUMBER).__getitem__
 
 
 class ZhengFenCodec(Codec[ZhengFen, ZhengFenState, View, Move]):
@@ -90,21 +90,21 @@ class ZhengFenCodec(Codec[ZhengFen, ZhengFenState, View, Move]):
                 scores=state.scores, hand_number=state.hand_number, dealer=state.dealer
             )
         for seat, move in history[count:]:
-            lasting += _history_pieces[seat][move]
+            lasting += _history_piece[seat](move)
         state.sent = len(history), lasting
         # Cards, counts and a hand's points are all below 128, so packed they are a byte each.
         hand, players = _card_bytes(state.held[state.seat]), len(state.held)
         view = b"".join(
             (
-                _HAND[len(hand)], hand,
-                _CARDS_LEFT[players], bytes(state.cards_left),
-                _POINTS[players], bytes(state.points),
-                _trick_pieces[state.seat, state.to_beat_seat, state.trick_points, state.out],
-                _to_beat_pieces[state.to_beat] if state.to_beat else b"",
+                _HAND(len(hand)), hand,
+                _CARDS_LEFT(players), bytes(state.cards_left),
+                _POINTS(players), bytes(state.points),
+                _trick_piece((state.seat, state.to_beat_seat, state.trick_points, state.out)),
+                _to_beat_piece(state.to_beat) if state.to_beat else b"",
                 lasting,
             )
         )  # fmt: skip
-        return _VIEW[len(view)] + view
+        return _VIEW(len(view)) + view
 
     def decode_view(self, view: pb.View, game: ZhengFen) -> View:
         own = view.zheng_fen
@@ -164,20 +164,20 @@ def _by_heads(serialise: Callable[[ZhengFenMove], bytes]) -> Callable[[Move], by
     return write
 
 
-def _plays_of(seat: int) -> Memo[Move, bytes]:
+def _plays_of(seat: int) -> Callable[[Move], bytes]:
     write = _by_heads(lambda move: _piece(history=[ZhengFenPlay(seat=seat, move=move)]))
-    return Memo(write, limit=1024)
+    return Memo(write, limit=1024).__getitem__
 
 
 _card_bytes = bits.speller([bytes([card]) for card in bits.DECK])
 _bit_of = {int(card): bit for card, bit in bits.BIT.items()}.__getitem__
 _shape_by_head: dict[bytes, int] = {}
 _write_legal = _by_heads(lambda move: pb.Turn(legal=[pb.Move(zheng_fen=move)]).SerializeToString())
-_history_pieces = [_plays_of(seat) for seat in range(max(ZhengFen.player_counts))]
-_to_beat_pieces = Memo(_by_heads(lambda move: _piece(to_beat=move)), limit=1024)
-_trick_pieces = Memo[tuple[int, int | None, int, tuple[int, ...]], bytes](
+_history_piece = [_plays_of(seat) for seat in range(max(ZhengFen.player_counts))]
+_to_beat_piece = Memo(_by_heads(lambda move: _piece(to_beat=move)), limit=1024).__getitem__
+_trick_piece = Memo[tuple[int, int | None, int, tuple[int, ...]], bytes](
     lambda key: _piece(seat=key[0], to_beat_seat=key[1], trick_points=key[2], out=key[3]), 8192
-)
+).__getitem__
 _plays = Memo(_decode_play, limit=8192)
 
 CODEC = ZhengFenCodec()

@@ -12,6 +12,7 @@ A set of ranks is the set of their clubs.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import Any, TypeAlias, TypeVar
 
 from referee.games import cards
@@ -56,19 +57,21 @@ _TO_REACH_EIGHT = {least: (8 - least) * _ONES for least in range(9)}
 def speller(pieces: Sequence[Piece]) -> Callable[[CardSet], Piece]:
     """A function that joins the pieces of a set's cards, given one piece for each card of DECK.
 
-    It looks eleven cards up at a time, in tables of every choice among them.
+    It looks eight or ten cards up at a time, in tables of every choice among them.
     """
     tables = []
-    for start in range(0, len(DECK), 11):
+    for start, stop in pairwise((0, 8, 16, 24, 34, 44, 54)):
         table = [pieces[0][:0]]
-        for piece in pieces[start : start + 11]:
+        for piece in pieces[start:stop]:
             table += [lower + piece for lower in table]
         tables.append(table)
-    a, b, c, d, e = tables
+    a, b, c, d, e, f = tables
 
     def spell(cards: CardSet) -> Piece:
-        low, high = cards & 0x3FFFFF, cards >> 22
-        return a[low & 2047] + b[low >> 11] + c[high & 2047] + d[high >> 11 & 2047] + e[high >> 22]
+        # Python is quickest with numbers of up to 30 bits, and many sets have no low cards.
+        low, high = cards & 0xFFFFFF, cards >> 24
+        upper = d[high & 1023] + e[high >> 10 & 1023] + f[high >> 20]
+        return a[low & 255] + b[low >> 8 & 255] + c[low >> 16] + upper if low else upper
 
     return spell
 
@@ -104,11 +107,17 @@ def pair_run_starts(counters: int, jokers: int) -> RankSet:
     return at_least(usable + (usable >> 4) + (usable >> 8), 6 - jokers)
 
 
+def neighbours(naturals: CardSet) -> Iterable[CardSet]:
+    """Every two cards that are consecutive in one suit."""
+    return [lower | lower << 4 for lower in split(naturals & naturals >> 4)]
+
+
 def suit_run_starts(naturals: CardSet, jokers: int) -> CardSet:
     """The cards, held or not, from which five in a row of a suit lack no more than the jokers."""
-    a, b, c, d, e = naturals, naturals >> 4, naturals >> 8, naturals >> 12, naturals >> 16
     if jokers == 0:
-        return a & b & c & d & e
+        two = naturals & naturals >> 4
+        return two and two & two >> 8 & two >> 12
+    a, b, c, d, e = naturals, naturals >> 4, naturals >> 8, naturals >> 12, naturals >> 16
     all_three, two_of_three = a & b & c, a & b | c & (a | b)
     if jokers == 1:
         return all_three & (d | e) | two_of_three & d & e

@@ -118,6 +118,12 @@ def shape_of(move: Move) -> int:
     return move & _SHAPE
 
 
+def parts_of(move: Move) -> tuple[Kind, int, int]:
+    """The kind, rank and size that made its shape."""
+    high = move >> 54
+    return _KINDS[high >> 10], high >> 5 & 31, high & 31
+
+
 def make_move(kind: Kind, rank: int, cards: CardSet) -> Move:
     """The move with these parts, whether or not the rules know such a combination."""
     return Move(shape(kind, rank, cards.bit_count()) | cards)

@@ -13,6 +13,7 @@ from referee.games.deal import Deal
 from referee.games.scoring import game_is_over
 from referee.games.zheng_fen import bits, notation, refusals
 from referee.games.zheng_fen.bits import ALL, CardSet, cards_in, points_in
+from referee.games.zheng_fen.combinations import CARDS_THAT_BEAT, ONLY_PASS, singles, specials
 from referee.games.zheng_fen.moves import PASS, Move, text_of
 from referee.games.zheng_fen.view import View
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 OPENING_CARD = bits.BIT[Card("3H")]
 """Whoever is dealt it leads the first hand."""
 
+_MAKE_SPECIALS = bits.COUNTING | bits.TWOS
 _SINGLE_CARDS = bits.split(ALL)
 
 
@@ -48,7 +50,8 @@ class ZhengFenState(State[Move, View]):
     """Its fields mean what those of `View` do, with `held` for each seat's cards."""
 
     __slots__ = (
-        "_combinations", "_deal", "_dealt", "_ended", "_next_seat", "_yet_to_pass",
+        "_above_single", "_always", "_combinations", "_deal", "_dealt", "_ended", "_next_seat",
+        "_yet_to_pass",
         "cards_left", "dealer", "game", "hand_number", "held", "history", "legal", "out", "over",
         "points", "scores", "seat", "sent", "to_beat", "to_beat_seat", "trick_points",
     )  # fmt: skip
@@ -62,6 +65,10 @@ class ZhengFenState(State[Move, View]):
     out: tuple[int, ...]
     history: list[tuple[int, Move]]
     _yet_to_pass: int
+    _above_single: CardSet | None
+    """The cards above the play to beat, if that is known to be a single."""
+    _always: list[tuple[Move, ...]]
+    """For each seat, its answers to any ordinary play: its specials and the pass."""
     sent: tuple[int, bytes]
     """For the codec, which need not encode a hand's history anew for every turn: how many moves
     it has encoded, and their bytes. Each hand begins with none."""
@@ -78,7 +85,7 @@ class ZhengFenState(State[Move, View]):
         self = object.__new__(cls)
         self._set_up(game, deal, view.scores)
         self.seat, self.dealer, self.hand_number = view.seat, view.dealer, view.hand_number
-        self.held, self.cards_left, self._dealt = held, list(view.cards_left), ()
+        self._hand_out(held)
         self.to_beat, self.to_beat_seat = view.to_beat, view.to_beat_seat
         self.trick_points, self.points, self.out = view.trick_points, view.points, view.out
         self.history, self.sent = list(view.history), (0, b"")
@@ -100,29 +107,37 @@ class ZhengFenState(State[Move, View]):
             raise IllegalMove(self._why_not(move))
         seat, held = self.seat, self.held
         self.history.append((seat, move))
-        if move == PASS:
-            self._yet_to_pass -= 1
-            if not self._yet_to_pass:
-                self._take_trick()
-        else:
-            hand = held[seat] = held[seat] ^ (move & ALL)
+        if cards := move & ALL:
+            hand = held[seat] = held[seat] ^ cards
             self.cards_left[seat] = hand.bit_count()
             self.to_beat, self.to_beat_seat = move, seat
-            if move & bits.COUNTING:
-                self.trick_points += points_in(move)
+            self._above_single = CARDS_THAT_BEAT.get(move)
             self._yet_to_pass = len(held) - len(self.out) - 1
+            if cards & _MAKE_SPECIALS:
+                self.trick_points += points_in(cards)
+                if self._always[seat] is not ONLY_PASS:
+                    self._always[seat] = specials(hand) + ONLY_PASS
             if not hand:
                 self.out += (seat,)
                 if self._yet_to_pass == 1:
                     self._end_hand()
                     return
                 self._next_seat = _next_seats(len(held), self.out)
+        else:
+            self._yet_to_pass -= 1
+            if not self._yet_to_pass:
+                self._take_trick()
         # After a trick's last pass, this is its taker or, if that seat is out, the next with cards.
         seat = self.seat = self._next_seat[seat]
         if self.to_beat is None:
             self.legal = self._combinations.leads(held[seat])
-        else:
+        elif self._above_single is None:
             self.legal = self._combinations.answers(held[seat], self.to_beat)
+        # Two turns in three answer a single, so they take a short cut to the same moves.
+        elif higher := held[seat] & self._above_single:
+            self.legal = singles(higher) + self._always[seat]
+        else:
+            self.legal = self._always[seat]
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
@@ -134,10 +149,11 @@ class ZhengFenState(State[Move, View]):
         twin.points, twin.out, twin.sent = self.points, self.out, self.sent
         twin.to_beat, twin.to_beat_seat = self.to_beat, self.to_beat_seat
         twin.trick_points, twin._yet_to_pass = self.trick_points, self._yet_to_pass
+        twin._above_single, twin._always = self._above_single, self._always[:]
         return twin
 
     def view_of(self, seat: int) -> View:
-        return View(
+        fields = (
             seat,
             cards_in(self.held[seat]),
             self.to_beat,
@@ -151,6 +167,7 @@ class ZhengFenState(State[Move, View]):
             self.dealer,
             tuple(self.history),
         )
+        return tuple.__new__(View, fields)  # Skips the constructor, which is slow Python.
 
     def readings(self, typed: str) -> tuple[Move, ...]:
         if notation.is_bare_cards(typed):
@@ -189,8 +206,7 @@ class ZhengFenState(State[Move, View]):
 
     def _begin_hand(self, number: int, dealer: int, leader: int, held: Sequence[CardSet]) -> None:
         self.hand_number, self.dealer, self.seat = number, dealer, leader
-        self._dealt, self.held = tuple(held), list(held)
-        self.cards_left = [cards.bit_count() for cards in held]
+        self._hand_out(held)
         self.points = (0,) * len(held)
         self.out = ()
         self.history = []
@@ -199,6 +215,12 @@ class ZhengFenState(State[Move, View]):
         self.trick_points = self._yet_to_pass = 0
         self._next_seat = _next_seats(len(held), ())
         self.legal = self._combinations.leads(held[leader])
+
+    def _hand_out(self, held: Sequence[CardSet]) -> None:
+        self._dealt, self.held = tuple(held), list(held)
+        self.cards_left = [cards.bit_count() for cards in held]
+        self._always = [specials(cards) + ONLY_PASS for cards in held]
+        self._above_single = None
 
     def _take_trick(self) -> None:
         if self.trick_points:
@@ -221,7 +243,7 @@ class ZhengFenState(State[Move, View]):
         self._ended += (self._record(tuple(points)),)
         self.scores = tuple(map(add, self.scores, points))
         if game_is_over(self.scores, self.hand_number, game.hands, game.target):
-            self.over, self.legal = True, ()
+            self.over, self.legal, self.sent = True, (), (0, b"")
         else:
             number = self.hand_number + 1
             held = deal_cards(self._deal, number, game.players, dealer=first)
