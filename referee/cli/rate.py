@@ -53,7 +53,7 @@ def rate(
     if head_to_head:
         print_head_to_head(rated.head_to_head, format, out())
         return
-    table = rated.table.assign(faults=0)
+    table = rated.table.assign(faults=None)
     if not results.is_win_table:
         # A fault costs one game, so the forfeits are the faults that such a file can show.
         forfeits = results.rows[results.rows["forfeit"]].groupby("bot", observed=False)["game"]

@@ -113,8 +113,14 @@ def _csv_cell(value: object) -> str:
 
 
 def _write(console: Console, text: str) -> None:
-    """Write past rich, which would wrap long lines. Only a terminal needs names made printable."""
-    console.file.write(printable(text, keep_newlines=True) if console.is_terminal else text)
+    """A terminal gets names made printable. A file or pipe gets them exactly, in UTF-8."""
+    if console.is_terminal:
+        for line in text.removesuffix("\n").split("\n"):
+            print_line(console, line)
+        return
+    if isinstance(console.file, io.TextIOWrapper):
+        console.file.reconfigure(encoding="utf-8")
+    console.file.write(text)
     console.file.flush()
 
 
@@ -138,8 +144,9 @@ def _ranks_and_names(rows: list[Row]) -> tuple[Column, Column]:
 
 def _results(rows: list[Row]) -> list[Column]:
     several_groups = any((row.get("group") or 0) > 1 for row in rows)
+    any_provisional = any(row.get("provisional") for row in rows)
     return [
-        Column("Elo", [_elo(row, any(row.get("provisional") for row in rows)) for row in rows]),
+        Column("Elo", [_elo(row, room_for_mark=any_provisional) for row in rows]),
         Column("95%", [_margin(row) for row in rows]),
         *_column(rows, "games", "Games", "{:,}".format),
         *_column(rows, "win_rate", "Won", "{:.1%}".format),
@@ -164,7 +171,7 @@ def _column(rows: list[Row], key: str, heading: str, show: Callable[[Any], str])
     return [Column(heading, cells)] if any(cells) else []
 
 
-def _elo(row: Row, room_for_mark: bool) -> str:
+def _elo(row: Row, *, room_for_mark: bool) -> str:
     if row["elo"] is None:
         return ""
     mark = "?" if row.get("provisional") else " " * room_for_mark

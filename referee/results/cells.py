@@ -110,6 +110,7 @@ def _number(cell: str, mark: str) -> float | None:
     text = text.translate(_SPELLINGS).removeprefix("'").casefold()
     if text in _MISSING:
         return math.nan
+    text = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", text)  # as accountants write a negative
     thousands = "[,' ]" if mark == "." else "[.' ]"
     whole = rf"\d+|[1-9]\d{{0,2}}(?:{thousands}\d{{3}})+"
     pattern = rf"[+-]?(?:(?:{whole})(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[+-]?\d+)?"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -25,6 +26,8 @@ _HEADINGS = {
     **{name: name for name in ("forfeit", "withdrawn", "draws")},
     **{"bota": "player_a", "botb": "player_b", "draw": "draws", "ties": "draws"},
 }
+# Blanks, colour codes, markup and closing punctuation, as copying and typing leave them in a name.
+_SLIPS = re.compile(r"\x1b\[[\d;]*m|</?\w+>|[\s\x00-\x1f\u200b*`]|[.,;:]$")
 
 
 @dataclass(frozen=True)
@@ -152,6 +155,7 @@ def _lookalikes(bots: Iterable[str]) -> Iterable[str]:
     """Names that may be one bot typed in two ways. They may also be two, so they stay apart."""
     first: dict[str, str] = {}
     for bot in bots:
-        twin = first.setdefault("".join(unicodedata.normalize("NFKC", bot).casefold().split()), bot)
+        plain = _SLIPS.sub("", unicodedata.normalize("NFKC", bot)).casefold()
+        twin = first.setdefault(plain, bot)
         if twin != bot:
             yield f'"{twin}" and "{bot}" are rated as two bots. If they are one, spell them alike.'
