@@ -1,0 +1,21 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from referee.results.spreadsheet import guard, unguard
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", " =1", "\uff1d1"])
+def test_formula_is_put_behind_an_apostrophe(cell):
+    assert guard(cell) == f"'{cell}"
+
+
+@pytest.mark.parametrize("cell", ["alice", "a=b", "007", "'tis", "two words", ""])
+def test_plain_text_is_left_alone(cell):
+    assert guard(cell) == unguard(cell) == cell
+
+
+@settings(derandomize=True, max_examples=300)
+@given(st.text("'= a\n-"))
+def test_unguard_undoes_guard(cell):
+    assert unguard(guard(cell)) == cell
