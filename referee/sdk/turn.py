@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import random
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Generic
 
 from referee.games.base import Game, IllegalMove, MoveT, State, ViewT
+from referee.protocol.turns import reader_for
+from referee.protocol.v1.lazy_pb2 import LazyTurn
 
 
 class Turn(Generic[MoveT, ViewT]):
@@ -56,6 +60,17 @@ class Turn(Generic[MoveT, ViewT]):
 
 
 AnyTurn = Turn[Any, Any]
+
+
+def read_turn(message: LazyTurn) -> AnyTurn:
+    reader = reader_for(message.rules)
+    legal = tuple(map(reader.move, message.legal[:]))
+    return Turn(reader.game, legal, message.seed, reader.view, message.view)
+
+
+def load_turn(path: str | os.PathLike[str]) -> AnyTurn:
+    """The turn that `referee reproduce --save` wrote, just as the bot was given it."""
+    return read_turn(LazyTurn.FromString(Path(path).read_bytes()))
 
 
 def index_of(turn: AnyTurn, choice: object) -> int:

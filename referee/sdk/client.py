@@ -1,0 +1,149 @@
+"""The bot's end of the stream."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import queue
+import shlex
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from time import monotonic
+
+import grpc
+
+from referee import protocol
+from referee.protocol.v1 import lazy_pb2
+from referee.protocol.v1 import referee_pb2 as pb
+from referee.sdk.turn import AnyTurn, index_of, read_turn
+
+_FLUSH_SECONDS = 0.005
+
+
+def run(choose: Callable[[AnyTurn], object]) -> None:
+    """Play for the referee that started this program, until it has no more turns.
+
+    `choose` is given a turn and returns one of `turn.legal`, or its text.
+    """
+
+    def answer(turns: Iterable[AnyTurn]) -> Iterator[int]:
+        for turn in turns:
+            yield index_of(turn, choose(turn))
+
+    _serve(answer, max_batch=4096)
+
+
+def run_batch(
+    choose_all: Callable[[list[AnyTurn]], Sequence[object]], max_batch: int = 512
+) -> None:
+    """Like `run`, but `choose_all` is given all waiting turns and returns a move for each.
+
+    The whole call is due in one `move_time`; lower `max_batch` if it needs longer.
+    """
+
+    def answer(turns: Iterable[AnyTurn]) -> Iterator[int]:
+        waiting = list(turns)
+        moves = list(choose_all(waiting[:]))
+        if len(moves) != len(waiting):
+            raise ValueError(f"{len(waiting)} turns need as many moves, not {len(moves)}")
+        yield from map(index_of, waiting, moves)
+
+    _serve(answer, max_batch)
+
+
+def _serve(answer: Callable[[Iterable[AnyTurn]], Iterator[int]], max_batch: int) -> None:
+    address, token = os.environ.get("REFEREE_ADDRESS"), os.environ.get("REFEREE_TOKEN")
+    if not address or not token:
+        script = shlex.quote(sys.argv[0])
+        print(
+            "This is a bot, which the referee starts. To try it:\n\n"
+            f"  referee check {script} --game zheng-fen\n"
+            f"  referee duel {script} random --game zheng-fen\n\n"
+            "The other games are yukon and yukon-solitaire."
+        )
+        return
+    outbox = _Outbox(pb.Hello(token=token, protocol_version=protocol.VERSION, max_batch=max_batch))
+    with grpc.insecure_channel(address, options=[("grpc.enable_http_proxy", 0)]) as channel:
+        play = channel.stream_stream(
+            f"/{protocol.SERVICE}/{protocol.METHOD}",
+            request_serializer=pb.BotMessage.SerializeToString,
+            response_deserializer=lazy_pb2.LazyTurns.FromString,
+        )
+        try:
+            for batch in play(outbox.messages()):
+                try:
+                    outbox.send(answer(map(read_turn, batch.turns)), batch)
+                except Exception as error:
+                    outbox.fail(_traceback_of(error))
+        except grpc.RpcError as error:
+            sys.exit(f"The referee ended the connection: {error.details()}")
+        finally:
+            outbox.close()
+
+
+def _traceback_of(error: Exception) -> str:
+    """The traceback from the bot's own code on, printed too so that it reaches the log."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals.get("__name__", "").startswith("referee."):
+        frames = frames.tb_next
+    text = "".join(traceback.format_exception(type(error), error, frames))
+    with contextlib.suppress(OSError, ValueError):
+        print(text, end="", file=sys.stderr, flush=True)
+    return text[-20_000:].encode(errors="replace").decode()
+
+
+class _Outbox:
+    """Sends quick answers together, but holds none back for long, so a slow turn is timed alone."""
+
+    def __init__(self, hello: pb.Hello) -> None:
+        self._queue: queue.SimpleQueue[pb.BotMessage | bool] = queue.SimpleQueue()
+        self._queue.put(pb.BotMessage(hello=hello))
+        self._lock = threading.Lock()
+        self._ready: list[int] = []
+        self._next_turn = 0
+        self._thinking = False
+
+    def messages(self) -> Iterator[pb.BotMessage]:
+        """Runs on a thread of gRPC's. In the queue, True only wakes it and False ends it."""
+        while True:
+            try:
+                item = self._queue.get(timeout=_FLUSH_SECONDS if self._thinking else None)
+            except queue.Empty:
+                self._flush()
+                continue
+            if item is False:
+                return
+            if item is not True:
+                yield item
+
+    def send(self, choices: Iterator[int], batch: lazy_pb2.LazyTurns) -> None:
+        self._next_turn = batch.first_turn
+        if len(batch.turns) > 1:
+            self._thinking = True
+            self._queue.put(True)
+        last = monotonic()
+        try:
+            for choice in choices:
+                self._ready.append(choice)
+                before, last = last, monotonic()
+                if last - before > _FLUSH_SECONDS:
+                    self._flush()
+        finally:
+            self._thinking = False
+            self._flush()
+
+    def fail(self, reason: str) -> None:
+        self._queue.put(pb.BotMessage(failure=pb.Failure(reason=reason)))
+
+    def close(self) -> None:
+        self._queue.put(False)
+
+    def _flush(self) -> None:
+        with self._lock:
+            if choices := self._ready[:]:
+                del self._ready[: len(choices)]
+                answers = pb.Answers(first_turn=self._next_turn, choices=choices)
+                self._next_turn = (self._next_turn + len(choices)) % 2**32
+                self._queue.put(pb.BotMessage(answers=answers))
