@@ -1,0 +1,13 @@
+"""Where the bots, examples and .proto files that ship with the package are."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries them inside the package; in a checkout they stand beside it.
+_ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+
+BOTS = _ROOT / "bots"
+PROTOS = _ROOT / "protos"
+TOURNAMENTS = _ROOT / "tournaments"
+
+BUILTIN_BOTS = ("random", "greedy", "search")

@@ -1,0 +1,100 @@
+"""Which files a bot consists of, and the version that they give it."""
+
+from __future__ import annotations
+
+import fnmatch
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from referee.errors import InputError
+from referee.hosting.program import Program
+
+CACHES_AND_LOGS = (
+    *("__pycache__", "*.pyc", ".cache", ".*_cache", ".hypothesis", ".ipynb_checkpoints"),
+    *("*.log", "logs", ".git", ".hg", ".idea", ".vscode", ".DS_Store", "*.swp", "*~"),
+)
+# A folder that holds one of these is a virtual environment or a tournament's results.
+_MARKS_OF_OTHER_FOLDERS = ("pyvenv.cfg", "results.sqlite")
+
+
+class Contents:
+    """A bot's files as they were when this was made."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        try:
+            self.files = sorted(set(_walk(program)))
+            self._stamps = [self._stamp(file) for file in self.files]
+            self.version = self._hash()
+        except OSError as error:
+            cause = f"{error.filename}: {error.strerror}"
+            raise InputError(f'cannot read the files of "{program.name}": {cause}') from None
+
+    @property
+    def size(self) -> int:
+        return sum(size for size, _ in self._stamps)
+
+    def changed_file(self) -> Path | None:
+        """A file that has been edited or removed since. One that was only touched is not."""
+        for file, stamp in zip(self.files, self._stamps, strict=True):
+            try:
+                if self._stamp(file) != stamp:
+                    stamps = [self._stamp(file) for file in self.files]
+                    if self._hash() != self.version:
+                        return file
+                    self._stamps = stamps
+                    break
+            except OSError:
+                return file
+        return None
+
+    def _stamp(self, file: Path) -> tuple[int, int]:
+        status = file.lstat() if _is_bare_link(self.program, file) else file.stat()
+        return status.st_size, status.st_ctime_ns
+
+    def _hash(self) -> str:
+        digest = hashlib.sha256(json.dumps(self.program.command).encode())
+        for file in self.files:
+            digest.update(os.fsencode(os.path.relpath(file, self.program.folder)) + b"\0")
+            if _is_bare_link(self.program, file):
+                digest.update(os.fsencode(file.readlink()))
+            else:
+                with file.open("rb") as stream:
+                    digest.update(hashlib.file_digest(stream, "sha256").digest())
+        return digest.hexdigest()[:16]
+
+
+def _is_bare_link(program: Program, path: Path) -> bool:
+    """A stranger's link is never followed: it could lead to the organiser's files."""
+    return program.submitted and path.is_symlink()
+
+
+def _walk(program: Program) -> Iterator[Path]:
+    patterns = [pattern.removeprefix("./").strip("/") for pattern in program.ignore]
+    # All that a stranger hands in may matter to their bot, whatever it is called.
+    patterns = ["__pycache__"] if program.submitted else [*CACHES_AND_LOGS, *patterns]
+    ignored = re.compile("|".join(map(fnmatch.translate, patterns))).match
+    hidden = set(program.hidden)
+
+    def below(folder: Path, prefix: str, above: frozenset[Path]) -> Iterator[Path]:
+        for path in folder.iterdir():
+            relative = prefix + path.name
+            if ignored(path.name) or ignored(relative) or path in hidden:
+                continue
+            if _is_bare_link(program, path) or path.is_file():
+                yield path
+            elif path.is_dir() and (real := path.resolve()) not in above and is_own(path):
+                yield from below(path, f"{relative}/", above | {real})
+
+    def is_own(folder: Path) -> bool:
+        return program.submitted or not any((folder / m).exists() for m in _MARKS_OF_OTHER_FOLDERS)
+
+    for path in program.paths:
+        if path.is_dir():
+            yield from below(path, "", frozenset({path.resolve()}))
+        elif not ignored(path.name):
+            yield path

@@ -1,0 +1,38 @@
+"""The ways in which a bot can fail."""
+
+from enum import StrEnum
+
+
+class FaultKind(StrEnum):
+    ERROR = "error"
+    """It reported that it could not answer, as the SDK does when `choose` raises."""
+    ILLEGAL = "illegal"
+    """Its answer was no index of a legal move."""
+    TIMEOUT = "timeout"
+    CRASH = "crash"
+    """Its process ended."""
+    DISCONNECT = "disconnect"
+    """Its stream ended while its process lived."""
+    PROTOCOL = "protocol"
+    """It answered twice or out of turn, or sent something unreadable or too large."""
+    MEMORY = "memory"
+    """It outgrew `memory_mb`, or a sandbox's count of processes."""
+    START = "start"
+    """It did not get as far as its hello."""
+
+
+class BotFault(Exception):
+    """A bot failed. Its process is gone by the time this is caught."""
+
+    def __init__(self, kind: FaultKind, message: str, output: str = "") -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.message = message
+        self.output = output
+        """Its traceback, or else the last that it printed."""
+        self.seconds = 0.0
+
+    @property
+    def names_its_turn(self) -> bool:
+        """Whether the oldest unanswered turn is certainly the one that failed."""
+        return self.kind in (FaultKind.ERROR, FaultKind.ILLEGAL, FaultKind.START)

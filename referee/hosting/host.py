@@ -1,0 +1,180 @@
+"""Starts bot processes, holds them to their limits and sees that none is left behind."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+from referee import bundle
+from referee.errors import RefereeError
+from referee.hosting import sandbox, watchdog
+from referee.hosting.census import Census
+from referee.hosting.limits import Limits
+from referee.hosting.output import Outputs
+from referee.hosting.process import Process
+from referee.hosting.program import Program
+
+_REVIEW_SECONDS = 0.2
+_THREAD_VARIABLES = (
+    *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMEXPR_NUM_THREADS"),
+    *("VECLIB_MAXIMUM_THREADS", "RAYON_NUM_THREADS", "GOMAXPROCS"),
+)
+# The child names itself to the watchdog, whose pipe it gets as standard error, and only then
+# becomes the bot. So there is no moment at which the host could die and leave it unknown.
+_LAUNCHER = ("/bin/sh", "-c", 'echo "+$$" >&2; exec 2>&1; exec "$@"', "referee")
+
+
+class Host:
+    """Within one host a single bot thinks at a time, on `cores` where the system allows it."""
+
+    def __init__(self, limits: Limits, cores: Sequence[int] = ()) -> None:
+        self.limits = limits
+        self.outputs = Outputs()
+        self.scratch = _make_scratch()
+        (self.scratch / "sdk").mkdir()
+        (self.scratch / "sdk/referee").symlink_to(bundle.PACKAGE)
+        self._cores = cores
+        self._sockets = itertools.count()
+        self._lock = threading.RLock()
+        self._census = Census()
+        self._processes: set[Process] = set()
+        self._thinking: Process | None = None
+        self._closed = threading.Event()
+        self._watchdog = subprocess.Popen(
+            [sys.executable, "-I", "-S", watchdog.__file__, self.scratch],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,
+        )
+        assert self._watchdog.stdin
+        self._to_watchdog = self._watchdog.stdin
+        threading.Thread(target=self._patrol, daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def new_socket(self) -> Path:
+        return self.scratch / f"{next(self._sockets)}.sock"
+
+    def start(self, program: Program, socket: Path, token: str, foreground: bool) -> Process:
+        """Start a bot that is to dial `socket`. In the foreground it shares our terminal."""
+        command, address = program.resolve(program.command), socket
+        if program.sandboxed:
+            command, address = sandbox.confine(program, command, socket=socket), sandbox.SOCKET
+        variables = {"REFEREE_ADDRESS": f"unix:{address}", "REFEREE_TOKEN": token}
+        return self._spawn(program, command, variables, foreground)
+
+    def start_build(self, program: Program) -> Process:
+        command = program.resolve(program.build)
+        if program.sandboxed:
+            command = sandbox.confine(program, command, writable=True)
+        return self._spawn(program, command, {}, foreground=False)
+
+    def give_floor(self, process: Process) -> None:
+        """Make this the one bot that thinks."""
+        if process is not self._thinking:
+            with self._lock:
+                if self._thinking:
+                    self._thinking.pause()
+                process.resume()
+                self._thinking = process
+
+    def review(self, process: Process | None = None) -> None:
+        """Hold one bot, or all, to the limits now."""
+        with self._lock:
+            self._census.update()
+            for each in self._processes & {process} if process else self._processes:
+                each.review(self._census.family(each.pid), self.limits)
+
+    def kill(self, process: Process) -> None:
+        with self._lock:
+            if process not in self._processes:
+                return
+            self._census.update()
+            process.kill(self._census.family(process.pid))
+            self._census.remove(process.pid)
+            self._processes.remove(process)
+            if process is self._thinking:
+                self._thinking = None
+            with contextlib.suppress(BrokenPipeError):
+                self._to_watchdog.write(b"-%d\n" % process.pid)
+        process.wait(5)
+
+    def close(self) -> None:
+        """Kill every bot. Any thread may call this."""
+        with self._lock:
+            self._closed.set()
+            for process in list(self._processes):
+                self.kill(process)
+            self._to_watchdog.close()
+            self._watchdog.wait()
+
+    def _spawn(
+        self, program: Program, command: list[str], variables: Mapping[str, str], foreground: bool
+    ) -> Process:
+        with self._lock, _children_on(self._cores):
+            if self._closed.is_set():
+                raise RefereeError("the run is ending")
+            popen = subprocess.Popen(
+                [*_LAUNCHER, *command],
+                cwd=program.folder,
+                env={**self._environment(program), **variables},
+                stdin=None if foreground else subprocess.DEVNULL,
+                stdout=None if foreground else subprocess.PIPE,
+                stderr=self._to_watchdog,
+                bufsize=0,
+                start_new_session=True,
+            )
+            process = Process(program, popen, self.outputs)
+            self._census.add(process.pid)
+            self._processes.add(process)
+        self.give_floor(process)
+        return process
+
+    def _environment(self, program: Program) -> dict[str, str]:
+        variables = sandbox.environment(program) if program.sandboxed else dict(os.environ)
+        if program.python and not program.sandboxed:
+            # Another interpreter gets this SDK, and so needs only grpcio and protobuf of its own.
+            paths = [str(self.scratch / "sdk"), variables.get("PYTHONPATH")]
+            variables["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+        # Unbuffered, so that the last words survive a kill; one hash seed, so that the order of a
+        # set of strings is the same in every process.
+        variables |= {"PYTHONUNBUFFERED": "1", "PYTHONHASHSEED": "0"}
+        return variables | dict.fromkeys(_THREAD_VARIABLES, str(self.limits.threads))
+
+    def _patrol(self) -> None:
+        while not self._closed.wait(_REVIEW_SECONDS):
+            self.review()
+
+
+def _make_scratch() -> Path:
+    # A socket's path may have about a hundred bytes, and its address is read as a URI.
+    usual = tempfile.gettempdir()
+    suits = len(usual) < 70 and usual.isascii() and not set(usual) & set(" %?#")
+    return Path(tempfile.mkdtemp(prefix="referee-", dir=usual if suits else "/tmp"))
+
+
+@contextlib.contextmanager
+def _children_on(cores: Sequence[int]) -> Iterator[None]:
+    """Confine what this thread starts to `cores`: a child inherits its affinity from the thread."""
+    if sys.platform != "linux" or not cores:
+        yield
+        return
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores)
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, before)

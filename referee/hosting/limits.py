@@ -1,0 +1,16 @@
+"""What a bot may use."""
+
+from dataclasses import dataclass
+
+MOST_PROCESSES = 256
+"""In one sandbox, threads included."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    move_time: float = 1.0
+    start_time: float = 30.0
+    memory_mb: int = 2048
+    threads: int = 1
+    max_faults: int = 20
+    batch: int = 512

@@ -1,0 +1,42 @@
+"""A bot's files packed up, to run the same version elsewhere or after the originals change."""
+
+from __future__ import annotations
+
+import dataclasses
+import io
+import os
+import tarfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.hosting.contents import Contents
+from referee.hosting.program import Program
+
+
+@dataclass(frozen=True)
+class Parcel:
+    program: Program
+    version: str
+    root: Path
+    """The folder that held all the files, and to which their names in the archive are relative."""
+    archive: bytes
+
+    @classmethod
+    def pack(cls, contents: Contents) -> Parcel:
+        program = contents.program
+        root = Path(os.path.commonpath([program.folder, *program.paths]))
+        buffer = io.BytesIO()
+        with tarfile.open(fileobj=buffer, mode="w", dereference=not program.submitted) as archive:
+            for file in contents.files:
+                archive.add(file, str(file.relative_to(root)), recursive=False)
+        return cls(program, contents.version, root, buffer.getvalue())
+
+    def unpack(self, shelf: Path) -> None:
+        with tarfile.open(fileobj=io.BytesIO(self.archive)) as archive:
+            archive.extractall(shelf / self.version, filter="tar")
+
+    def program_on(self, shelf: Path) -> Program:
+        """The bot, as it runs from the files that `unpack` put on `shelf`."""
+        home = shelf / self.version
+        folder = home / self.program.folder.relative_to(self.root)
+        return dataclasses.replace(self.program, folder=folder, paths=(home,))

@@ -1,0 +1,85 @@
+"""One running bot as the operating system sees it: a tree of processes and their output."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import subprocess
+
+import psutil
+
+from referee.hosting.census import uses_more_than
+from referee.hosting.limits import MOST_PROCESSES, Limits
+from referee.hosting.output import Drain, Outputs
+from referee.hosting.program import Program
+
+
+class Process:
+    def __init__(self, program: Program, popen: subprocess.Popen[bytes], outputs: Outputs) -> None:
+        self.program = program
+        self.pid = popen.pid
+        self.excess = ""
+        """The limit that it was killed for passing, if any."""
+        self._popen = popen
+        self._drain = popen.stdout and Drain(popen.stdout, program.name, outputs)
+        self._groups: set[int] = set()
+        self._paused = False
+
+    def wait(self, seconds: float = 0) -> int | None:
+        """The exit status, if it has ended or does so in time."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._popen.wait(seconds)
+        return self._popen.returncode
+
+    def last_words(self) -> str:
+        return self._drain.last_words() if self._drain else ""
+
+    def review(self, family: list[psutil.Process], limits: Limits) -> None:
+        """Take note of who belongs to it now, and kill it if it has passed a limit."""
+        if self.program.sandboxed:
+            self._groups = _groups_of(family)
+            if self._paused:
+                self._signal_groups(signal.SIGSTOP)  # Catches a child that had left its group.
+            # The kernel enforces this count for everyone but root.
+            if len(family) > MOST_PROCESSES:
+                self.excess = f"ran more than {MOST_PROCESSES} processes"
+        if not self.excess and uses_more_than(family, limits.memory_mb * 2**20):
+            self.excess = f"used more than memory_mb = {limits.memory_mb}"
+        if self.excess:
+            self.kill(family)
+
+    def pause(self) -> None:
+        """Stop a sandboxed bot, so that it takes no time from the one that is thinking."""
+        self._paused = True
+        self._signal_groups(signal.SIGSTOP)
+
+    def resume(self) -> None:
+        self._paused = False
+        self._signal_groups(signal.SIGCONT)
+
+    def kill(self, family: list[psutil.Process]) -> None:
+        with contextlib.suppress(OSError):
+            os.killpg(self.pid, signal.SIGKILL)
+        for member in family:
+            with contextlib.suppress(psutil.Error):
+                member.kill()
+
+    def _signal_groups(self, number: int) -> None:
+        for group in self._groups:
+            with contextlib.suppress(OSError):
+                os.killpg(group, number)
+
+
+def _groups_of(family: list[psutil.Process]) -> set[int]:
+    groups = set()
+    for member in family:
+        with contextlib.suppress(OSError):
+            groups.add(os.getpgid(member.pid))
+    return groups
+
+
+def describe_exit(status: int) -> str:
+    if status >= 0:
+        return f"exited with status {status}"
+    return f"was killed by signal {-status} ({signal.strsignal(-status)})"

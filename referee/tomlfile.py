@@ -1,0 +1,173 @@
+"""Reading TOML as people save it, and reporting all of its mistakes at once."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import os
+import re
+import shlex
+import tomllib
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
+
+from referee.errors import InputError
+from referee.games.options import suggest
+
+MOST_BYTES = 1_000_000
+LONGEST_NAME = 100
+_MOST_PROBLEMS = 50
+
+
+class Problems:
+    """The mistakes found in one file."""
+
+    def __init__(self, file: Path | str) -> None:
+        self._file = file
+        self._lines: list[str] = []
+
+    def add(self, key: str, problem: str) -> None:
+        self._lines.append(f"{self._file}: {key}: {problem}")
+
+    def raise_any(self) -> None:
+        lines, count = self._lines[:_MOST_PROBLEMS], len(self._lines)
+        if count > len(lines):
+            lines.append(f"and {count - len(lines)} more")
+        if lines:
+            raise InputError("\n  ".join([f"{count} mistakes", *lines] if count > 1 else lines))
+
+
+class Section(BaseModel):
+    """A TOML table. Every field needs a default, so that the rest can be checked without it."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+
+SectionT = TypeVar("SectionT", bound=Section)
+
+
+def salvage(kind: type[SectionT], data: Mapping[str, Any], at: str, problems: Problems) -> SectionT:
+    """The valid part of `data`. What is wrong with the rest goes to `problems`."""
+    try:
+        return kind.model_validate(data)
+    except ValidationError as failure:
+        errors = {str(error["loc"][0]): error for error in reversed(failure.errors())}
+    for key in filter(errors.__contains__, data):
+        problems.add(at + key, _explain(errors[key], kind))
+    return kind.model_validate({key: data[key] for key in data if key not in errors})
+
+
+def _explain(error: ErrorDetails, kind: type[Section]) -> str:
+    if error["type"] == "extra_forbidden":
+        return f"unknown key. {suggest(str(error['loc'][-1]), kind.model_fields)}"
+    if error["type"] == "value_error":
+        return str(error["ctx"]["error"])
+    wanted = {
+        "int_type": "must be a whole number",
+        "float_type": "must be a number",
+        "string_type": "must be text in quotes",
+        "bool_type": "must be true or false",
+        "list_type": "must be a list",
+        "dict_type": "must be a table",
+    }.get(error["type"], error["msg"].replace("Input should be", "must be"))
+    return f"{wanted}, not {json.dumps(error['input'], default=str, ensure_ascii=False)[:60]}"
+
+
+def check_name(name: str) -> str:
+    """A bot's name in the one form in which it is stored."""
+    name = unicodedata.normalize("NFC", name).strip()
+    if not 0 < len(name) <= LONGEST_NAME or re.search("[\0\ud800-\udfff]", name):
+        raise ValueError(f"a name is text of 1 to {LONGEST_NAME} characters")
+    return name
+
+
+def _split(value: object) -> object:
+    if isinstance(value, list):
+        return [str(word) if type(word) in (int, float) else word for word in value]
+    try:
+        return shlex.split(value) if isinstance(value, str) else value
+    except ValueError:
+        raise ValueError("a quote is left open; a list of words needs no inner quotes") from None
+
+
+def _without_nul(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("must not hold a NUL character")
+    return text
+
+
+Name = Annotated[str, AfterValidator(check_name)]
+Text = Annotated[str, AfterValidator(_without_nul)]
+Words = Annotated[list[Text], BeforeValidator(_split)]
+"""A list of words, or one string that is split as a shell would split it."""
+Texts = Annotated[list[Text], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+
+
+def locate(written: str, base: Path) -> Path:
+    """The existing path that a person meant. Links are kept, as a virtual environment needs."""
+    spellings = [written, written.strip().replace("\\", "/")]
+    spellings += [unicodedata.normalize(form, spellings[-1]) for form in ("NFC", "NFD")]
+    paths = [Path(os.path.normpath(base.absolute() / expand_home(each))) for each in spellings]
+    if found := next(filter(os.path.exists, paths), None):
+        return found
+    missing = paths[-1]
+    try:
+        beside = sorted(entry.name for entry in missing.parent.iterdir())
+    except OSError:
+        beside = []
+    hint = suggest(missing.name, beside)
+    hint = hint if hint.startswith("Did") else f"Looked for {missing}."
+    raise InputError(f'"{written}" does not exist. {hint}')
+
+
+def expand_home(word: str) -> str:
+    return os.path.expanduser(word)  # noqa: PTH111 (pathlib raises for an unknown user)
+
+
+def read_toml(file: Path) -> dict[str, Any]:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{file}: cannot be read: {error.strerror}") from None
+    if len(data) > MOST_BYTES:
+        raise InputError(f"{file}: larger than the limit of {MOST_BYTES:,} bytes")
+    text = re.sub(r"\r\n?", "\n", _decode(data)).rstrip("\x1a")
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError(f"{file}: nested too deeply") from None
+    except ValueError as error:
+        raise InputError(f"{file}: not valid TOML: {error}{_advice(text, str(error))}") from None
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    if b"\0" in data[:2]:
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")  # What Windows calls ANSI.
+
+
+def _advice(text: str, error: str) -> str:
+    """The line at fault, and the cure if it shows one of the usual slips."""
+    number = re.search(r"line (\d+)", error)
+    line = text.split("\n")[int(number[1]) - 1].strip()[:120] if number else ""
+    cures = {
+        "[\u201c\u201d\u2018\u2019]": 'Use straight quotes (") instead of curly ones.',
+        "[\u00a0\u200b]": "The line holds a no-break or invisible space; type it again.",
+        r"\\": "Write paths with / instead of \\.",
+        r"=\s*(True|False|TRUE|FALSE)\b": "true and false are written in lower case.",
+        r"=\s*\d+,\d": "Write decimals with a point, and thousands without a comma.",
+        r"=\s*(?!true|false)\d*[^\W\d]": "Text goes in quotes.",
+    }
+    cure = next((f"\n  {cure}" for sign, cure in cures.items() if re.search(sign, line)), "")
+    return f"\n  {line}{cure}" if line else ""
