@@ -1,3 +1,22 @@
 """Tournaments for card-playing bots."""
 
+import importlib
+from typing import TYPE_CHECKING
+
+from referee.errors import InputError, RefereeError
+
+if TYPE_CHECKING:
+    from referee.api import run_tournament
+    from referee.results.tables import load_results
+
+__all__ = ["InputError", "RefereeError", "__version__", "load_results", "run_tournament"]
 __version__ = "1.0.0"
+
+# Imported when first used: every bot imports this package, and must not pay for pandas.
+_HOMES = {"run_tournament": "referee.api", "load_results": "referee.results.tables"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)

@@ -1,23 +1,64 @@
 """The list of commands, and how a failure becomes an exit status."""
 
+import io
+import os
+import signal
 import sys
+from typing import Annotated
 
 import typer
 
+from referee import __version__
+from referee.cli import rate, results, tournament
 from referee.cli.terminal import tell
 from referee.errors import RefereeError
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,  # Plain help appears at once; rich's takes longer than all the rest.
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+for command in (
+    tournament.tournament,
+    results.standings,
+    results.export,
+    results.verify,
+    rate.rate,
+):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"referee {__version__}")
+        raise typer.Exit
 
 
 @app.callback()
-def referee() -> None:
-    """Tournaments for card-playing bots."""
+def referee(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Tournaments for card-playing bots. New here? Try: referee init cup"""
 
 
 def main() -> None:
+    # Typer turns a KeyboardInterrupt into status 130.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # The matrices are small, and further threads would only take cores from the bots.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="referee")
     except RefereeError as error:
         tell(f"error: {error}")
         sys.exit(error.status)
+    except OSError as error:
+        tell(f"error: {error}")
+        sys.exit(RefereeError.status)

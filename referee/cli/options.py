@@ -18,5 +18,10 @@ ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder of 
 GameName = Annotated[str, typer.Option("--game", help="zheng-fen, yukon or yukon-solitaire.")]
 Workers = Annotated[
     int | None,
-    typer.Option(min=1, max=1024, metavar="N", help="Games are played by N processes (one a core)."),
+    typer.Option(
+        min=1, max=1024, metavar="N", help="Games are played by N processes (one a core)."
+    ),
+]
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The folder that the results are kept in.")
 ]

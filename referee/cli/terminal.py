@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import sys
 from typing import TYPE_CHECKING
 
@@ -19,8 +20,15 @@ def out() -> Console:
 
 def tell(text: str) -> None:
     """Print to standard error. The text may hold a stranger's words."""
-    print("\n".join(map(printable, text.split("\n"))), file=sys.stderr, flush=True)
+    print(printable(text, keep_newlines=True), file=sys.stderr, flush=True)
 
 
 def warn(text: str) -> None:
     tell(f"warning: {text}")
+
+
+class Inert(io.StringIO):
+    """Standard output, for raw data that is going to a terminal."""
+
+    def write(self, text: str) -> int:
+        return sys.stdout.write(printable(text, keep_newlines=True))

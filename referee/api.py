@@ -1,0 +1,35 @@
+"""Running a tournament from Python, and what a run leaves in its folder."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from referee.files import replacing
+from referee.report.standings import format_standings
+from referee.results.tables import Results, load_results
+from referee.tournament.config import load_tournament
+from referee.tournament.observer import Observer
+from referee.tournament.plan import results_folder
+from referee.tournament.run import run
+
+
+def run_tournament(
+    path: str | os.PathLike[str],
+    *,
+    out: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+) -> Results:
+    """Do what `referee tournament` does, and return the results. Warnings are logged."""
+    tournament = load_tournament(Path(path))
+    folder = Path(out).expanduser() if out else results_folder(Path(path).expanduser())
+    run(tournament, folder, Observer(), workers)
+    results = load_results(folder)
+    write_standings(results)
+    return results
+
+
+def write_standings(results: Results) -> None:
+    text = format_standings(results.standings, results.head_to_head, "csv")
+    with replacing(results.folder / "standings.csv") as draft:
+        draft.write_text(text, encoding="utf-8", newline="")

@@ -1,0 +1,32 @@
+"""Writing a file whole or not at all."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from referee.errors import InputError, RefereeError
+
+
+@contextlib.contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """A path to write to. It takes the place of `target` only if the block ends well."""
+    target = target.expanduser()
+    if target.is_dir() or not target.parent.is_dir():
+        cause = "it is a folder" if target.is_dir() else f"there is no folder {target.parent}"
+        raise InputError(f"cannot write {target}: {cause}")
+    if target.exists() and not target.is_file():
+        yield target  # A pipe or a device, such as /dev/stdout.
+        return
+    real = target.resolve()
+    draft = real.with_name(f".{real.name}.{os.getpid()}.part")
+    try:
+        yield draft
+        draft.replace(real)
+    except OSError as error:
+        raise RefereeError(f"cannot write {target}: {error.strerror or error}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,134 @@
+"""What is kept of a game."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from referee.games.base import AnyGame, Hand
+from referee.games.deal import Deal
+
+# In a list of thinking times, these stand for moves that no bot chose.
+BY_RULES = -1
+BY_STAND_IN = -2
+
+CUT_SHORT = -1
+"""As `Play.stand_ins`: finished by stand-ins only to keep its faults, and never counted."""
+
+
+class Fault(NamedTuple):
+    seat: int
+    turn: int
+    """The number of the move within its game, from 1."""
+    kind: str
+    seconds: float
+    message: str
+    output: str
+
+
+class SeatResult(NamedTuple):
+    score: int
+    place: int
+    forfeit: bool
+    turns: int
+    """How many turns the bot answered."""
+    microseconds: int
+    longest: int
+
+
+class Play(NamedTuple):
+    """One playing of a game. A game is played again only when a bot's withdrawal changes it."""
+
+    game: int
+    stand_ins: int
+    """Bit n is set if seat n was a stand-in's from the start, its bot being withdrawn."""
+    seats: tuple[SeatResult, ...]
+    faults: tuple[Fault, ...]
+    moves: bytes
+    """From `pack_moves`."""
+
+    def checksum(self) -> bytes:
+        """Shows an edit that leaves a legal game, unless the editor knows to make this anew."""
+        seats = [list(map(int, seat)) for seat in self.seats]
+        facts = json.dumps([self.game, self.stand_ins, seats, [f[:3] for f in self.faults]])
+        return hashlib.blake2s(facts.encode() + self.moves, digest_size=8).digest()
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    """A game as it is read back."""
+
+    table: int
+    deal: int
+    rotation: int
+    bots: tuple[str, ...]
+    cards: Deal
+    play: Play
+    checksum: bytes
+    """As it was when the game was stored."""
+
+    @property
+    def number(self) -> int:
+        return self.play.game
+
+    @property
+    def scores(self) -> list[int]:
+        return [seat.score for seat in self.play.seats]
+
+    @property
+    def places(self) -> list[int]:
+        return [seat.place for seat in self.play.seats]
+
+
+def deal_names(game: AnyGame, table: Sequence[str]) -> tuple[str, ...]:
+    """The names that a table's shuffles derive from. In a solitaire all bots share them."""
+    return tuple(sorted(set(table))) if game.players > 1 else ()
+
+
+def pack_moves(hands: Sequence[Hand], times: Sequence[int]) -> bytes:
+    """A game's hands, with the microseconds that each move took, as compressed JSON."""
+    rows = [[h.dealer, h.cards, h.stock, h.points, h.seats, h.moves] for h in hands]
+    text = json.dumps({"hands": rows, "times": times}, separators=(",", ":"))
+    return zlib.compress(text.encode(), level=1)
+
+
+def unpack_moves(packed: bytes) -> tuple[tuple[Hand, ...], list[int]]:
+    data = json.loads(zlib.decompress(packed))
+    hands = tuple(
+        Hand(dealer, tuple(cards), stock, tuple(points), tuple(seats), tuple(moves))
+        for dealer, cards, stock, points, seats, moves in data["hands"]
+    )
+    return hands, data["times"]
+
+
+def chooser(time: int) -> str:
+    """Who chose the move that has this thinking time."""
+    return {BY_RULES: "rules", BY_STAND_IN: "stand-in"}.get(time, "bot")
+
+
+def settle(
+    game: AnyGame,
+    scores: Sequence[int],
+    bots: Sequence[str],
+    stand_ins: int,
+    faults: Sequence[Fault],
+) -> list[tuple[int, bool]]:
+    """Each seat's place, and whether its bot forfeited.
+
+    Sides that forfeit come last whatever their score, and never draw: the earlier to fail is lower.
+    """
+    sides = game.sides
+    failures = [(0, seat) for seat in range(game.players) if stand_ins >> seat & 1]
+    failures += [(fault.turn, fault.seat) for fault in faults]
+    merit = {side: (True, score, 0) for side, score in zip(sides, scores, strict=True)}
+    for turn, seat in sorted(failures, reverse=True):
+        merit[sides[seat]] = (False, turn, -sides[seat])
+    culprits = {(sides[seat], bots[seat]) for _, seat in failures}
+    return [
+        (1 + sum(other > merit[side] for other in merit.values()), (side, bot) in culprits)
+        for side, bot in zip(sides, bots, strict=True)
+    ]

@@ -1,0 +1,201 @@
+"""Reading what a store holds."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sqlite3
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from referee.errors import InputError
+from referee.games import find_game
+from referee.games.base import AnyGame
+from referee.games.deal import Deal
+from referee.results import database
+from referee.results.records import Fault, Play, SeatResult, StoredGame
+
+_GAME_COLUMNS = """
+    games.id, tbl, deal, rotation, lineup, deals.names, deals.number,
+    plays.id, stand_ins, checksum, moves
+"""
+_LARGEST_ID = 2**63 - 1
+
+
+class StoredBot(NamedTuple):
+    name: str
+    version: str
+    program: dict[str, Any]
+    entered: bool
+    withdrawn: str
+
+
+class FaultRow(NamedTuple):
+    fault: int
+    game: int
+    turn: int
+    seat: int
+    bot: str
+    kind: str
+    seconds: float
+    message: str
+    output: str
+
+
+class ScheduledGame(NamedTuple):
+    game: int
+    position: int
+    place: tuple[tuple[str, ...], int, int, tuple[str, ...]]
+    """The names and number of its deal, its rotation, and the bot in each seat."""
+    was_played: bool
+    has_play: bool
+    seats_agree: bool
+    """Whether its rows of seats name the bots of its lineup."""
+
+
+class Store:
+    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
+        self.folder = folder
+        self.sql = connection.execute
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        return {key: json.loads(value) for key, value in self.sql("SELECT * FROM settings")}
+
+    @cached_property
+    def rules(self) -> AnyGame:
+        settings = self.settings
+        return find_game(settings["game"]).create(settings["players"], settings["rules"])
+
+    @cached_property
+    def bots(self) -> dict[int, StoredBot]:
+        """Every version of every bot, by its id."""
+        rows = self.sql(
+            "SELECT id, name, version, program, entered, withdrawn FROM bots ORDER BY 2"
+        )
+        return {
+            bot: StoredBot(name, version, json.loads(program), bool(entered), withdrawn)
+            for bot, name, version, program, entered, withdrawn in rows
+        }
+
+    @property
+    def field(self) -> list[StoredBot]:
+        """The bots of the current schedule."""
+        return [bot for bot in self.bots.values() if bot.entered]
+
+    def has_plays(self) -> bool:
+        return self.sql("SELECT 1 FROM plays").fetchone() is not None
+
+    def count_played(self) -> int:
+        """How many games of the current schedule are in, rated yet or not."""
+        query = "SELECT count(*) FROM games WHERE position IS NOT NULL AND play IS NOT NULL"
+        return int(self.sql(query).fetchone()[0])
+
+    def rated_games(self) -> Iterator[StoredGame]:
+        return self._games("rated_games AS games", "plays.id = games.play", "ORDER BY games.id")
+
+    def every_play(self) -> Iterator[StoredGame]:
+        """All that was ever stored, whether it counts or not."""
+        return self._games("games", "plays.game = games.id", "ORDER BY games.id")
+
+    def game(self, number: int) -> StoredGame:
+        """Any stored game, rated or not."""
+        clause = "WHERE games.id = ? ORDER BY plays.id IS games.play DESC, stand_ins DESC"
+        for game in self._games("games", "plays.game = games.id", clause, _clamp(number)):
+            return game
+        first, last = self.sql("SELECT min(game), max(game) FROM plays").fetchone()
+        known = f"Its games are numbered from {first} to {last}." if last else "It has none yet."
+        raise InputError(f"{self.folder} holds no game {number}. {known}")
+
+    def fault(self, number: int) -> tuple[StoredGame, int]:
+        """The game in which a fault happened, and the turn."""
+        for play, turn in self.sql("SELECT play, turn FROM faults WHERE id = ?", [_clamp(number)]):
+            return next(
+                self._games("games", "plays.game = games.id", "WHERE plays.id = ?", play)
+            ), turn
+        listing = f"`referee export {self.folder} faults` lists them."
+        raise InputError(f"{self.folder} holds no fault {number}. {listing}")
+
+    def faults(self) -> Iterator[FaultRow]:
+        """Those of the current schedule, in its order."""
+        rows = self.sql("""
+            SELECT faults.id, games.id, turn, faults.seat, bots.name, kind, seconds, message, output
+            FROM faults JOIN plays ON plays.id = faults.play
+            JOIN games ON games.id = plays.game AND games.play = plays.id
+            JOIN seats ON seats.play = faults.play AND seats.seat = faults.seat
+            JOIN bots ON bots.id = seats.bot
+            WHERE position IS NOT NULL ORDER BY position, turn
+        """)
+        return map(FaultRow._make, rows)
+
+    def seat_rows(self) -> sqlite3.Cursor:
+        """For each seat of a rated game: game, table, deal, rotation, seat, bot id, SeatResult."""
+        return self.sql("""
+            SELECT games.id, tbl, deal, rotation, seat, bot,
+                score, place, forfeit, turns, microseconds, longest
+            FROM rated_games AS games CROSS JOIN seats ON seats.play = games.play
+            ORDER BY games.id, seat
+        """)
+
+    def scheduled_games(self) -> Iterator[ScheduledGame]:
+        rows = self.sql("""
+            SELECT games.id, position, names, number, rotation, lineup, play,
+                EXISTS (SELECT 1 FROM plays WHERE plays.id = play AND game = games.id),
+                (SELECT group_concat(bot)
+                    FROM (SELECT bot FROM seats WHERE play = games.play ORDER BY seat))
+            FROM games CROSS JOIN deals ON deals.id = deal
+            WHERE position IS NOT NULL ORDER BY position
+        """)
+        for game, position, names, number, rotation, lineup, play, exists, seated in rows:
+            place = tuple(json.loads(names)), number, rotation, self.names_in(lineup)
+            yield ScheduledGame(game, position, place, bool(play), exists, seated in (lineup, None))
+
+    def first_gap_after(self, game: int) -> int:
+        """The lowest game number above `game` that no game has."""
+        game += 1
+        while self.sql("SELECT 1 FROM games WHERE id = ?", [game]).fetchone():
+            game += 1
+        return game
+
+    def names_in(self, lineup: str) -> tuple[str, ...]:
+        return tuple(self.bots[int(bot)].name for bot in lineup.split(","))
+
+    def _games(self, games: str, plays: str, clause: str, *values: int) -> Iterator[StoredGame]:
+        rows = self.sql(
+            f"SELECT {_GAME_COLUMNS} FROM {games} CROSS JOIN plays ON {plays}"
+            f" CROSS JOIN deals ON deals.id = games.deal {clause}",
+            values,
+        )
+        for game, table, deal, rotation, lineup, names, number, *play in rows:
+            play_id, stand_ins, checksum, moves = play
+            cards = Deal.from_seed(self.settings["seed"], json.loads(names), number)
+            record = Play(game, stand_ins, self._seats(play_id), self._faults(play_id), moves)
+            yield StoredGame(table, deal, rotation, self.names_in(lineup), cards, record, checksum)
+
+    def _seats(self, play: int) -> tuple[SeatResult, ...]:
+        query = f"SELECT {', '.join(SeatResult._fields)} FROM seats WHERE play = ? ORDER BY seat"
+        return tuple(SeatResult(a, b, bool(c), *rest) for a, b, c, *rest in self.sql(query, [play]))
+
+    def _faults(self, play: int) -> tuple[Fault, ...]:
+        query = f"SELECT {', '.join(Fault._fields)} FROM faults WHERE play = ? ORDER BY turn"
+        return tuple(map(Fault._make, self.sql(query, [play])))
+
+
+@contextlib.contextmanager
+def open_store(folder: str | os.PathLike[str]) -> Iterator[Store]:
+    """The store in a results folder, to read."""
+    path = Path(folder).expanduser()
+    if path.name == database.FILE_NAME:
+        path = path.parent
+    with database.reading(path) as connection:
+        store = Store(path, connection)
+        if "game" not in store.settings:
+            raise database.NoResults(f"{path} holds no results yet.")
+        yield store
+
+
+def _clamp(number: int) -> int:
+    return max(0, min(number, _LARGEST_ID))

@@ -1,0 +1,150 @@
+"""Adding to a store. Only the coordinating process of a run does."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import sqlite3
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from referee.results import database
+from referee.results.records import Play
+from referee.results.store import Store
+
+StandIns = Callable[[str, int], int]
+"""For a game's lineup and position, the seats that stand-ins must have, as bits."""
+
+
+class Writer(Store):
+    """Its changes last only once the `transaction` around them has ended."""
+
+    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
+        super().__init__(folder, connection)
+        self._connection = connection
+
+    def transaction(self) -> contextlib.AbstractContextManager[object]:
+        return self._connection
+
+    def save_settings(self, settings: Mapping[str, Any]) -> None:
+        for key, value in settings.items():
+            self.sql("REPLACE INTO settings VALUES (?, ?)", [key, json.dumps(value)])
+        vars(self).pop("settings", None)
+        vars(self).pop("rules", None)
+
+    def start_afresh(self) -> None:
+        """Drop the plan of a run that never got as far as storing a game."""
+        assert not self.has_plays()
+        for table in ("games", "deals", "tables", "bots", "settings"):
+            self.sql(f"DELETE FROM {table}")
+
+    def enter_bots(self, bots: Sequence[tuple[str, str, Mapping[str, Any]]]) -> None:
+        """Make these, each a name, a version and a program, the field."""
+        self.sql("UPDATE bots SET entered = 0, withdrawn = ''")
+        for name, version, program in bots:
+            self.sql(
+                "INSERT INTO bots (name, version, program, entered) VALUES (?, ?, ?, 1)"
+                " ON CONFLICT (name, version)"
+                " DO UPDATE SET program = excluded.program, entered = 1",
+                [name, version, json.dumps(program, default=str)],
+            )
+        vars(self).pop("bots", None)
+
+    def last_deal_played(self) -> int:
+        """The highest number, among its table's deals, of any deal that has a stored play."""
+        query = """
+            SELECT coalesce(max(number), 0) FROM games CROSS JOIN deals ON deals.id = deal
+            WHERE games.id IN (SELECT game FROM plays)
+        """
+        return int(self.sql(query).fetchone()[0])
+
+    def versions_on_known_deals(self) -> set[str]:
+        """Entered bots that have yet to play, and whose name was dealt cards before."""
+        played = {bot for (bot,) in self.sql("SELECT DISTINCT bot FROM seats")}
+        veterans = {self.bots[bot].name for bot in played}
+        new = {bot.name for key, bot in self.bots.items() if bot.entered and key not in played}
+        shared_by_all = self.rules.players == 1 and played
+        return new if shared_by_all else new & veterans
+
+    def clear_schedule(self) -> None:
+        self.sql("UPDATE games SET position = NULL WHERE position IS NOT NULL")
+
+    def table_id(self, names: Sequence[str]) -> int:
+        return self._id_of("tables", names=json.dumps(names))
+
+    def deal_id(self, names: Sequence[str], number: int) -> int:
+        return self._id_of("deals", names=json.dumps(names), number=number)
+
+    def schedule(self, deal: int, table: int, rotation: int, lineup: str, position: int) -> None:
+        self.sql(
+            "INSERT INTO games (deal, tbl, rotation, lineup, position) VALUES (?, ?, ?, ?, ?)"
+            " ON CONFLICT (deal, tbl, rotation, lineup) DO UPDATE SET position = excluded.position",
+            [deal, table, rotation, lineup, position],
+        )
+
+    def missing(self, after: int, most: int) -> list[tuple[int, int, int, int, int, str]]:
+        """Unplayed games in schedule order: id, position, deal, deal number, rotation, lineup."""
+        query = """
+            SELECT games.id, position, deal, number, rotation, lineup
+            FROM games CROSS JOIN deals ON deals.id = deal
+            WHERE position IS NOT NULL AND play IS NULL AND position > ? ORDER BY position LIMIT ?
+        """
+        return self.sql(query, [after, most]).fetchall()
+
+    def add(self, play: Play, due: StandIns) -> bool:
+        """Store a play, unless it is there already. Returns whether it is one that counts."""
+        key = [play.game, play.stand_ins]
+        query = "SELECT 1 FROM plays WHERE game = ? AND stand_ins = ? AND stand_ins >= 0"
+        if self.sql(query, key).fetchone():
+            return False
+        query = "SELECT lineup, position FROM games WHERE id = ?"
+        lineup, position = self.sql(query, [play.game]).fetchone()
+        row = [*key, play.checksum(), play.moves]
+        play_id = self.sql("INSERT INTO plays VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
+        seats = enumerate(zip(lineup.split(","), play.seats, strict=True))
+        self._connection.executemany(
+            "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [(play_id, seat, bot, *result) for seat, (bot, result) in seats],
+        )
+        for fault in play.faults:
+            self.sql("INSERT INTO faults VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", [play_id, *fault])
+        counts: bool = play.stand_ins == due(lineup, position)
+        if counts:
+            self.sql("UPDATE games SET play = ? WHERE id = ?", [play_id, play.game])
+        return counts
+
+    def scheduled_faults(self) -> list[tuple[int, str, int, int]]:
+        """Position, lineup, stand-ins and seat of each fault in any play of a scheduled game."""
+        return self.sql("""
+            SELECT position, lineup, stand_ins, seat
+            FROM faults CROSS JOIN plays ON plays.id = faults.play
+            CROSS JOIN games ON games.id = plays.game
+            WHERE position IS NOT NULL ORDER BY position, turn
+        """).fetchall()
+
+    def withdraw(self, reasons: Mapping[str, str], due: StandIns) -> None:
+        """Make these the withdrawn bots, and let only plays with the stand-ins `due` count."""
+        self.sql("UPDATE bots SET withdrawn = ''")
+        for name, reason in reasons.items():
+            self.sql("UPDATE bots SET withdrawn = ? WHERE name = ? AND entered", [reason, name])
+        vars(self).pop("bots", None)
+        self._connection.create_function("due", 2, due)
+        self.sql("""
+            UPDATE games SET play = (
+                SELECT id FROM plays WHERE game = games.id AND stand_ins = due(lineup, position)
+            ) WHERE position IS NOT NULL
+        """)
+
+    def _id_of(self, table: str, **values: str | int) -> int:
+        condition = " AND ".join(f"{column} = :{column}" for column in values)
+        if row := self.sql(f"SELECT id FROM {table} WHERE {condition}", values).fetchone():
+            return int(row[0])
+        columns, marks = ", ".join(values), ", ".join(f":{column}" for column in values)
+        return self.sql(f"INSERT INTO {table} ({columns}) VALUES ({marks})", values).lastrowid or 0
+
+
+@contextlib.contextmanager
+def open_writer(folder: Path) -> Iterator[Writer]:
+    with database.writing(folder) as connection:
+        yield Writer(folder, connection)

@@ -1,0 +1,160 @@
+"""The workers of a run on a Dask cluster."""
+
+from __future__ import annotations
+
+import contextlib
+import uuid
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from time import monotonic, sleep
+from typing import Any
+
+from referee import __version__
+from referee.errors import InputError, RefereeError
+from referee.hosting.parcel import Parcel
+from referee.tournament import relay
+from referee.tournament.observer import Observer
+from referee.tournament.unit import Lost, Progress, Setup, Task
+
+CONNECT_SECONDS = 10
+_ROLL_CALL_SECONDS = 0.5
+# Plain text, so that it can be answered where the package is another version, or missing.
+_VERSION_QUESTION = "__import__('referee').__version__"
+
+
+@dataclass
+class _Remote:
+    """One Dask worker. It always has one call outstanding, and each call renews its lease."""
+
+    host: str
+    index: int
+    """Among the workers on its machine."""
+    call: Any
+    stage: str = "version"
+    tasks: list[Task] = field(default_factory=list)
+
+
+class ClusterCrew:
+    def __init__(
+        self, address: str, setup: Setup, parcels: Mapping[str, Parcel], observer: Observer
+    ) -> None:
+        self._setup = setup
+        self._observer = observer
+        self._parcels = parcels
+        self._run = uuid.uuid4().hex
+        self._client = _connect(address)
+        self._remotes: dict[Hashable, _Remote] = {}
+        self._next_roll_call = 0.0
+        self._waiting = False
+
+    @property
+    def workers(self) -> Sequence[Hashable]:
+        return [address for address, remote in self._remotes.items() if remote.stage == "ready"]
+
+    def send(self, worker: Hashable, task: Task) -> None:
+        remote = self._remotes[worker]
+        remote.tasks.append(task)
+
+    def receive(self, timeout: float) -> list[tuple[Hashable, Progress | Lost]]:
+        deadline = monotonic() + timeout
+        while True:
+            news = self._roll_call()
+            for address, remote in list(self._remotes.items()):
+                news += [(address, message) for message in self._advance(address, remote)]
+            if news or monotonic() > deadline:
+                return news
+            sleep(0.01)
+
+    def close(self) -> None:
+        with contextlib.suppress(Exception):  # Where this does not arrive, the lease runs out.
+            self._client.sync(self._end_relays, callback_timeout=1)
+        with contextlib.suppress(Exception):
+            self._client.close(timeout=1)
+
+    async def _end_relays(self) -> None:
+        await self._client.run(relay.end, self._run, on_error="ignore")
+
+    def _roll_call(self) -> list[tuple[Hashable, Progress | Lost]]:
+        if monotonic() < self._next_roll_call:
+            return []
+        self._next_roll_call = monotonic() + _ROLL_CALL_SECONDS
+        try:
+            present = self._client.sync(self._client.nthreads, callback_timeout=60)
+        except (OSError, AttributeError, RuntimeError):
+            raise RefereeError(
+                "the Dask scheduler stopped answering. The finished games are stored; run the same "
+                "command again when it is back."
+            ) from None
+        gone = self._remotes.keys() - present.keys()
+        for address in gone:
+            del self._remotes[address]
+        for address in sorted(present.keys() - self._remotes.keys()):
+            host = address.rpartition(":")[0]
+            taken = {remote.index for remote in self._remotes.values() if remote.host == host}
+            index = min(set(range(len(taken) + 1)) - taken)
+            call = self._call(address, eval, _VERSION_QUESTION)
+            self._remotes[address] = _Remote(host, index, call)
+        if not present and not self._waiting:
+            self._observer.warn("the cluster has no workers. Waiting for one to join.")
+        self._waiting = not present
+        return [(address, Lost()) for address in gone]
+
+    def _advance(self, address: Hashable, remote: _Remote) -> list[Progress | Lost]:
+        """Take the answer to a worker's call, if it is there, and make the next call."""
+        call, news = remote.call, []
+        if call is not None:
+            if not call.done():
+                return []
+            if remote.stage == "version" and call.status == "error":
+                raise RefereeError(f"the Dask worker {address} does not have Referee installed")
+            try:
+                answer = call.result(timeout=CONNECT_SECONDS)
+            except RefereeError as error:
+                raise RefereeError(f"on the Dask worker {address}: {error}") from None
+            except Exception:  # Dask has many ways to say that a worker died.
+                answer = [Lost()] if remote.stage == "ready" else None
+            if answer is None or any(isinstance(each, Lost) for each in answer):
+                del self._remotes[address]  # If it lives, the next roll call takes it on afresh.
+                return answer or [Lost()]
+            if remote.stage != "ready":
+                self._set_up(address, remote, answer)
+                return []
+            news = answer
+        # A worker that has just finished is about to get a task, so do not keep that waiting.
+        finished = any(message.done for message in news)
+        task = remote.tasks.pop(0) if remote.tasks else None
+        remote.call = None if finished else self._call(address, relay.exchange, self._run, task)
+        return news
+
+    def _set_up(self, address: Hashable, remote: _Remote, answer: Any) -> None:
+        if remote.stage == "files":
+            remote.stage, remote.call = "ready", None
+        elif answer != __version__:
+            raise RefereeError(
+                f"the Dask worker {address} has Referee {answer}, and this is {__version__}. "
+                "Install the same version everywhere."
+            )
+        else:
+            shipment = relay.Shipment(self._setup, self._parcels, remote.index)
+            remote.stage, remote.call = (
+                "files",
+                self._call(address, relay.begin, self._run, shipment),
+            )
+
+    def _call(self, address: Hashable, function: Any, *arguments: object) -> Any:
+        return self._client.submit(function, *arguments, workers=[address], pure=False)
+
+
+def _connect(address: str) -> Any:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError('--scheduler needs Dask: install the extra "cluster"') from None
+    client: Any = distributed.Client
+    try:
+        return client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise RefereeError(
+            f"cannot reach a Dask scheduler at {address}: {str(error).splitlines()[0]}\n"
+            "Start one with `dask scheduler`, and give the address that it prints."
+        ) from None

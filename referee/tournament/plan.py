@@ -1,0 +1,51 @@
+"""A tournament as its file describes it, once that has been checked."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.games.base import AnyGame
+from referee.hosting.limits import Limits
+from referee.hosting.program import Program
+
+
+@dataclass(frozen=True)
+class Tournament:
+    name: str
+    game: AnyGame
+    programs: tuple[Program, ...]
+    deals: int
+    seed: str | None = None
+    limits: Limits = dataclasses.field(default_factory=Limits)
+    mixed: bool = False
+    challenger: str | None = None
+    tables: int | None = None
+    anchor: tuple[str, float] | None = None
+    file: Path | None = None
+    python: str = ""
+    """The interpreter of submissions."""
+    sandbox_submissions: bool = True
+
+    @property
+    def names(self) -> list[str]:
+        return sorted(program.name for program in self.programs)
+
+    def shielded(self, program: Program, results: Path | None = None) -> Program:
+        """`program`, told which paths are the organiser's or a rival's."""
+        hidden = [results] if results else []
+        if self.file:
+            hidden += [self.file, submissions_folder(self.file), results_folder(self.file)]
+        if program.sandboxed:
+            rivals = [other.paths[0] for other in self.programs if other.paths]
+            hidden += [path for path in rivals if path not in program.paths]
+        return dataclasses.replace(program, hidden=tuple(path.absolute() for path in hidden))
+
+
+def results_folder(file: Path) -> Path:
+    return file.parent / "results" / file.stem
+
+
+def submissions_folder(file: Path) -> Path:
+    return file.parent / "submissions" / file.stem

@@ -1,0 +1,90 @@
+"""What runs inside a Dask worker: it starts an ordinary worker process and passes messages on.
+
+The coordinator calls `exchange` all the time. When the calls stop, because it was killed or cut
+off, the lease runs out and the worker process is ended, and its bots with it.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import tempfile
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic
+
+from referee.hosting import cores, sandbox
+from referee.hosting.parcel import Parcel
+from referee.tournament.crew import WorkerProcess
+from referee.tournament.unit import Lost, Progress, Setup, Task
+
+LEASE_SECONDS = 30
+_WAIT_SECONDS = 0.5
+
+_relays: dict[str, _Relay] = {}
+
+
+@dataclass(frozen=True, repr=False)  # Dask may log a task's arguments, and this holds the seed.
+class Shipment:
+    setup: Setup
+    parcels: Mapping[str, Parcel]
+    index: int
+    """Which of its machine's cores the worker is to use."""
+
+
+class _Relay:
+    def __init__(self, run: str, shipment: Shipment) -> None:
+        setup = shipment.setup
+        sandbox.require(setup.programs.values())
+        self._files = tempfile.TemporaryDirectory(prefix="referee-", ignore_cleanup_errors=True)
+        shelf = Path(self._files.name)
+        for parcel in {each.version: each for each in shipment.parcels.values()}.values():
+            parcel.unpack(shelf)
+        programs = {name: parcel.program_on(shelf) for name, parcel in shipment.parcels.items()}
+        share = cores.share_of(shipment.index, setup.limits.threads)
+        self.process = WorkerProcess(dataclasses.replace(setup, programs=programs, cores=share))
+        self.renewed = monotonic()
+        self.in_use = threading.Lock()
+        self._ended = threading.Event()
+        threading.Thread(target=self._watch_lease, args=[run], daemon=True).start()
+
+    def close(self) -> None:
+        self._ended.set()
+        with self.in_use:
+            self.process.close()
+        self._files.cleanup()
+
+    def _watch_lease(self, run: str) -> None:
+        while not self._ended.wait(1):
+            if monotonic() - self.renewed > LEASE_SECONDS:
+                end(run)
+
+
+def begin(run: str, shipment: Shipment) -> list[Progress | Lost]:
+    end(run)
+    _relays[run] = _Relay(run, shipment)
+    return []
+
+
+def exchange(run: str, task: Task | None) -> list[Progress | Lost]:
+    """Pass on a task, if there is one, and return what the worker process says in a moment."""
+    if not (relay := _relays.get(run)):
+        return [Lost()]
+    relay.renewed = monotonic()
+    with relay.in_use:
+        process, news = relay.process, list[Progress | Lost]()
+        if process.pipe.closed:
+            return [Lost()]
+        if task:
+            process.send(task)
+        while process.pipe.poll(0 if news else _WAIT_SECONDS):
+            news.append(process.receive())
+            if isinstance(news[-1], Lost):
+                break
+    return news
+
+
+def end(run: str) -> None:
+    if relay := _relays.pop(run, None):
+        relay.close()

@@ -1,0 +1,98 @@
+"""Playing what a tournament still lacks, from opening its store to closing it."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+from collections.abc import Callable
+from pathlib import Path
+
+from referee.hosting import cores
+from referee.results.store import Store
+from referee.results.writer import Writer, open_writer
+from referee.tournament.coordinator import Coordinator
+from referee.tournament.crew import Crew, LocalCrew
+from referee.tournament.forecast import most_processes
+from referee.tournament.ledger import Ledger
+from referee.tournament.observer import Observer
+from referee.tournament.opening import schedule_of, settle_settings
+from referee.tournament.plan import Tournament
+from referee.tournament.roster import Roster
+from referee.tournament.unit import Setup
+
+
+def run(
+    tournament: Tournament,
+    results: Path,
+    observer: Observer,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    enough: Callable[[Store], int | None] = lambda store: None,
+) -> None:
+    """Play every missing game, on `workers` processes or on the cluster of a Dask `scheduler`.
+
+    `enough` is asked as games come in. Once it returns a number of deals, the tournament is cut
+    down to those and ends.
+    """
+    with (
+        contextlib.closing(Roster(tournament, results)) as roster,
+        open_writer(results) as store,
+    ):
+        ledger, setup = _open(tournament, roster, store)
+        observer.note(f"Seed hash: {store.settings['seed_hash']}")
+        _warn_of_known_deals(roster, store, observer)
+
+        def hire() -> Crew:
+            current = dataclasses.replace(setup, programs=dict(roster.programs))
+            if scheduler:
+                from referee.tournament.cluster import ClusterCrew
+
+                return ClusterCrew(scheduler, current, roster.parcels(), observer)
+            return LocalCrew(current, _crew_size(workers, setup.limits.threads, observer))
+
+        Coordinator(ledger, roster, results, observer).play(hire, lambda: bool(enough(store)))
+        with store.transaction():
+            if deals := enough(store):
+                store.save_settings({"deals": deals})
+                shorter = schedule_of(store.settings, tournament.game, tournament.names)
+                Ledger(store, shorter, tournament.limits.max_faults)
+            store.save_settings({"finished": True})
+
+
+def _open(tournament: Tournament, roster: Roster, store: Writer) -> tuple[Ledger, Setup]:
+    game, limits = tournament.game, tournament.limits
+    with store.transaction():
+        if not store.has_plays():
+            store.start_afresh()
+        settings = settle_settings(tournament, store.settings, store.folder)
+        store.save_settings(settings)
+        store.enter_bots(
+            [
+                (name, contents.version, dataclasses.asdict(contents.program))
+                for name, contents in sorted(roster.contents.items())
+            ]
+        )
+        schedule = schedule_of(settings, game, tournament.names)
+        ledger = Ledger(store, schedule, limits.max_faults)
+    bound = most_processes(schedule, len(roster.programs))
+    return ledger, Setup(game, settings["seed"], roster.programs, limits, bound)
+
+
+def _warn_of_known_deals(roster: Roster, store: Writer, observer: Observer) -> None:
+    names = [n for n in sorted(store.versions_on_known_deals()) if roster.programs[n].submitted]
+    if names:
+        observer.warn(
+            f"a new version of {', '.join(names)} meets deals that were already played, and could "
+            "have studied those hands if they were published. For a clean contest, set a new seed "
+            "(or none, to have one drawn) and name a new folder with --out."
+        )
+
+
+def _crew_size(asked: int | None, threads: int, observer: Observer) -> int:
+    fair = cores.default_workers(threads)
+    if asked and asked > fair:
+        observer.warn(
+            f"{asked} workers are more than the cores allow ({fair}), so bots will share a core "
+            "and may time out through no fault of their own."
+        )
+    return asked or fair

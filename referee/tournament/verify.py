@@ -1,0 +1,97 @@
+"""Checking a store against its seed, its schedule and the rules."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterator
+
+from referee.games.base import AnyGame, IllegalMove
+from referee.results import records
+from referee.results.records import BY_RULES, BY_STAND_IN, CUT_SHORT, StoredGame
+from referee.results.replay import Replay
+from referee.results.store import Store
+from referee.tournament.opening import schedule_of
+
+_UNREADABLE = (zlib.error, ValueError, KeyError, TypeError, IndexError, AttributeError)
+
+
+class Verification:
+    """Iterating gives a sentence for each thing that is wrong."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.replayed = 0
+        self.unplayed = 0
+        """Games that an unfinished run has not come to."""
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self._check_schedule()
+        for game in self._store.every_play():
+            self.replayed += 1
+            try:
+                problem = _replay_problem(self._store.rules, game)
+            except _UNREADABLE:
+                problem = "its record cannot be read"
+            if problem:
+                yield f"game {game.number} was altered: {problem}"
+
+    def _check_schedule(self) -> Iterator[str]:
+        store = self._store
+        schedule = schedule_of(store.settings, store.rules, [bot.name for bot in store.field])
+        finished = store.settings["finished"]
+        rows = store.scheduled_games()
+        row, position, last = next(rows, None), 0, 0
+        for fixture in schedule.fixtures():
+            names = records.deal_names(store.rules, fixture.table)
+            for rotation, bots in enumerate(fixture.seatings):
+                if row is None and not finished:
+                    self.unplayed += schedule.games - position
+                    return
+                if row is None or row.position != position:
+                    which = (
+                        f"deal {fixture.number} of {', '.join(fixture.table)}, rotation {rotation}"
+                    )
+                    # Numbers are given out in schedule order, so the next gap is this game's.
+                    last = store.first_gap_after(last)
+                    yield f"game {last} is missing: {which}"
+                else:
+                    last = row.game
+                    if row.place != (names, fixture.number, rotation, bots):
+                        yield f"game {last} was altered: its deal or seats are not the schedule's"
+                    elif not row.seats_agree:
+                        yield f"game {last} was altered: its results are credited to other bots"
+                    elif not row.has_play and (finished or row.was_played):
+                        yield f"game {last} is missing: its moves and result are not in the store"
+                    self.unplayed += not row.was_played
+                    row = next(rows, None)
+                position += 1
+        if row:
+            yield f"game {row.game} was altered: the schedule has no place for it"
+
+
+def _replay_problem(rules: AnyGame, game: StoredGame) -> str | None:
+    play, replay = game.play, Replay(rules, game)
+    dealt, stored = replay.state.hands()[0], replay.hands[0]
+    if (dealt.cards, dealt.stock) != (stored.cards, stored.stock):
+        return "its cards are not those that the seed deals"
+    turn = 0
+    try:
+        for turn, _, time in replay:
+            state = replay.state
+            failed = any(fault.seat == state.seat and fault.turn <= turn for fault in play.faults)
+            stands_in = failed or play.stand_ins >> state.seat & 1
+            expected = BY_RULES if len(state.legal) == 1 else BY_STAND_IN if stands_in else 0
+            if not state.over and min(time, 0) != expected and play.stand_ins != CUT_SHORT:
+                return f"turn {turn} is credited to the wrong chooser"
+    except IllegalMove as error:
+        return f"turn {turn} breaks the rules: {error}"
+    if not replay.state.over:
+        return "it stops before its end"
+    if replay.state.hands() != replay.hands:
+        return "its cards, seats or points are not those that the seed and the moves give"
+    if list(replay.state.scores) != game.scores:
+        return f"its scores are {game.scores}, but its moves give {list(replay.state.scores)}"
+    places = records.settle(rules, game.scores, game.bots, play.stand_ins, play.faults)
+    if play.stand_ins != CUT_SHORT and places != [(s.place, s.forfeit) for s in play.seats]:
+        return "its places or forfeits do not follow from its scores and faults"
+    return None if play.checksum() == game.checksum else "it does not match its checksum"

@@ -1,0 +1,122 @@
+"""A worker process: it plays the units that come down its pipe, and dies when that closes."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import os
+import queue
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from multiprocessing.connection import Connection
+from time import monotonic
+
+import psutil
+
+from referee.errors import RefereeError
+from referee.hosting.faults import BotFault
+from referee.hosting.host import Host
+from referee.hosting.player import Player
+from referee.hosting.session import EXIT_SECONDS
+from referee.results.records import Play
+from referee.tournament.pool import Pool
+from referee.tournament.table import Table
+from referee.tournament.unit import Lost, Progress, Setup, Task, Trial, Unit
+
+_REPORT_SECONDS = 0.25
+
+
+class Worker:
+    def __init__(self, setup: Setup, host: Host) -> None:
+        self._setup = setup
+        self._host = host
+        self._pool = Pool(
+            setup.most_processes,
+            start=lambda bot: Player(host, setup.programs[bot]),
+            stop=lambda player: _retire([player]),
+            memory_is_short=self._memory_is_short,
+        )
+
+    def do(self, task: Task) -> Iterator[Progress]:
+        if isinstance(task, Unit):
+            yield from self._play(task)
+        elif isinstance(task, Trial):
+            yield self._try(task.bot)
+        else:
+            _retire(self._pool.processes)
+            yield Progress([], self._host.outputs.collect(), done=True)
+
+    def _play(self, unit: Unit) -> Iterator[Progress]:
+        players = self._pool.seat(unit)
+        for player in players.values():
+            player.forget_if_dead()
+        plays: list[Play] = []
+        reported = monotonic()
+        for ended in Table(self._setup, unit, players).play():
+            plays += ended
+            if monotonic() - reported > _REPORT_SECONDS:
+                yield Progress(plays, self._host.outputs.collect(), done=False)
+                plays, reported = [], monotonic()
+        yield Progress(plays, self._host.outputs.collect(), done=True)
+
+    def _try(self, bot: str) -> Progress:
+        failure = None
+        try:
+            self._pool.lease([(bot, 0)], deals=())[bot, 0].start()
+        except BotFault as fault:
+            failure = fault.message, fault.output
+        return Progress([], self._host.outputs.collect(), done=True, start_failure=failure)
+
+    def _memory_is_short(self) -> bool:
+        """Whether idle processes might take the room that a table's bots are allowed."""
+        memory = psutil.virtual_memory()
+        allowed = self._setup.game.players * self._setup.limits.memory_mb * 2**20
+        return bool(memory.available < min(allowed, memory.total // 3))
+
+
+def _retire(players: list[Player]) -> None:
+    for player in players:
+        player.dismiss()
+    deadline = monotonic() + EXIT_SECONDS * max(1, len(players) / 8)
+    for player in players:
+        player.close(max(0, deadline - monotonic()))
+
+
+def _serve(pipe: Connection) -> None:
+    setup: Setup = pipe.recv()
+    host = Host(setup.limits, setup.cores)
+    tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
+    speaking = threading.Lock()
+
+    def listen() -> None:
+        with contextlib.suppress(EOFError, OSError):
+            while True:
+                tasks.put(pipe.recv())
+        speaking.acquire()  # For good: a bot that dies from here on is not at fault.
+        host.close()
+        os._exit(0)
+
+    def say(message: Progress | Lost) -> None:
+        with speaking, contextlib.suppress(OSError):
+            pipe.send(message)
+
+    threading.Thread(target=listen, daemon=True).start()
+    worker = Worker(setup, host)
+    # Games in play are many small objects without cycles, which the collector would scan in vain.
+    gc.freeze()
+    gc.set_threshold(100_000)
+    while True:
+        try:
+            for progress in worker.do(tasks.get()):
+                say(progress)
+        except RefereeError as error:
+            say(Lost(str(error)))
+        except Exception:
+            say(Lost(f"a worker failed:\n{traceback.format_exc()}"))
+
+
+if __name__ == "__main__":
+    with contextlib.suppress(EOFError):
+        _serve(Connection(int(sys.argv[1])))
