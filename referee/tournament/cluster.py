@@ -114,7 +114,7 @@ class ClusterCrew:
             except Exception:  # Dask has many ways to say that a worker died.
                 answer = [Lost()] if remote.stage == "ready" else None
             if answer is None or any(isinstance(each, Lost) for each in answer):
-                del self._remotes[address]  # If it lives, the next roll call takes it on afresh.
+                del self._remotes[address]  # If it lives, a roll call takes it on afresh.
                 return answer or [Lost()]
             if remote.stage != "ready":
                 self._set_up(address, remote, answer)

@@ -21,6 +21,7 @@ _LARGEST_WAVE = 16_384
 _UNIT_OF_STRANGERS = 4
 _GUESSED_GAME_SECONDS = 8
 _SECONDS_TO_RESTART = 0.3
+_SECONDS_PER_MESSAGE = 0.002
 
 
 class Pace:
@@ -32,8 +33,12 @@ class Pace:
 
     def learn(self, games: Sequence[tuple[Pairing, Play]]) -> None:
         spent = defaultdict(list)
+        # In a small unit most of a quick bot's time is the cost of its messages, which a larger
+        # unit would share out. About one game in four has a turn in each message.
+        overhead = _SECONDS_PER_MESSAGE / max(1, len(games) / 4)
         for pairing, play in games:
-            seconds = [seat.microseconds / 1e6 for seat in play.seats]
+            measured = [(seat.microseconds / 1e6, seat.turns) for seat in play.seats]
+            seconds = [max(time - turns * overhead, time / 10) for time, turns in measured]
             for fault in play.faults:
                 seconds[fault.seat] += fault.seconds + _SECONDS_TO_RESTART
             for bot, taken in zip(pairing.bots, seconds, strict=True):
