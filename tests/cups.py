@@ -1,0 +1,122 @@
+"""Setting up tournaments in a temporary folder, and running the real command on them."""
+
+import csv
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from referee.hosting import sandbox
+
+BOTS = Path(__file__).parent / "bots"
+REFEREE = [sys.executable, "-P", "-m", "referee"]
+PATIENCE = 180
+"""Seconds after which a test gives up on something that must happen. Not a measure of speed."""
+
+
+def needs(present, what):
+    """Skip a test for lack of `what`, except in CI, which must skip nothing."""
+    return pytest.mark.skipif(not present and not os.environ.get("CI"), reason=f"needs {what}")
+
+
+needs_sandbox = needs(sandbox.obstacle() is None, "bubblewrap")
+needs_node = needs(shutil.which("node") and shutil.which("npm"), "Node.js")
+
+
+def referee(*arguments, status=0, **options):
+    """Run the command, and check that it ends with `status` and without a traceback of its own."""
+    done = subprocess.run(
+        [*REFEREE, *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        timeout=PATIENCE,
+        **options,
+    )
+    assert status is None or done.returncode == status, done.stdout + done.stderr
+    assert "\nTraceback" not in "\n" + done.stderr, done.stderr
+    return done
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return result
+
+
+def builtin(kind, name=None):
+    return {"builtin": kind, "name": name or kind}
+
+
+def bot(script, *arguments, name=None):
+    """One of tests/bots, as a tournament file lists it."""
+    path = str(BOTS / f"{script}.py")
+    return {"name": name or script, "path": path, "args": list(map(str, arguments))}
+
+
+def toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {toml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(toml, value)) + "]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+class Cup:
+    """A tournament file. By default short games, and clocks so long that no bot can run out."""
+
+    def __init__(self, folder, bots, **keys):
+        folder.mkdir(parents=True, exist_ok=True)
+        self.file = folder / "cup.toml"
+        self.results = folder / "results/cup"
+        self.keys = {"game": "zheng-fen", "deals": 2, "seed": 7}
+        if keys.get("game", "zheng-fen") != "yukon-solitaire":
+            self.keys |= {"players": 3, "rules": {"hands": 1}}
+        self.edit(bots=bots, **keys)
+
+    def edit(self, **keys):
+        """Change keys in the file. None removes one."""
+        self.keys |= keys
+        self.keys["limits"] = {"move_time": 60, "start_time": 120} | self.keys.get("limits", {})
+        lines = [
+            f"{key} = {toml(value)}\n" for key, value in self.keys.items() if value is not None
+        ]
+        self.file.write_text("".join(lines), encoding="utf-8")
+        return self
+
+    def run(self, *flags, workers=1, **options):
+        flags += ("--workers", workers) if workers else ()
+        return referee("tournament", self.file, *flags, **options)
+
+    def start(self, *flags, workers=1, **options):
+        flags += ("--workers", workers) if workers else ()
+        command = [*REFEREE, "tournament", *map(str, [self.file, *flags])]
+        pipe = subprocess.PIPE
+        return subprocess.Popen(command, stdout=pipe, stderr=pipe, encoding="utf-8", **options)
+
+    def export(self, subject):
+        text = referee("export", self.results, subject).stdout
+        if subject == "games":
+            return [json.loads(line) for line in text.splitlines()]
+        return list(csv.DictReader(io.StringIO(text)))
+
+    def standings(self):
+        rows = json.loads(referee("standings", self.results, "--format", "json").stdout)
+        return {row["bot"]: row for row in rows}
+
+    def games(self, numbers=True):
+        """The rated games without their thinking times, and perhaps without their numbers."""
+        games = self.export("games")
+        for game in games:
+            for hand in game["hands"]:
+                del hand["seconds"]
+            for key in () if numbers else ("game", "table", "deal"):
+                del game[key]
+        return games if numbers else sorted(games, key=json.dumps)
