@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from referee import __version__
-from referee.cli import rate, results, tournament
+from referee.cli import duel, rate, results, tournament
 from referee.cli.terminal import tell
 from referee.errors import RefereeError
 
@@ -27,6 +27,7 @@ for command in (
     results.export,
     results.verify,
     rate.rate,
+    duel.duel,
 ):
     app.command()(command)
 

@@ -25,3 +25,8 @@ Workers = Annotated[
 Out = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The folder that the results are kept in.")
 ]
+Players = Annotated[int | None, typer.Option(metavar="N", help="How many sit at the table.")]
+RuleOptions = Annotated[
+    list[str] | None,
+    typer.Option("--rule", metavar="KEY=VALUE", help="A rule option, such as hands=1. Repeatable."),
+]

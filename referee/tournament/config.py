@@ -81,7 +81,7 @@ class _Reader:
             anchor=anchor,
             file=self.folder / self.file.name,
             python=python,
-            sandbox_submissions=keys.sandbox is not False,
+            sandbox=keys.sandbox,
         )
 
     @contextlib.contextmanager

@@ -26,7 +26,12 @@ class Tournament:
     file: Path | None = None
     python: str = ""
     """The interpreter of submissions."""
-    sandbox_submissions: bool = True
+    sandbox: bool | None = None
+    """As in the file: unset confines submissions alone."""
+
+    @property
+    def sandbox_submissions(self) -> bool:
+        return self.sandbox is not False
 
     @property
     def names(self) -> list[str]:

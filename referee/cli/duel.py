@@ -1,0 +1,129 @@
+"""`referee duel`."""
+
+from __future__ import annotations
+
+import dataclasses
+import time
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from referee.cli import terminal
+from referee.cli.options import Players, RuleOptions, Workers
+from referee.errors import InputError
+
+if TYPE_CHECKING:
+    from referee.hosting.program import Program
+    from referee.tournament.plan import Tournament
+
+Bot = Annotated[str, typer.Argument(help="A path, a built-in name, or a name in the --from file.")]
+
+
+class DuelFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def duel(
+    a: Bot,
+    b: Bot,
+    game: Annotated[str | None, typer.Option(help="zheng-fen, yukon or yukon-solitaire.")] = None,
+    source: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="FILE", help="Take the game, limits and bots from here."),
+    ] = None,
+    players: Players = None,
+    rule: RuleOptions = None,
+    elo0: Annotated[float, typer.Option(help="A lead of this much or less is not better.")] = 0,
+    elo1: Annotated[float, typer.Option(help="A lead of this much must not be missed.")] = 20,
+    alpha: Annotated[float, typer.Option(help="The chance of a wrong 'better'.")] = 0.05,
+    beta: Annotated[float, typer.Option(help="The chance of missing a lead of elo1.")] = 0.05,
+    max_deals: Annotated[
+        int, typer.Option(min=1, max=1_000_000, metavar="N", help="Give up after N deals.")
+    ] = 10_000,
+    seed: Annotated[str | None, typer.Option(help="Play the same deals every time.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="By default a new folder in results/.")
+    ] = None,
+    workers: Workers = None,
+    format: Annotated[DuelFormat, typer.Option(help="How to give the verdict.")] = DuelFormat.TEXT,
+) -> None:
+    """Play A against B until it is clear whether A is better. Exits 0 only if so."""
+    from referee.cli.progress import TerminalObserver
+    from referee.hosting.program import file_name
+    from referee.ratings import SequentialTest, Verdict
+    from referee.report.verdict import verdict_json, verdict_text
+    from referee.results.store import open_store
+    from referee.tournament.duel import Judge
+    from referee.tournament.run import run
+
+    try:
+        test = SequentialTest(elo0, elo1, alpha, beta)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    plan = _rules_and_limits(game, source, players, rule)
+    pair = _named_apart(_entrant(a, plan), _entrant(b, plan))
+    name = " vs ".join(program.name for program in pair)
+    plan = dataclasses.replace(plan, name=name, programs=pair, deals=max_deals, seed=seed)
+    stem = "-vs-".join(file_name(program.name) for program in pair)
+    folder = out.expanduser() if out else Path(f"results/{stem}-{time.strftime('%Y%m%d-%H%M%S')}")
+
+    judge = Judge(plan, test)
+    try:
+        with TerminalObserver(may_end_early=True) as observer:
+            run(plan, folder, observer, workers, enough=judge.enough)
+    except KeyboardInterrupt:
+        terminal.tell(f"Interrupted after {test.deals:,} deals, with no verdict yet.")
+        terminal.tell(f"To go on, run the same command with --out {folder}")
+        raise
+    with open_store(folder) as store:
+        summary = judge.summary(store)
+    print(verdict_json(summary) if format is DuelFormat.JSON else verdict_text(summary))
+    raise typer.Exit(0 if test.verdict is Verdict.BETTER else 1)
+
+
+def _rules_and_limits(
+    game: str | None, source: Path | None, players: int | None, rules: list[str] | None
+) -> Tournament:
+    from referee.cli.rules import amended, game_from
+    from referee.tournament.config import load_tournament
+    from referee.tournament.plan import Tournament
+
+    if not source:
+        if not game:
+            raise InputError("name the game with --game, or a tournament file with --from")
+        return Tournament("", game_from(game, players, rules), (), deals=0)
+    plan = load_tournament(source, to_play=False)
+    if game and game_from(game, None, None).name != plan.game.name:
+        raise InputError(f"{source} is a tournament of {plan.game.name}, so leave out --game")
+    changed = amended(plan.game, players, rules)
+    return dataclasses.replace(
+        plan, game=changed, mixed=False, challenger=None, tables=None, anchor=None
+    )
+
+
+def _entrant(word: str, plan: Tournament) -> Program:
+    from referee import bundle
+    from referee.hosting import manifest
+
+    listed = {program.name: program for program in plan.programs}
+    if word in listed:
+        return listed[word]
+    try:
+        program = manifest.find_program(word)
+    except InputError as error:
+        also = f" {plan.file} lists: {', '.join(listed)}." if listed else ""
+        raise InputError(f"{error}{also}") from None
+    manifest.require_game(program, plan.game.name)
+    if word in bundle.BUILTIN_BOTS:
+        return program
+    return dataclasses.replace(program, python=plan.python, sandboxed=plan.sandbox is True)
+
+
+def _named_apart(a: Program, b: Program) -> tuple[Program, Program]:
+    """Two versions of a bot often have the same name."""
+    if a.name != b.name:
+        return a, b
+    return dataclasses.replace(a, name=f"{a.name}-a"), dataclasses.replace(b, name=f"{b.name}-b")
