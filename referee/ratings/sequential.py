@@ -15,6 +15,11 @@ from statistics import NormalDist
 from referee.ratings.scale import ENOUGH_DEALS, UPPER_QUANTILE, Estimate, elo_of, expected_share
 
 WIDEST_BOUND = 2000
+RATIO_PART = 0.8
+"""The part of each error rate that sets a bound on the likelihood ratio.
+
+The hypotheses' distributions are estimated, so a bound for the whole rate would at times exceed it.
+"""
 ROUT_PART = 0.05
 """The part of each error rate that may go on ending a one-sided duel early."""
 
@@ -37,8 +42,7 @@ class SequentialTest:
         if not (0 < alpha <= 0.5 and 0 < beta <= 0.5):
             raise ValueError("alpha and beta must be above 0 and at most 0.5")
         self.elo0, self.elo1, self.alpha, self.beta = elo0, elo1, alpha, beta
-        # A little wider than Wald's, which hold the error rates only approximately.
-        self.bounds = (math.log(beta), -math.log(alpha))
+        self.bounds = (math.log(RATIO_PART * beta), -math.log(RATIO_PART * alpha))
         self.deals = 0
         self.llr = 0.0
         self.verdict: Verdict | None = None
@@ -78,11 +82,13 @@ class SequentialTest:
         # The ratio grows slowly when both hypotheses are far off. Against the true mean, though,
         # the evidence ever passes log(2 √(deals + 1) / p) with a chance of at most p (Cover's
         # bound on the regret of a universal portfolio, with Ville's inequality).
-        rout = math.log(2 * math.sqrt(self.deals + 1) / ROUT_PART)
+        rout = 2 * math.sqrt(self.deals + 1) / ROUT_PART
         mean = self._total / self.deals
-        if self.llr >= upper or (mean > expected_share(self.elo1) and against0 >= rout + upper):
+        routs = mean > expected_share(self.elo1) and against0 >= math.log(rout / self.alpha)
+        routed = mean < expected_share(self.elo0) and against1 >= math.log(rout / self.beta)
+        if self.llr >= upper or routs:
             return Verdict.BETTER
-        if self.llr <= lower or (mean < expected_share(self.elo0) and against1 >= rout - lower):
+        if self.llr <= lower or routed:
             return Verdict.NOT_BETTER
         return None
 

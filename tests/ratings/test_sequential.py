@@ -34,7 +34,7 @@ def test_log_likelihood_ratio_equals_the_reference():
 
 def test_identical_bots_end_as_not_better():
     test = until_verdict(0.5)
-    assert (test.verdict, test.deals) == (Verdict.NOT_BETTER, 103)
+    assert (test.verdict, test.deals) == (Verdict.NOT_BETTER, 111)
     assert -10 < test.estimate.low < test.estimate.elo == 0 < test.estimate.high < 10
 
 
