@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from referee import __version__
-from referee.cli import duel, rate, results, tournament
+from referee.cli import authors, duel, rate, results, tournament
 from referee.cli.terminal import tell
 from referee.errors import RefereeError
 
@@ -22,12 +22,14 @@ app = typer.Typer(
 )
 
 for command in (
+    authors.init,
     tournament.tournament,
     results.standings,
     results.export,
     results.verify,
     rate.rate,
     duel.duel,
+    authors.new_bot,
 ):
     app.command()(command)
 

@@ -1,0 +1,81 @@
+"""Writing a first bot, and a first tournament for it, from the templates."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from string import Template
+
+from referee import bundle
+from referee.errors import InputError
+from referee.games import PACKAGES
+from referee.games.base import AnyGame
+from referee.hosting.manifest import MANIFEST
+from referee.tomlfile import check_name
+
+TOURNAMENT_FILE = "tournament.toml"
+STARTER = "my-bot"
+SCRIPTS = {"python": "bot.py", "javascript": "bot.js"}
+"""By language, the file of a new bot that its author edits."""
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_JAVASCRIPT = bundle.BOTS / "javascript"
+
+
+def write_bot(folder: Path, game: AnyGame, language: str) -> None:
+    try:
+        name = check_name(Path(os.path.normpath(folder.absolute())).name)
+    except ValueError as error:
+        raise InputError(f"{folder}: a bot is named after its folder, and {error}") from None
+    _write_new(folder, _bot_files(name, game, language))
+
+
+def write_tournament(folder: Path, game: AnyGame) -> None:
+    text = _fill(
+        TOURNAMENT_FILE, game=game.name, players=game.players, rules=_rules(game), bot=STARTER
+    )
+    bot = {f"{STARTER}/{name}": data for name, data in _bot_files(STARTER, game, "python").items()}
+    _write_new(folder, {TOURNAMENT_FILE: text, **bot})
+
+
+def _rules(game: AnyGame) -> str:
+    """Every option at its default, commented out; but few hands, for a quick first result."""
+    lines = {key: f"# {key} = {json.dumps(value)}" for key, value in game.settings.items()}
+    if "hands" in game.options:
+        target = game.settings["target"]
+        lines["target"] = f"hands = 3  # for full games, write target = {target} instead"
+    return "\n".join(lines.values())
+
+
+def _bot_files(name: str, game: AnyGame, language: str) -> dict[str, bytes]:
+    package = PACKAGES[game.name]
+    if language == "python":
+        sources = {SCRIPTS[language]: _TEMPLATES / f"{package}.py"}
+    else:
+        sources = {SCRIPTS[language]: _JAVASCRIPT / f"{package}.js"}
+        sources |= {each: _JAVASCRIPT / each for each in ("referee.js", "build.js", "package.json")}
+        for proto in sorted(bundle.PROTOS.rglob("*.proto")):
+            sources[f"protos/{proto.relative_to(bundle.PROTOS)}"] = proto
+    quoted_name = json.dumps(name, ensure_ascii=False)
+    manifest = _fill(f"{language}.toml", name=quoted_name, game=game.name)
+    return {MANIFEST: manifest} | {target: file.read_bytes() for target, file in sources.items()}
+
+
+def _fill(template: str, **values: object) -> bytes:
+    text = (_TEMPLATES / template).read_text(encoding="utf-8")
+    return Template(text).substitute(values).encode()
+
+
+def _write_new(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write all of the files, or none if any would take the place of something."""
+    for path in (folder / name for name in files):
+        in_the_way = [above for above in path.parents if above.exists() and not above.is_dir()]
+        if taken := [path] if os.path.lexists(path) else in_the_way:
+            raise InputError(
+                f"{taken[0]} exists already, and nothing was written. Name another folder."
+            )
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
