@@ -17,6 +17,8 @@ from referee.hosting.limits import MOST_PROCESSES
 from referee.hosting.program import Program
 
 SOCKET = Path("/run/referee/socket")
+SUBMISSION = Path("/run/referee/bot")
+"""Where a submission finds its folder, so that a path which its build wrote down stays true."""
 _SDK = Path("/run/referee/sdk")
 TEMPORARY_BYTES = 64 * 2**20
 BUILT_FILE_BYTES = 512 * 2**20
@@ -75,6 +77,7 @@ def environment(program: Program) -> dict[str, str]:
         "HOME": "/tmp",
         "TMPDIR": "/tmp",
         "LANG": "C.UTF-8",
+        "REFEREE_SANDBOX": "1",
     }
 
 
@@ -94,9 +97,10 @@ def confine(
         line += ["--ro-bind", str(path), str(path)]
     outer_masks, outer_seals = _masks(program.hidden, runtimes)
     line += outer_masks
+    home = SUBMISSION if program.submitted else program.folder
     for path in program.paths:
         mode = "--bind" if writable and path == program.folder else "--ro-bind"
-        line += [mode, str(path), str(path)]
+        line += [mode, str(path), str(home if path == program.folder else path)]
     strictly_inside = [path for path in program.hidden if path not in program.paths]
     inner_masks, inner_seals = _masks(strictly_inside, program.paths)
     line += [*inner_masks, "--ro-bind", str(bundle.PACKAGE), str(_SDK / "referee")]
@@ -106,7 +110,7 @@ def confine(
 
     file_bytes = BUILT_FILE_BYTES if writable else TEMPORARY_BYTES
     caps = ["prlimit", f"--nproc={MOST_PROCESSES}", f"--fsize={file_bytes}", "--core=0"]
-    return [*line, "--chdir", str(program.folder), "--", *caps, "--", *command]
+    return [*line, "--chdir", str(home), "--", *caps, "--", *command]
 
 
 def _system_paths() -> Iterator[Path]:
