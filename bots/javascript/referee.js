@@ -104,7 +104,7 @@ function splitMix64(state) {
 }
 
 function printHowToTry() {
-  const folder = path.relative(process.cwd(), __dirname) || ".";
+  const folder = `./${path.relative(process.cwd(), __dirname)}`;
   const word = /^[\w./-]+$/.test(folder) ? folder : `'${folder.replaceAll("'", "'\\''")}'`;
   console.log(`This is a bot, which the referee starts. To try it:\n\n  referee check ${word}`);
 }

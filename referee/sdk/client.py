@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import os
 import queue
-import shlex
 import sys
 import threading
 import traceback
@@ -56,13 +55,9 @@ def run_batch(
 def _serve(answer: Callable[[Iterable[AnyTurn]], Iterator[int]], max_batch: int) -> None:
     address, token = os.environ.get("REFEREE_ADDRESS"), os.environ.get("REFEREE_TOKEN")
     if not address or not token:
-        script = shlex.quote(sys.argv[0])
-        print(
-            "This is a bot, which the referee starts. To try it:\n\n"
-            f"  referee check {script} --game zheng-fen\n"
-            f"  referee duel {script} random --game zheng-fen\n\n"
-            "The other games are yukon and yukon-solitaire."
-        )
+        from referee.sdk.by_hand import how_to_try
+
+        print(how_to_try(sys.argv[0]))
         return
     outbox = _Outbox(pb.Hello(token=token, protocol_version=protocol.VERSION, max_batch=max_batch))
     with grpc.insecure_channel(address, options=[("grpc.enable_http_proxy", 0)]) as channel:

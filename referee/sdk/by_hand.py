@@ -1,0 +1,38 @@
+"""What a bot says when a person starts it, and not the referee."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+import tomllib
+from pathlib import Path
+
+from referee.games import PACKAGES
+
+
+def how_to_try(script: str) -> str:
+    bot, games = _described(Path(script))
+    # Without a bot.toml, the game's module that the bot imported shows which it plays.
+    games = games or [name for name in PACKAGES if f"referee.sdk.{PACKAGES[name]}" in sys.modules]
+    first, *others = games or PACKAGES
+    path = os.path.relpath(bot)
+    word = shlex.quote(path if "." in path else f"./{path}")  # A bare `random` is the built-in bot.
+    text = (
+        "This is a bot, which the referee starts. To try it:\n\n"
+        f"  referee check {word} --game {shlex.quote(first)}\n"
+        f"  referee duel {word} random --game {shlex.quote(first)}"
+    )
+    return f"{text}\n\nOther games: {', '.join(others)}." if others else text
+
+
+def _described(script: Path) -> tuple[Path, list[str]]:
+    """The bot's folder and games, if a bot.toml starts this script; otherwise the script alone."""
+    try:
+        manifest = tomllib.loads(script.with_name("bot.toml").read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError):
+        return script, []
+    if script.name not in str(manifest.get("command", "bot.py")):
+        return script, []
+    games = manifest.get("games", [])
+    return script.parent, list(map(str, games if isinstance(games, list) else [games]))
