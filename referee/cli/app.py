@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from referee import __version__
-from referee.cli import authors, duel, rate, results, tournament
+from referee.cli import authors, duel, rate, results, submit, tournament
 from referee.cli.terminal import tell
 from referee.errors import RefereeError
 
@@ -30,6 +30,9 @@ for command in (
     rate.rate,
     duel.duel,
     authors.new_bot,
+    authors.check,
+    authors.reproduce,
+    submit.submit,
 ):
     app.command()(command)
 

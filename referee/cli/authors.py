@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import contextlib
+import dataclasses
 import shlex
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from referee.cli.options import GameName
+from referee.cli import terminal
+from referee.cli.options import GameName, Players, ResultsFolder, RuleOptions
+from referee.errors import InputError, RefereeError
 from referee.report.text import printable
+
+if TYPE_CHECKING:
+    from referee.authoring.check import Step
+    from referee.games.base import AnyGame
+    from referee.hosting.program import Program
 
 
 class Language(StrEnum):
@@ -54,6 +63,141 @@ def new_bot(
         ["check", bot],
         ["duel", bot, "random", "--game", rules.name],
     )
+
+
+def check(
+    bot: Annotated[
+        str,
+        typer.Argument(
+            metavar="BOT", help="A path, a built-in name, or a name in the --from file."
+        ),
+    ],
+    game: Annotated[
+        str | None, typer.Option(metavar="NAME", help="By default each game in its bot.toml.")
+    ] = None,
+    source: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="FILE", help="Take the rules, limits and python from here."),
+    ] = None,
+    players: Players = None,
+    rule: RuleOptions = None,
+    confine: Annotated[
+        bool, typer.Option("--sandbox", help="Build and run it in the sandbox.")
+    ] = False,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a failed turn, for sdk.load_turn.")
+    ] = None,
+) -> None:
+    """Take a bot through start-up, sample games, the largest turn and shutdown."""
+    from referee.authoring.check import build_step, playing_steps
+    from referee.authoring.lookup import named_program
+    from referee.cli.rules import amended, game_from
+    from referee.hosting import manifest, sandbox
+    from referee.hosting.limits import Limits
+    from referee.tournament.config import load_tournament
+
+    plan = load_tournament(source, to_play=False) if source else None
+    program = named_program(bot, plan)
+    program = dataclasses.replace(program, sandboxed=program.sandboxed or confine)
+    if plan:
+        if game and game_from(game, None, None).name != plan.game.name:
+            raise InputError(f"{source} is a tournament of {plan.game.name}, so leave out --game")
+        program, trials = plan.shielded(program), [[amended(plan.game, players, rule)]]
+    else:
+        trials = [_variants(name, players, rule) for name in _games_to_try(program, game)]
+    manifest.require_game(program, trials[0][0].name)
+    sandbox.require([program])
+
+    print(printable(program.name) + ", in the sandbox" * program.sandboxed, flush=True)
+    _report(build_step(program), save)
+    for variants in trials:
+        print(variants[0].title, flush=True)
+        for step in playing_steps(program, variants, plan.limits if plan else Limits()):
+            _report(step, save)
+    print("Passed.")
+
+
+def _games_to_try(program: Program, game: str | None) -> tuple[str, ...]:
+    from referee.games import PACKAGES
+
+    if not game and not program.games:
+        raise InputError(
+            f'"{program.name}" has no bot.toml that lists its games. '
+            f"Name one with --game: {', '.join(PACKAGES)}."
+        )
+    return (game,) if game else program.games
+
+
+def _variants(name: str, players: int | None, rules: list[str] | None) -> list[AnyGame]:
+    """The game at each player count that the rules allow, or at the one that was asked for."""
+    from referee.cli.rules import game_from
+
+    if players is not None:
+        return [game_from(name, players, rules)]
+    variants = []
+    for count in game_from(name, None, None).player_counts:
+        with contextlib.suppress(InputError):
+            variants.append(game_from(name, count, rules))
+    return variants or [game_from(name, None, rules)]  # Which then says what is wrong.
+
+
+def _report(step: Step, save: Path | None) -> None:
+    """Print a step. One that failed ends the command."""
+    from referee.authoring.check import Outcome
+    from referee.tournament.roster import quoted
+
+    line = f"  {step.outcome:<7}  {step.title:<12}  {printable(step.detail)}"
+    print(line + printable(quoted(step.output), keep_newlines=True), flush=True)
+    if step.outcome is Outcome.FAILED:
+        if save and step.turn:
+            _save(step.turn, save)
+        raise typer.Exit(1)
+
+
+def reproduce(
+    folder: ResultsFolder,
+    place: Annotated[
+        str, typer.Argument(metavar="FAULT|GAME:TURN", help="A fault's number, or any move.")
+    ],
+    bot: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Ask this bot, not the one that played.")
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Only write the turn, for sdk.load_turn.")
+    ] = None,
+) -> None:
+    """Hand one stored turn to a bot's current code, with no clock and the terminal attached."""
+    from referee.authoring.reproduce import ask_again, current_program, find_turn
+    from referee.hosting.faults import BotFault, FaultKind
+    from referee.results.store import open_store
+    from referee.tournament.roster import quoted
+
+    with open_store(folder) as store:
+        turn = find_turn(store, place)
+        where = f'Game {turn.game}, turn {turn.number}: "{turn.bot}" in seat {turn.seat}'
+        print(printable(f"{where} has {len(turn.legal):,} legal moves."))
+        print(printable(f"Then: {turn.outcome}"), flush=True)
+        if save:
+            return _save(turn.message, save)
+        program, limits = current_program(store, turn.bot, bot, terminal.warn)
+    confined = ", in the sandbox" * program.sandboxed
+    terminal.tell(f"Running `{shlex.join(program.command)}` from {program.folder}{confined}")
+    try:
+        move, seconds = ask_again(program, limits, turn)
+    except BotFault as fault:
+        # A bot that ran has printed to the terminal itself, but a build has not.
+        output = quoted(fault.output) if fault.kind is FaultKind.START else ""
+        raise RefereeError(f'"{program.name}" {fault.message}{output}') from None
+    late = f", which is over move_time = {limits.move_time:g} s" * (seconds > limits.move_time)
+    return print(f"Now: it plays {move}, after {seconds:.3f} s{late}")
+
+
+def _save(turn: bytes, file: Path) -> None:
+    from referee.files import replacing
+
+    with replacing(file) as draft:
+        draft.write_bytes(turn)
+    terminal.tell(f"Saved the turn. In Python: sdk.load_turn({str(file)!r})")
 
 
 def _print_next(done: str, *commands: list[object]) -> None:

@@ -7,6 +7,7 @@ are in `v1`, `v2` and so on beside it. Writing that one file is what enters a ve
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +29,13 @@ class Entry:
 def entries(file: Path) -> list[Entry]:
     """The current version of everything that was submitted to this tournament file."""
     return [_read(each) for each in sorted(submissions_folder(file).absolute().glob(f"*/{_ENTRY}"))]
+
+
+def version_holding(path: Path) -> Path | None:
+    """The folder of the submitted version, current or not, that a path lies in."""
+    versions = (each for each in (path, *path.parents) if re.fullmatch(r"v[0-9]+", each.name))
+    # The outermost, since a stranger may put any names inside their own folder.
+    return min((each for each in versions if each.with_name(_ENTRY).is_file()), default=None)
 
 
 def enter(file: Path, name: str, staged: Path) -> Entry:
