@@ -157,9 +157,12 @@ def _by_heads(serialise: Callable[[ZhengFenMove], bytes]) -> Callable[[Move], by
     def write(move: Move) -> bytes:
         cards = move & bits.ALL
         shape, tail = move ^ cards, _card_bytes(cards)
-        if shape not in heads:
-            heads[shape] = serialise(_encode_move(move)).removesuffix(tail)
-        return heads[shape] + tail
+        try:
+            return heads[shape] + tail
+        except KeyError:
+            whole = serialise(_encode_move(move))
+            heads[shape] = whole.removesuffix(tail)
+            return whole
 
     return write
 

@@ -6,6 +6,7 @@ import random
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, ClassVar, Literal
 
 from referee.games.base import Game, IllegalMove
@@ -61,16 +62,9 @@ class ZhengFen(Game[Move, View]):
         return ZhengFenState(self, deal, dealer, deal_cards(deal, 1, self.players, dealer))
 
     def sample(self, view: View, rng: random.Random) -> ZhengFenState:
-        held = [0] * self.players
-        seen = held[view.seat] = bits.card_set(view.hand)
-        for _, move in view.history:
-            seen |= move
-        unseen = bits.ALL & ~seen
-        if view.hand_number == 1 and unseen & OPENING_CARD and view.history:
-            held[view.history[0][0]] = OPENING_CARD
-            unseen ^= OPENING_CARD
+        held, unseen = _known_cards(view)
         draw = rng.random
-        deck = sorted(bits.split(unseen), key=lambda _: draw())  # Twice as quick as rng.shuffle.
+        deck = sorted(unseen, key=lambda _: draw())  # Twice as quick as rng.shuffle.
         for seat, size in enumerate(view.cards_left):
             _fill(held, seat, size, deck)
         return ZhengFenState.resume(self, Deal(rng.randbytes(16)), view, held)
@@ -89,6 +83,18 @@ class ZhengFen(Game[Move, View]):
         for seat, usual in enumerate(deal_cards(deal, 1, self.players, dealer=0)):
             _fill(held, seat, usual.bit_count(), deck)
         return ZhengFenState(self, deal, 0, held)
+
+
+def _known_cards(view: View) -> tuple[list[CardSet], tuple[CardSet, ...]]:
+    """The cards that each seat is known to hold, and one by one those that could be anywhere."""
+    held = [0] * len(view.cards_left)
+    held[view.seat] = bits.card_set(view.hand)
+    # No card is in two moves, so adding the moves up joins their cards.
+    unseen = bits.ALL & ~sum(map(itemgetter(1), view.history), held[view.seat])
+    if view.hand_number == 1 and unseen & OPENING_CARD and view.history:
+        held[view.history[0][0]] = OPENING_CARD
+        unseen ^= OPENING_CARD
+    return held, bits.split(unseen)
 
 
 def _fill(held: list[CardSet], seat: int, size: int, deck: list[CardSet]) -> None:

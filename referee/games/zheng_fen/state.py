@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from operator import add
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -13,7 +13,13 @@ from referee.games.deal import Deal
 from referee.games.scoring import game_is_over
 from referee.games.zheng_fen import bits, notation, refusals
 from referee.games.zheng_fen.bits import ALL, CardSet, cards_in, points_in
-from referee.games.zheng_fen.combinations import CARDS_THAT_BEAT, ONLY_PASS, singles, specials
+from referee.games.zheng_fen.combinations import (
+    CARDS_THAT_BEAT,
+    ONLY_PASS,
+    Combinations,
+    singles,
+    specials,
+)
 from referee.games.zheng_fen.moves import PASS, Move, text_of
 from referee.games.zheng_fen.view import View
 
@@ -90,14 +96,12 @@ class ZhengFenState(State[Move, View]):
         self.trick_points, self.points, self.out = view.trick_points, view.points, view.out
         self.history, self.sent = list(view.history), (0, b"")
         self._next_seat = _next_seats(game.players, view.out)
-        if view.to_beat is None:
-            self._yet_to_pass = 0
-            self.legal = self._combinations.leads(held[view.seat])
-        else:
-            passes = next(n for n, (_, move) in enumerate(reversed(view.history)) if move != PASS)
-            rivals = game.players - len({*view.out, view.to_beat_seat})
-            self._yet_to_pass = rivals - passes
-            self.legal = self._combinations.answers(held[view.seat], view.to_beat)
+        self.legal = _legal_moves(self._combinations, held[view.seat], view.to_beat)
+        self._yet_to_pass = game.players - len({*view.out, view.to_beat_seat})
+        for _, move in reversed(view.history):
+            if move != PASS:
+                break
+            self._yet_to_pass -= 1
         return self
 
     def play(self, move: Move | str) -> None:
@@ -263,6 +267,13 @@ class ZhengFenState(State[Move, View]):
             or refusals.why_no_combination(move, self._combinations)
             or refusals.why_not_now(move, self.to_beat)
         )
+
+
+@lru_cache(maxsize=1)  # A search samples the same turn hundreds of times.
+def _legal_moves(
+    combinations: Combinations, hand: CardSet, to_beat: Move | None
+) -> tuple[Move, ...]:
+    return combinations.leads(hand) if to_beat is None else combinations.answers(hand, to_beat)
 
 
 @cache

@@ -194,3 +194,9 @@ def test_sample_shuffles_later_hands_from_the_generator():
 
 def test_view_lists_the_hand_weakest_first():
     assert table("RJ 2C 3H AS", "4C", "5C").view.hand == parse_cards("3H AS 2C RJ")
+
+
+def test_worked_example_of_the_rules_page_scores_as_it_says():
+    state = table("3H 3S 5C KC", "TD QS BJ", "4D 5H TS KH AS")
+    assert texts(play(state, "3H 3S").legal) == ["pair/T TD BJ", "pair/Q QS BJ", "pass"]
+    assert play(state, "TD BJ, 5H TS KH, pass, pass, 4D, 5C, QS, pass, KC").scores == (15, 35, 0)
