@@ -3,22 +3,26 @@
 from referee import sdk
 from referee.sdk.yukon import Move, View, points, winning_card
 
-# What a card is likely to bring in if it is kept for a later trick.
-KEEP = {"J": 17.0, "A": 6.0, "K": 2.5, "Q": 1.0, "T": 0.0}
-# The chance that a card which is ahead stays ahead of one more opponent.
-HOLDS = {"J": 0.95, "A": 0.85, "K": 0.75, "Q": 0.65, "T": 0.55}
+# By rank, what a card is worth if it is kept, and its chance to stay ahead of one more opponent.
+KEEP = {"J": 16.0, "A": 10.0, "K": 6.0, "Q": 4.5, "T": 2.0}
+HOLDS = {"J": 1.0, "A": 0.9, "K": 0.8, "Q": 0.7, "T": 0.5}
+POINTS_PER_CARD = 2.4
+
+
+def keep(card: Move) -> float:
+    return 22.0 if str(card) == "JS" else KEEP.get(card.rank) or int(card.rank) / 4
 
 
 def choose(turn: sdk.Turn[Move, View]) -> Move:
     view, sides = turn.view, turn.rules.sides
-    order = sides[view.leader :] + sides[: view.leader]
-    ours = [side == sides[view.seat] for side in order]
-    opponents_to_come = ours[len(view.trick) + 1 :].count(False)
+    ours = [side == sides[view.seat] for side in sides[view.leader :] + sides[: view.leader]]
+    to_come = ours[len(view.trick) + 1 :]
 
     def worth(card: Move) -> float:
         trick = (*view.trick, card)
         best = winning_card(trick)
-        chance = HOLDS.get(best.rank, 0.35) ** opponents_to_come if ours[trick.index(best)] else 0
-        return (2 * chance - 1) * sum(map(points, trick)) - KEEP.get(card.rank, card / 100)
+        chance = HOLDS.get(best.rank, 0.3) ** to_come.count(False) * ours[trick.index(best)]
+        at_stake = sum(map(points, trick)) + POINTS_PER_CARD * len(to_come)
+        return (2 * chance - 1) * at_stake - keep(card)
 
     return max(turn.legal, key=worth)
