@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from referee import __version__
-from referee.cli import authors, duel, rate, results, submit, tournament
+from referee.cli import authors, duel, rate, results, review, submit, tournament
 from referee.cli.terminal import tell
 from referee.errors import RefereeError
 
@@ -25,6 +25,8 @@ for command in (
     authors.init,
     tournament.tournament,
     results.standings,
+    review.report,
+    review.replay,
     results.export,
     results.verify,
     rate.rate,

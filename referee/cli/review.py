@@ -1,0 +1,51 @@
+"""Commands for looking back at a tournament: `report` and `replay`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee.cli.options import ResultsFolder
+from referee.errors import InputError
+
+
+def report(
+    folder: ResultsFolder,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Not DIR/report.html.")
+    ] = None,
+) -> None:
+    """Write the standings, faults and replays as one HTML file that can be published."""
+    from referee.report.page import write_report
+
+    print(write_report(folder, output))
+
+
+def replay(
+    folder: ResultsFolder,
+    game: Annotated[int, typer.Argument(metavar="GAME", help="The number of a game.")],
+    html: Annotated[
+        bool, typer.Option("--html", help="Write it, with its other rotations, in the viewer.")
+    ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="With --html: not DIR/game-N.html."),
+    ] = None,
+) -> None:
+    """Show one game, move by move."""
+    if html:
+        from referee.report.page import write_replay
+
+        print(write_replay(folder, game, output))
+        return
+    if output:
+        raise InputError("--output goes with --html. To keep a transcript, redirect it with >.")
+
+    from referee.report.transcript import transcript
+    from referee.results.store import open_store
+
+    with open_store(folder) as store:
+        for line in transcript(store, game):
+            print(line)

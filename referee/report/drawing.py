@@ -1,0 +1,92 @@
+"""Draws frames as lines of text, for transcripts and for a person at the terminal."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from rich.cells import cell_len
+
+from referee.report.narration import Layout, Scene
+from referee.report.units import counted
+
+_PLACEHOLDER = re.compile(r"\{(\d+)\}|\[(.*?)\]")
+
+
+@dataclass(frozen=True)
+class Artist:
+    layout: Layout
+    names: Sequence[str]
+    """Of each seat's occupant, fit to print."""
+    viewpoint: int | None = None
+    """The seat whose knowledge is shown, or None for everything."""
+    spell: Callable[[str], str] = str
+    """How one card is written."""
+
+    def cards(self, text: str) -> str:
+        return " ".join(map(self.spell, text.split()))
+
+    def sentence(self, caption: str) -> str:
+        def fill(found: re.Match[str]) -> str:
+            return self.names[int(found[1])] if found[1] else self.cards(found[2])
+
+        return _PLACEHOLDER.sub(fill, caption)
+
+    def draws(self, scene: Scene) -> list[str]:
+        """Who has just drawn what, as far as it may be known."""
+        return [
+            f"{self.names[seat]} drew {self.cards(cards)}"
+            for seat, cards in enumerate(scene.get("drawn", ()))
+            if cards and self.viewpoint in (None, seat)
+        ]
+
+    def scene(self, scene: Scene) -> list[str]:
+        draw = {Layout.TABLE: self._table, Layout.TABLEAU: self._tableau}[self.layout]
+        return [line.rstrip() for line in draw(scene)]
+
+    def _table(self, scene: Scene) -> Iterator[str]:
+        if self.viewpoint is None:
+            yield from aligned(list(zip(self.names, map(self.cards, scene["held"]), strict=True)))
+            return
+        rows = [("", "score", "this hand", "holds", "")]
+        for seat, name in enumerate(self.names):
+            played = scene["said"][seat] or self.cards(scene["played"][seat])
+            if seat == scene["ahead"]:
+                played += "  (ahead)"
+            holds = counted(len(scene["held"][seat].split()), "card")
+            rows.append(
+                (name, str(scene["scores"][seat]), f"+{scene['points'][seat]}", holds, played)
+            )
+        yield from aligned(rows)
+        yield f"Your cards: {self.cards(scene['held'][self.viewpoint])}"
+
+    def _tableau(self, scene: Scene) -> Iterator[str]:
+        def face_down(card: str) -> str:
+            return f"<{self.spell(card)}>" if self.viewpoint is None else " ##"
+
+        columns = [
+            [
+                f" {number}",
+                *map(face_down, down.split()),
+                *(f" {self.spell(c)}" for c in up.split()),
+            ]
+            for number, (down, up) in enumerate(
+                zip(scene["face_down"], scene["face_up"], strict=True), start=1
+            )
+        ]
+        for row in zip_longest(*columns, fillvalue=""):
+            yield "".join(cell.ljust(6) for cell in row)
+        tops = " ".join(self.spell(card) if card else "--" for card in scene["foundations"])
+        yield f"Foundations: {tops}"
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Rows as lines, with their cells in columns."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(padded, row, widths)).rstrip() for row in rows]
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - cell_len(text))

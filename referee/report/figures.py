@@ -1,0 +1,96 @@
+"""The numbers behind the page's tables and charts."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+MOST_IN_HEAT_MAP = 100
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Axis:
+    ticks: Sequence[float]
+    """From end to end."""
+    logarithmic: bool = False
+
+    def at(self, value: float) -> str:
+        """How far along the axis a value lies, as CSS writes it."""
+        low, high = self.ticks[0], self.ticks[-1]
+        points = [low, min(max(value, low), high), high]
+        start, point, end = map(math.log, points) if self.logarithmic else points
+        return f"{(point - start) / (end - start):.2%}"
+
+
+class HeatMap(NamedTuple):
+    bots: list[str]
+    cells: dict[tuple[str, str], Row]
+    left_out: int
+
+
+class SeatRecord(NamedTuple):
+    games: int
+    first: float
+    """The share of them in which it came first."""
+    score: float
+
+
+def plain_rows(frame: pd.DataFrame) -> list[Row]:
+    """With None for a figure that does not exist."""
+    records = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    return [{str(key): value for key, value in record.items()} for record in records]
+
+
+def elo_axis(standings: Sequence[Row]) -> Axis | None:
+    keys = ("elo", "elo_low", "elo_high")
+    values = [row[key] for row in standings for key in keys if row[key] is not None]
+    if not values:
+        return None
+    low, high = min(values) - 5, max(values) + 5
+    rough = (high - low) / 5
+    power = 10 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+    return Axis([n * step for n in range(math.floor(low / step), math.ceil(high / step) + 1)])
+
+
+def time_axis(standings: Sequence[Row], limit: float) -> Axis | None:
+    """Powers of ten, since bots differ by orders of magnitude."""
+    keys = ("mean_time", "max_time")
+    values = [max(row[key], 1e-6) for row in standings for key in keys if row[key] is not None]
+    if not values:
+        return None
+    low = math.floor(math.log10(min(*values, limit)))
+    high = math.floor(math.log10(max(*values, limit))) + 1
+    return Axis([10.0**power for power in range(low, high + 1)], logarithmic=True)
+
+
+def heat_map(head_to_head: pd.DataFrame) -> HeatMap:
+    everyone = list(head_to_head["bot"].unique())
+    bots = everyone[:MOST_IN_HEAT_MAP]
+    among = head_to_head[head_to_head["bot"].isin(bots) & head_to_head["opponent"].isin(bots)]
+    cells = {(row["bot"], row["opponent"]): row for row in plain_rows(among)}
+    return HeatMap(bots, cells, len(everyone) - len(bots))
+
+
+def seat_records(seats: pd.DataFrame) -> dict[tuple[str | None, int], SeatRecord]:
+    """By bot and seat. The bot None stands for the whole field."""
+    seats = seats.assign(first=(seats["place"] == 1) & ~seats["forfeit"])
+
+    def summed_up(*keys: str) -> list[Row]:
+        figures = {
+            "games": ("game", "size"),
+            "first": ("first", "mean"),
+            "score": ("score", "mean"),
+        }
+        return plain_rows(seats.groupby(list(keys)).agg(**figures).reset_index())
+
+    return {
+        (row.get("bot"), row["seat"]): SeatRecord(row["games"], row["first"], row["score"])
+        for row in summed_up("seat") + summed_up("bot", "seat")
+    }

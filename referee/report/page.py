@@ -1,0 +1,134 @@
+"""Writes the HTML report, or one deal in the viewer, as a single file that needs no network."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from referee import __version__
+from referee.errors import InputError
+from referee.files import replacing
+from referee.report import faults, figures
+from referee.report.games import narrator_of
+from referee.report.redaction import Redactor
+from referee.report.selection import Selection, highlights
+from referee.report.text import printable
+from referee.report.units import counted, duration
+from referee.results.database import FILE_NAME
+from referee.results.store import Store, open_store
+from referee.results.tables import results_of
+
+_HERE = Path(__file__).parent
+_STYLES = ("page.css", "figures.css", "viewer.css", "felt.css")
+_SCRIPTS = ("dom.js", "page.js", "cards.js", "reel.js", "{layout}.js", "viewer.js", "library.js")
+
+
+def write_report(folder: Path, output: Path | None = None) -> Path:
+    """Write the report on the results in `folder`, by default as its report.html."""
+    with open_store(folder) as store:
+        results = results_of(store)
+        redact = Redactor(store)
+        standings = figures.plain_rows(results.standings)
+        for row in standings:
+            row["withdrawn"] = redact(row["bot"], row["withdrawn"])
+        digest = faults.digest(results.faults, redact)
+        selection = Selection(store, redact)
+        ranking = [row["bot"] for row in standings]
+        selection.add_highlights(highlights(results.seats, ranking, digest.games))
+        selection.add_others()
+        limits = store.settings["limits"]
+        page = _render(
+            "report.html",
+            store,
+            selection,
+            opening=next(iter(selection.reels), None),
+            standings=standings,
+            warnings=results.warnings,
+            rated_games=results.seats["game"].nunique(),
+            rated_deals=results.seats["deal"].nunique(),
+            played=store.count_played(),
+            elo_axis=figures.elo_axis(standings),
+            time_axis=figures.time_axis(standings, limits["move_time"]),
+            heat_map=figures.heat_map(results.head_to_head),
+            seat_records=figures.seat_records(results.seats),
+            faults=digest,
+            limits=limits,
+            entrants=[(bot.name, bot.version, bot.program.get("author")) for bot in store.field],
+        )
+        return _write(page, output or store.folder / "report.html")
+
+
+def write_replay(folder: Path, game: int, output: Path | None = None) -> Path:
+    """Write the viewer with one game and the other rotations of its deal."""
+    with open_store(folder) as store:
+        deal = store.game(game).deal
+        selection = Selection(store, Redactor(store))
+        selection.add_deal(game)
+        page = _render("replay.html", store, selection, opening=game, deal=deal)
+        return _write(page, output or store.folder / f"game-{game}.html")
+
+
+def _render(
+    template: str, store: Store, selection: Selection, opening: int | None, **values: Any
+) -> str:
+    """Templates get single settings and never the store, so that none can show the seed."""
+    rules, narrator = store.rules, narrator_of(store.rules)
+    script = _assets(*(name.format(layout=narrator.layout) for name in _SCRIPTS))
+    reels = [reel for _, reel in sorted(selection.reels.items())]
+    return (
+        _environment()
+        .get_template(template)
+        .render(
+            title=store.settings["name"] or f"{rules.title} tournament",
+            finished=store.settings["finished"],
+            deals=store.settings["deals"],
+            seed_hash=store.settings["seed_hash"],
+            rules=rules,
+            summary=narrator.summary,
+            version=__version__,
+            embedded=selection.reels.keys(),
+            has_every_highlight=selection.has_every_highlight,
+            replays={"sides": rules.sides, "opening": opening, "reels": reels},
+            style=_assets(*_STYLES),
+            artwork=_assets("cards.svg"),
+            script=script,
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            **values,
+        )
+    )
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "printable": printable,
+        "counted": counted,
+        "duration": duration,
+        "spec": format,
+        "toml": json.dumps,
+    }
+    return environment
+
+
+def _assets(*names: str) -> Markup:
+    return Markup("\n".join((_HERE / "assets" / name).read_text("utf-8") for name in names))
+
+
+def _write(page: str, target: Path) -> Path:
+    if target.name == FILE_NAME:
+        raise InputError(f"{target} is the name of a store. Choose another for --output.")
+    with replacing(target) as draft:
+        draft.write_text(page, encoding="utf-8")
+    return target

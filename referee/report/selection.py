@@ -1,0 +1,112 @@
+"""Chooses the games that a page embeds, within bounds that keep it small and quick to write."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from referee.report.redaction import Redactor
+from referee.report.reel import Reel, make_reel
+from referee.report.story import Story, same_deal
+from referee.report.text import printable
+from referee.results.store import Store
+
+
+class Budget(NamedTuple):
+    games: int
+    turns: int
+    """Each is played through the engine, so these are what takes the time."""
+    size: int
+
+
+FOR_HIGHLIGHTS = Budget(games=1_000, turns=100_000, size=5_000_000)
+FOR_OTHERS = Budget(games=240, turns=20_000, size=2_000_000)
+"""Further deals are added only while the whole selection stays within this."""
+MOST_OF_A_DEAL = 8
+"""In a solitaire every bot of the field has played each deal."""
+
+
+class Highlight(NamedTuple):
+    game: int
+    reason: str
+
+
+class Selection:
+    """A game comes together with the other rotations of its deal."""
+
+    def __init__(self, store: Store, redact: Redactor) -> None:
+        self._store = store
+        self._redact = redact
+        self._turns = self._size = 0
+        self.reels: dict[int, Reel] = {}
+        self.has_every_highlight = True
+
+    def add_highlights(self, highlights: Sequence[Highlight]) -> None:
+        for game, reason in highlights:
+            if not self._add(same_deal(self._store, game)[:MOST_OF_A_DEAL], FOR_HIGHLIGHTS):
+                self.has_every_highlight = False
+                return
+            if reason not in self.reels[game]["reasons"]:
+                self.reels[game]["reasons"].append(reason)
+
+    def add_others(self) -> None:
+        """The first deals of the schedule."""
+        query = """
+            SELECT id FROM games WHERE position IS NOT NULL AND play IS NOT NULL
+            ORDER BY position LIMIT ?
+        """
+        for (game,) in self._store.sql(query, [FOR_OTHERS.games]).fetchall():
+            if not self._add(same_deal(self._store, game)[:MOST_OF_A_DEAL], FOR_OTHERS):
+                return
+
+    def add_deal(self, game: int) -> None:
+        """However large it is."""
+        self._add(same_deal(self._store, game), None)
+
+    def _add(self, numbers: Sequence[int], budget: Budget | None) -> bool:
+        """Add all of these games, or none if they do not fit."""
+        rules = self._store.rules
+        games = [self._store.game(number) for number in numbers if number not in self.reels]
+        stories = [Story(rules, game) for game in games]
+        turns = self._turns + sum(story.turns for story in stories)
+        if games and budget and (turns > budget.turns or len(self.reels) >= budget.games):
+            return False
+        reels: dict[int, Reel] = {
+            game.number: make_reel(rules, game, story, self._redact) | {"reasons": []}
+            for game, story in zip(games, stories, strict=True)
+        }
+        size = self._size + sum(len(json.dumps(reel)) for reel in reels.values())
+        if games and budget and size > budget.size:
+            return False
+        self.reels |= reels
+        self._turns, self._size = turns, size
+        return True
+
+
+def highlights(
+    seats: pd.DataFrame, ranking: Sequence[str], faults: Sequence[int]
+) -> list[Highlight]:
+    """Best and worst deals from the top of the `ranking` down, taking turns with `faults`.
+
+    So if there is no room for all, neither kind crowds the other out.
+    """
+    extremes = list(_extremes(seats, ranking))
+    failures = [Highlight(game, "fault") for game in faults]
+    ordered = [*enumerate(failures), *enumerate(extremes)]
+    return [highlight for _, highlight in sorted(ordered, key=lambda pair: pair[0])]
+
+
+def _extremes(seats: pd.DataFrame, ranking: Sequence[str]) -> Iterator[Highlight]:
+    """A deal is as good as the bot's lead in score over all who played the same cards."""
+    lead = seats["score"] - seats.groupby("deal")["score"].transform("mean")
+    played = seats.assign(lead=lead)[~seats["forfeit"]]
+    played["lead"] = played.groupby(["bot", "deal"])["lead"].transform("mean")
+    by_bot = played.sort_values(["lead", "score", "game"]).groupby("bot")["game"]
+    best, worst = by_bot.last(), by_bot.first()
+    for bot in ranking:
+        if bot in best.index:
+            yield Highlight(int(best[bot]), f"best deal of {printable(bot)}")
+            yield Highlight(int(worst[bot]), f"worst deal of {printable(bot)}")

@@ -1,0 +1,87 @@
+"""A stored game as text that a person can read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+
+from referee.report.drawing import Artist, aligned, padded
+from referee.report.games import narrator_of
+from referee.report.narration import Event, Layout
+from referee.report.story import Move, Story, has_won, same_deal
+from referee.report.text import printable
+from referee.report.units import duration
+from referee.results.records import BY_RULES, BY_STAND_IN, Fault, StoredGame
+from referee.results.store import Store
+
+_MARGIN = " " * 7
+_MOVE_WIDTH = 28
+
+
+def transcript(store: Store, number: int) -> Iterator[str]:
+    game, rules = store.game(number), store.rules
+    names = [printable(bot) for bot in game.bots]
+    if rules.players > 1:
+        names = [f"{name} ({seat})" for seat, name in enumerate(names)]
+    artist = Artist(narrator_of(rules).layout, names)
+    faults = {fault.turn: fault for fault in game.play.faults}
+    width = max(map(cell_len, names))
+
+    yield from _heading(store, game)
+    for turn, (event, caption, scene), move in Story(rules, game):
+        if move:
+            if turn in faults:
+                yield from _fault(faults[turn], names)
+            played = f"{padded(names[move.seat], width)}  {move.text:{_MOVE_WIDTH}}"
+            yield f"{turn:5}  {played}  {_how_chosen(move)}"
+        elif event is Event.DEAL:
+            yield from ("", f"{artist.sentence(caption)}.")
+            yield from (_MARGIN + line for line in artist.scene(scene))
+            yield ""
+        else:
+            yield f"{_MARGIN}{artist.sentence(caption)}."
+            if draws := artist.draws(scene):
+                yield f"{_MARGIN}{', '.join(draws)}."
+    if artist.layout is Layout.TABLEAU:
+        yield from ("", *(_MARGIN + line for line in artist.scene(scene)))
+    yield from ("", "Result")
+    yield from (_MARGIN + line for line in _result(store, game, names))
+
+
+def _heading(store: Store, game: StoredGame) -> Iterator[str]:
+    rules = store.rules
+    rotation = f", rotation {game.rotation}" if rules.players > 1 else ""
+    yield f"Game {game.number}: {rules.title}, deal {game.deal}{rotation}"
+    yield "Rules: " + ", ".join(f"{key} = {value}".lower() for key, value in rules.settings.items())
+    if others := same_deal(store, game.number)[1:]:
+        yield f"Other games with the same cards: {', '.join(map(str, others))}"
+    if not store.sql("SELECT 1 FROM rated_games WHERE id = ?", [game.number]).fetchone():
+        yield "This game is not rated."
+
+
+def _fault(fault: Fault, names: list[str]) -> Iterator[str]:
+    what = f"{names[fault.seat]} {printable(fault.message)}"
+    yield f"FAULT  at turn {fault.turn} ({fault.kind}): {what}"
+    for line in printable(fault.output, keep_newlines=True).splitlines():
+        yield f"{_MARGIN}| {line}"
+
+
+def _how_chosen(move: Move) -> str:
+    words = {BY_RULES: "no choice", BY_STAND_IN: "stand-in"}
+    return words.get(move.time) or duration(move.time / 1e6)
+
+
+def _result(store: Store, game: StoredGame, names: list[str]) -> list[str]:
+    rules = store.rules
+    rows = []
+    for seat, result in enumerate(game.play.seats):
+        if result.forfeit:
+            remark = "forfeit"
+        elif has_won(rules, game, seat):
+            remark = "won" if rules.solved_score is None else "solved"
+        else:
+            remark = ""
+        place = [f"place {result.place}"] if rules.players > 1 else []
+        rows.append((names[seat], f"score {result.score}", *place, remark))
+    return aligned(rows)
