@@ -9,7 +9,7 @@ import re
 import shlex
 import tomllib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -27,12 +27,18 @@ _MOST_PROBLEMS = 50
 class Problems:
     """The mistakes found in one file."""
 
-    def __init__(self, file: Path | str) -> None:
+    def __init__(self, file: Path | str, homes: Callable[[], Mapping[str, str]] = dict) -> None:
+        """`homes` says where in the file each key belongs."""
         self._file = file
+        self._homes = homes
         self._lines: list[str] = []
 
     def add(self, key: str, problem: str) -> None:
         self._lines.append(f"{self._file}: {key}: {problem}")
+
+    def add_unknown(self, at: str, key: str, known: Iterable[str]) -> None:
+        home = self._homes().get(key)
+        self.add(at + key, f"belongs {home}" if home else f"unknown key. {suggest(key, known)}")
 
     def raise_any(self) -> None:
         lines, count = self._lines[:_MOST_PROBLEMS], len(self._lines)
@@ -58,13 +64,14 @@ def salvage(kind: type[SectionT], data: Mapping[str, Any], at: str, problems: Pr
     except ValidationError as failure:
         errors = {str(error["loc"][0]): error for error in reversed(failure.errors())}
     for key in filter(errors.__contains__, data):
-        problems.add(at + key, _explain(errors[key], kind))
+        if errors[key]["type"] == "extra_forbidden":
+            problems.add_unknown(at, key, kind.model_fields)
+        else:
+            problems.add(at + key, _explain(errors[key]))
     return kind.model_validate({key: data[key] for key in data if key not in errors})
 
 
-def _explain(error: ErrorDetails, kind: type[Section]) -> str:
-    if error["type"] == "extra_forbidden":
-        return f"unknown key. {suggest(str(error['loc'][-1]), kind.model_fields)}"
+def _explain(error: ErrorDetails) -> str:
     if error["type"] == "value_error":
         return str(error["ctx"]["error"])
     wanted = {

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-import time
+import itertools
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -52,7 +52,6 @@ def duel(
 ) -> None:
     """Play A against B until it is clear whether A is better. Exits 0 only if so."""
     from referee.cli.progress import TerminalObserver
-    from referee.hosting.program import file_name
     from referee.ratings import SequentialTest, Verdict
     from referee.report.verdict import verdict_json, verdict_text
     from referee.results.store import open_store
@@ -67,8 +66,7 @@ def duel(
     pair = _named_apart(_entrant(a, plan), _entrant(b, plan))
     name = " vs ".join(program.name for program in pair)
     plan = dataclasses.replace(plan, name=name, programs=pair, deals=max_deals, seed=seed)
-    stem = "-vs-".join(file_name(program.name) for program in pair)
-    folder = out.expanduser() if out else Path(f"results/{stem}-{time.strftime('%Y%m%d-%H%M%S')}")
+    folder = out.expanduser() if out else _new_folder(pair)
 
     judge = Judge(plan, test)
     try:
@@ -127,3 +125,11 @@ def _named_apart(a: Program, b: Program) -> tuple[Program, Program]:
     if a.name != b.name:
         return a, b
     return dataclasses.replace(a, name=f"{a.name}-a"), dataclasses.replace(b, name=f"{b.name}-b")
+
+
+def _new_folder(pair: tuple[Program, Program]) -> Path:
+    from referee.hosting.program import file_name
+
+    stem = "-vs-".join(file_name(program.name) for program in pair)
+    folders = (Path(f"results/{stem}-{number}") for number in itertools.count(1))
+    return next(folder for folder in folders if not folder.exists())

@@ -5,44 +5,9 @@ from __future__ import annotations
 import dataclasses
 import json
 import shlex
-from dataclasses import dataclass
 
 from referee.report.text import printable
-
-
-@dataclass(frozen=True, order=True)
-class DealResult:
-    share: float
-    """Of A's comparisons with B."""
-    score_lead: float
-    """A's mean score less B's."""
-    deal: int
-    game: int
-    """The one in which A fell furthest behind."""
-
-
-@dataclass(frozen=True)
-class DuelSummary:
-    """Its fields are the keys of the JSON."""
-
-    a: str
-    b: str
-    verdict: str
-    """One of: better, not better, undecided."""
-    elo: float | None
-    elo_low: float | None
-    elo_high: float | None
-    deals: int
-    games: int
-    llr: float
-    elo0: float
-    elo1: float
-    alpha: float
-    beta: float
-    faults: dict[str, int]
-    withdrawn: dict[str, str]
-    results: str
-    worst_deals: list[DealResult]
+from referee.tournament.duel import DealResult, DuelSummary
 
 
 def verdict_json(duel: DuelSummary) -> str:

@@ -19,7 +19,7 @@ from referee.hosting.limits import Limits
 from referee.hosting.program import Program
 from referee.tomlfile import Problems, check_name, expand_home, locate, read_toml, salvage
 from referee.tournament import shelf
-from referee.tournament.keys import AnchorKeys, BotKeys, FileKeys, LimitKeys
+from referee.tournament.keys import AnchorKeys, BotKeys, FileKeys, LimitKeys, homes
 from referee.tournament.plan import Tournament
 from referee.tournament.schedule import size_problem
 
@@ -41,7 +41,7 @@ class _Reader:
     def __init__(self, file: Path) -> None:
         self.file = file
         self.folder = Path(os.path.normpath(file.absolute().parent))
-        self.problems = Problems(file)
+        self.problems = Problems(file, homes)
         self.data = read_toml(file)
         self.keys = salvage(FileKeys, self.data, "", self.problems)
         self.names: dict[str, str] = {}

@@ -48,12 +48,13 @@ class Coordinator:
         self._faulty: set[str] = set()
         self._announced = set(ledger.withdrawn)
 
-    def play(self, hire: Callable[[], Crew], enough: Callable[[], bool]) -> None:
+    def play(self, hire: Callable[[], Crew], enough: Callable[[], object] | None) -> None:
         """Play until no game is missing or there are `enough`."""
-        ledger = self._ledger
+        ledger, cautious = self._ledger, enough is not None
+        enough = enough or (lambda: False)
         self._observer.progress(ledger.played, ledger.total)
         while ledger.played < ledger.total and not enough():
-            self._dispatcher = Dispatcher(ledger.missing, self._pace)
+            self._dispatcher = Dispatcher(ledger.missing, self._pace, cautious)
             self._busy, self._employed = {}, set()
             with contextlib.closing(hire()) as crew, contextlib.suppress(_BotEdited):
                 try:
@@ -86,7 +87,7 @@ class Coordinator:
         self._observer.warn(cannot_start(program, message, output))
         self._ledger.withdraw_unstartable(bot, f"could not start: it {message}")
 
-    def _play_units(self, crew: Crew, enough: Callable[[], bool]) -> None:
+    def _play_units(self, crew: Crew, enough: Callable[[], object]) -> None:
         ledger, next_save = self._ledger, 0.0
         while ledger.played < ledger.total:
             for worker in self._free(crew):

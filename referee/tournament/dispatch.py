@@ -18,6 +18,7 @@ from referee.tournament.unit import Pairing
 
 LARGEST_UNIT = 512
 _LARGEST_WAVE = 16_384
+_FIRST_CAUTIOUS_WAVE = 96
 _UNIT_OF_STRANGERS = 4
 _GUESSED_GAME_SECONDS = 8
 _SECONDS_TO_RESTART = 0.3
@@ -57,8 +58,12 @@ class Pace:
 
 
 class Dispatcher:
-    def __init__(self, missing: Callable[[], Iterator[Pairing]], pace: Pace) -> None:
+    def __init__(
+        self, missing: Callable[[], Iterator[Pairing]], pace: Pace, cautious: bool = False
+    ) -> None:
+        """Be `cautious` if the run may stop early: waves then start small and grow by halves."""
         self._missing = missing
+        self._most_games = _FIRST_CAUTIOUS_WAVE if cautious else _LARGEST_WAVE
         self._pace = pace
         self._lanes: dict[int, deque[Pairing]] = {}
         self._lane_of: dict[Hashable, int] = {}
@@ -111,10 +116,11 @@ class Dispatcher:
         for pairing in self._missing():
             if pairing.game in in_play:
                 continue
-            full = seconds >= horizon * max(len(lanes), workers) or games >= _LARGEST_WAVE
+            full = seconds >= horizon * max(len(lanes), workers) or games >= self._most_games
             if full and pairing.rotation == 0:
                 self._last_wave = False
                 break
             lanes[pairing.rotation].append(pairing)
             seconds, games = seconds + self._pace.estimate(pairing), games + 1
         self._lanes = dict(lanes)
+        self._most_games = min(self._most_games + games // 2, _LARGEST_WAVE)

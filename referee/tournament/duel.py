@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import pandas as pd
 
 from referee.ratings import SequentialTest, deal_shares
-from referee.report.verdict import DealResult, DuelSummary
 from referee.results.records import deal_names
 from referee.results.store import Store
 from referee.tournament import seating
@@ -17,6 +17,41 @@ from referee.tournament.plan import Tournament
 
 _DEALS_AT_A_TIME = 1024
 _WORST_DEALS = 5
+
+
+@dataclass(frozen=True, order=True)
+class DealResult:
+    share: float
+    """Of A's comparisons with B."""
+    score_lead: float
+    """A's mean score less B's."""
+    deal: int
+    game: int
+    """The one in which A fell furthest behind."""
+
+
+@dataclass(frozen=True)
+class DuelSummary:
+    """Its fields are the keys of the JSON."""
+
+    a: str
+    b: str
+    verdict: str
+    """One of: better, not better, undecided."""
+    elo: float | None
+    elo_low: float | None
+    elo_high: float | None
+    deals: int
+    games: int
+    llr: float
+    elo0: float
+    elo1: float
+    alpha: float
+    beta: float
+    faults: dict[str, int]
+    withdrawn: dict[str, str]
+    results: str
+    worst_deals: list[DealResult]
 
 
 class Judge:
@@ -71,7 +106,7 @@ class Judge:
 
     def _next_deals(self, store: Store) -> pd.DataFrame:
         """The seats of the unread deals, up to the first that is not complete."""
-        game = self._game
+        game, first = self._game, self._read + 1
         cursor = store.sql(
             """
             SELECT number, deal, games.id AS game, stand_ins, seat, name AS bot,
@@ -79,14 +114,10 @@ class Judge:
             FROM deals CROSS JOIN games ON games.deal = deals.id
             CROSS JOIN plays ON plays.id = games.play CROSS JOIN seats ON seats.play = plays.id
             CROSS JOIN bots ON bots.id = seats.bot
-            WHERE names = ? AND number BETWEEN ? + 1 AND ? AND position IS NOT NULL
+            WHERE names = ? AND number BETWEEN ? AND ? AND position IS NOT NULL
             ORDER BY number, games.id, seat
             """,
-            [
-                json.dumps(deal_names(game, [self.a, self.b])),
-                self._read,
-                self._read + _DEALS_AT_A_TIME,
-            ],
+            [json.dumps(deal_names(game, [self.a, self.b])), first, first + _DEALS_AT_A_TIME],
         )
         seats = pd.DataFrame(
             cursor.fetchall(), columns=[column[0] for column in cursor.description]

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from referee.games import PACKAGES, find_game
 from referee.hosting.limits import Limits
 from referee.tomlfile import Name, Section, Text, Texts, Words
 
@@ -21,9 +22,7 @@ def _seconds(value: object) -> object:
     unit = written[2] if written else "?"
     scale = _SECONDS_IN.get(unit) or _SECONDS_IN.get(unit.removesuffix("s"))
     if not written or not scale:
-        raise ValueError(
-            f'"{value}" is not a time. Write seconds, as in 0.5, or "500ms" or "2min".'
-        )
+        raise ValueError(f'"{value}" is not a time. Write 0.5, "500ms" or "2min".')
     return float(written[1].replace(",", ".")) * scale
 
 
@@ -83,3 +82,14 @@ class BotKeys(Section):
     python: Text | None = None
     files: Texts = []
     ignore: Texts = []
+
+
+def homes() -> dict[str, str]:
+    """Where each key belongs, for one that is found somewhere else."""
+    options = [option for name in PACKAGES for option in find_game(name).options]
+    return {
+        **dict.fromkeys(BotKeys.model_fields, "under a line [[bots]]"),
+        **dict.fromkeys(options, "under [rules]"),
+        **dict.fromkeys(LimitKeys.model_fields, "under [limits]"),
+        **dict.fromkeys(FileKeys.model_fields, "at the top of the file, above any [section]"),
+    }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from referee.hosting import cores
@@ -27,7 +28,7 @@ def run(
     observer: Observer,
     workers: int | None = None,
     scheduler: str | None = None,
-    enough: Callable[[Store], int | None] = lambda store: None,
+    enough: Callable[[Store], int | None] | None = None,
 ) -> None:
     """Play every missing game, on `workers` processes or on the cluster of a Dask `scheduler`.
 
@@ -50,9 +51,9 @@ def run(
                 return ClusterCrew(scheduler, current, roster.parcels(), observer)
             return LocalCrew(current, _crew_size(workers, setup.limits.threads, observer))
 
-        Coordinator(ledger, roster, results, observer).play(hire, lambda: bool(enough(store)))
+        Coordinator(ledger, roster, results, observer).play(hire, enough and partial(enough, store))
         with store.transaction():
-            if deals := enough(store):
+            if enough and (deals := enough(store)):
                 store.save_settings({"deals": deals})
                 shorter = schedule_of(store.settings, tournament.game, tournament.names)
                 Ledger(store, shorter, tournament.limits.max_faults)
