@@ -1,5 +1,6 @@
 """Setting up tournaments in a temporary folder, and running the real command on them."""
 
+import contextlib
 import csv
 import io
 import json
@@ -10,9 +11,13 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
+from referee import run_tournament
 from referee.hosting import sandbox
+from referee.results.export import EXPORTS
+from referee.results.store import open_store
 
 BOTS = Path(__file__).parent / "bots"
 REFEREE = [sys.executable, "-P", "-m", "referee"]
@@ -113,10 +118,25 @@ class Cup:
 
     def games(self, numbers=True):
         """The rated games without their thinking times, and perhaps without their numbers."""
-        games = self.export("games")
+        with open_store(self.results) as store:
+            games = json.loads(json.dumps(list(EXPORTS["games"].rows(store))))
         for game in games:
             for hand in game["hands"]:
                 del hand["seconds"]
             for key in () if numbers else ("game", "table", "deal"):
                 del game[key]
         return games if numbers else sorted(games, key=json.dumps)
+
+    def play(self, workers=1):
+        """Run it in this process, which is quicker than through the command."""
+        return run_tournament(self.file, workers=workers)
+
+
+def living(folder):
+    """Those of the processes named by the files in `folder` that are still running."""
+    alive = []
+    for file in folder.iterdir():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if psutil.Process(int(file.name)).status() != psutil.STATUS_ZOMBIE:
+                alive.append(int(file.name))
+    return alive

@@ -1,0 +1,97 @@
+import dataclasses
+import shutil
+
+import pytest
+
+from referee.hosting.build import build_if_changed
+from referee.hosting.contents import Contents
+from referee.hosting.manifest import command_program, program_at
+from referee.hosting.parcel import Parcel
+
+
+@pytest.fixture
+def folder(tmp_path):
+    write(tmp_path / "bot/bot.py", "import brain")
+    write(tmp_path / "bot/bot.toml", 'ignore = ["notes/", "*.tmp"]\nfiles = ["../model.bin"]')
+    write(tmp_path / "model.bin", "1")
+    return tmp_path / "bot"
+
+
+def write(file, text="new"):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(text)
+
+
+def version(path):
+    return Contents(program_at(path)).version
+
+
+@pytest.mark.parametrize("file", ["bot.py", "data/table.json", "../model.bin"])
+def test_a_bots_files_make_its_version(folder, file):
+    before = version(folder)
+    write(folder / file)
+    assert version(folder) != before
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "__pycache__/a.pyc",
+        "run.log",
+        ".git/HEAD",
+        "notes/a",
+        "x/y.tmp",
+        "cup/results.sqlite",
+        "../z",
+    ],
+)
+def test_caches_logs_results_and_ignored_files_do_not(folder, file):
+    before = version(folder)
+    write(folder / file)
+    assert version(folder) == before
+
+
+def test_arguments_count_and_the_place_on_disk_does_not(folder, tmp_path_factory):
+    moved = shutil.copytree(folder.parent, tmp_path_factory.mktemp("moved"), dirs_exist_ok=True)
+    program = program_at(folder)
+    assert version(moved / "bot") == version(folder)
+    deeper = dataclasses.replace(program, command=(*program.command, "--deep"))
+    assert Contents(deeper).version != version(folder)
+
+
+def test_a_lone_script_includes_the_modules_beside_it_that_it_imports(folder):
+    write(folder / "brain.py", "from lobes import left")
+    write(folder / "lobes/__init__.py", "")
+    write(folder / "unrelated.py")
+    files = Contents(program_at(folder / "bot.py")).files
+    assert [file.name for file in files] == ["bot.py", "brain.py", "__init__.py"]
+
+
+def test_a_commands_files_are_those_that_it_names(folder):
+    program = command_program(["python", "bot/bot.py", "--model=model.bin", "-v"], folder.parent)
+    assert [file.name for file in Contents(program).files] == ["bot.py", "model.bin"]
+
+
+def test_touching_a_file_is_no_change_but_editing_it_is(folder):
+    contents = Contents(program_at(folder))
+    (folder / "bot.py").touch()
+    assert contents.changed_file() is None
+    write(folder / "bot.py")
+    assert contents.changed_file() == folder / "bot.py"
+
+
+def test_a_parcel_keeps_files_outside_the_folder_where_the_bot_expects_them(folder, tmp_path):
+    parcel = Parcel.pack(Contents(program_at(folder)))
+    parcel.unpack(tmp_path / "shelf")
+    moved = parcel.program_on(tmp_path / "shelf")
+    assert moved.folder != folder
+    assert version(moved.folder) == parcel.version
+
+
+def test_a_folder_is_built_again_only_when_it_has_changed(folder):
+    write(folder / "bot.toml", "build = ['sh', '-c', 'echo built >> output']")
+    for _ in range(2):
+        build_if_changed(program_at(folder))
+    write(folder / "bot.py")
+    build_if_changed(program_at(folder))
+    assert (folder / "output").read_text() == "built\n" * 2

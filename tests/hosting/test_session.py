@@ -1,0 +1,77 @@
+from referee.games import find_game
+from referee.hosting.host import Host
+from referee.hosting.limits import Limits
+from referee.hosting.manifest import builtin_program, program_at
+from referee.hosting.player import Player
+from referee.protocol import MESSAGE_BYTES
+from referee.protocol.turns import write_batch, writer_for
+from referee.protocol.v1 import referee_pb2 as pb
+
+PATIENT = Limits(move_time=120, start_time=120)
+
+
+def largest_turn():
+    game = find_game("zheng-fen").create(3)
+    state = game.largest_turn()
+    return writer_for(game).write(state, bytes(8)), len(state.legal)
+
+
+def small_turns(count):
+    game = find_game("yukon").create()
+    state = game.largest_turn()
+    seeds = [seed.to_bytes(8, "little") for seed in range(count)]
+    return [writer_for(game).write(state, seed) for seed in seeds], [len(state.legal)] * count
+
+
+def ask(program, turns, counts):
+    with Host(PATIENT) as host:
+        player = Player(host, program)
+        try:
+            return player.ask(turns, counts)
+        finally:
+            player.close()
+
+
+def script(tmp_path, body):
+    file = tmp_path / "bot.py"
+    file.write_text(f"import os, time\nfrom referee import sdk\n{body}\nsdk.run(choose)\n")
+    return program_at(file)
+
+
+def test_the_opening_hand_of_32362_moves_reaches_a_bot_and_is_answered(tmp_path):
+    turn, count = largest_turn()
+    last = script(tmp_path, "def choose(turn): return str(turn.legal[32_361])")
+    answers, faults = ask(last, [turn] * 3, [count] * 3)
+    assert (count, answers.choices, faults) == (32_362, [32_361] * 3, {})
+    assert ask(builtin_program("greedy"), [turn], [count])[1] == {}
+
+
+def test_a_message_holds_as_many_turns_as_fit_in_a_megabyte():
+    turns, _ = small_turns(30_000)
+    message, size = write_batch(5, turns)
+    parsed = pb.Turns.FromString(message)
+    assert 0.9 * MESSAGE_BYTES < len(message) <= MESSAGE_BYTES
+    assert (parsed.first_turn, [turn.seed for turn in parsed.turns]) == (5, list(range(size)))
+
+
+def test_a_slow_turn_is_timed_apart_from_the_quick_ones_around_it(tmp_path):
+    body = """
+calls = iter(range(99))
+def choose(turn):
+    time.sleep(1 if next(calls) == 10 else 0)
+    return turn.legal[0]
+"""
+    answers, _ = ask(script(tmp_path, body), *small_turns(20))
+    times = answers.microseconds
+    assert max(range(20), key=times.__getitem__) == 10
+
+
+def test_when_no_turn_fails_alone_the_oldest_forfeits(tmp_path):
+    body = """
+def choose_all(turns):
+    return os._exit(1) if len(turns) > 1 else [turns[0].legal[1]]
+sdk.run_batch(choose_all)
+"""
+    answers, faults = ask(script(tmp_path, body), *small_turns(5))
+    assert (list(faults), faults[0].kind) == ([0], "crash")
+    assert answers.choices[1:] == [1] * 4

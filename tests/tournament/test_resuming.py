@@ -1,0 +1,127 @@
+"""Running again after the tournament file, or a bot, has changed."""
+
+import pytest
+
+from referee import InputError, RefereeError
+from referee.results.store import open_store
+from tests.cups import PATIENCE, Cup, builtin, wait_until
+
+PAIR = [builtin("greedy"), builtin("random")]
+EDITABLE = """
+import pathlib, sys, time
+import taste
+from referee import sdk
+
+def choose(turn):
+    if len(sys.argv) > 1:
+        pathlib.Path(sys.argv[1], "held").touch()
+        while pathlib.Path(sys.argv[1], "hold").exists():
+            time.sleep(0.01)
+    return turn.legal[taste.INDEX]
+
+sdk.run(choose)
+"""
+
+
+def plays(cup):
+    with open_store(cup.results) as store:
+        return [game.play for game in store.every_play()]
+
+
+def editable(folder, *arguments):
+    (folder / "mine.py").write_text(EDITABLE)
+    (folder / "taste.py").write_text("INDEX = 0\n")
+    return {"path": "mine.py", "args": list(map(str, arguments))}
+
+
+def test_more_deals_and_another_bot_add_games_and_repeat_none(tmp_path):
+    keys = {"game": "yukon", "players": 4}
+    field = [builtin("random", "another"), *PAIR]
+    cup, fresh = (
+        Cup(tmp_path / "cup", PAIR, **keys),
+        Cup(tmp_path / "fresh", field, deals=3, **keys),
+    )
+    cup.play()
+    first = plays(cup)
+    cup.play()
+    assert plays(cup) == first
+    cup.edit(deals=3, bots=field).play()
+    fresh.play()
+    assert plays(cup)[: len(first)] == first
+    assert len(plays(cup)) == 18
+    assert cup.games(numbers=False) == fresh.games(numbers=False)
+
+    assert len(cup.edit(deals=1, bots=PAIR).play().seats) == 8
+    assert len(plays(cup)) == 18
+
+
+def test_a_new_version_plays_again_and_the_old_games_stay_unrated(tmp_path):
+    cup = Cup(tmp_path, [builtin("random"), editable(tmp_path)], game="yukon-solitaire")
+    before = cup.play().seats
+    (tmp_path / "taste.py").write_text("INDEX = -1\n")
+    after = cup.play().seats.set_index("bot")
+    assert len(plays(cup)) == 6
+    assert after["game"]["mine"].tolist() == [5, 6]
+    assert after["deal"]["mine"].tolist() == after["deal"]["random"].tolist()
+    assert after["score"]["mine"].tolist() == [0, 0]
+
+    (tmp_path / "taste.py").write_text("INDEX = 0\n")
+    assert cup.play().seats.equals(before)
+    assert len(plays(cup)) == 6
+
+
+def edit_during_a_run(folder, entry):
+    cup = Cup(folder, [entry], game="yukon-solitaire", deals=12)
+    (folder / "hold").touch()
+    with cup.start() as run:
+        wait_until((folder / "held").exists)
+        (folder / "taste.py").write_text("INDEX = -1\n")
+        (folder / "hold").unlink()
+        _, err = run.communicate(timeout=PATIENCE)
+    return cup, run.returncode, err
+
+
+def test_a_bot_that_is_edited_during_a_run_plays_on_as_it_was(tmp_path):
+    cup, status, told = edit_during_a_run(tmp_path, editable(tmp_path, tmp_path))
+    assert (status, 'goes on with "mine" as it was' in told) == (0, True)
+    first_moves = [game["hands"][0]["moves"][0][1] for game in cup.games()]
+    assert len(first_moves) == 12
+    assert "resign" not in first_moves
+
+
+def test_a_command_whose_files_change_during_a_run_stops_it(tmp_path):
+    editable(tmp_path)
+    entry = {"command": ["python", "mine.py", str(tmp_path)], "files": ["taste.py"]}
+    cup, status, told = edit_during_a_run(tmp_path, entry)
+    assert (status, "taste.py changed during the run" in told) == (1, True)
+    assert cup.games() == []
+
+
+def test_another_game_rules_or_seed_is_refused_by_name(tmp_path):
+    cup = Cup(tmp_path, [builtin("random")], game="yukon-solitaire", seed=424242)
+    cup.play()
+    before = plays(cup)
+    for change, named in [
+        ({"seed": 8}, "the seed was another"),
+        ({"rules": {"stall_limit": 5}}, "rules.stall_limit was 100 and is now 5"),
+        ({"game": "yukon", "rules": None, "bots": PAIR}, 'game was "yukon-solitaire"'),
+    ]:
+        with pytest.raises(InputError, match=f"{named}.*--out") as refusal:
+            cup.edit(**change).play()
+        assert "424242" not in str(refusal.value)
+        assert isinstance(refusal.value, RefereeError)
+    assert plays(cup) == before
+
+
+def test_a_late_entrant_extends_the_chosen_tables(tmp_path):
+    def tables():
+        return {frozenset(game["bots"]) for game in cup.games()}
+
+    field = [builtin("random", name) for name in "abcd"]
+    cup = Cup(tmp_path, field, game="yukon", players=4, deals=1, tables=2)
+    cup.play()
+    before = tables()
+    assert sorted(bot for table in before for bot in table) == list("abcd")
+    cup.edit(bots=[builtin("random", "late"), *field]).play()
+    assert before < tables()
+    assert all("late" in table for table in tables() - before)
