@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench protos
+
+run: .venv/base.stamp
+	$(BIN)/referee tournament tournaments/zheng-fen.toml
+
+test: .venv/dev.stamp
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup
+
+lint: .venv/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	@# Each bot is a program of its own, and their modules have the same names.
+	for bot in bots/*/bot.py; do $(BIN)/mypy $$(dirname $$bot)/*.py || exit; done
+	$(BIN)/lint-imports
+
+bench: .venv/bench.stamp
+	$(BIN)/python -m benchmarks.speed
+
+protos: .venv/dev.stamp
+	$(BIN)/python scripts/generate_stubs.py
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"Referee needs Python 3.11 or later. Try: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/base.stamp: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/%.stamp: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	touch $@
