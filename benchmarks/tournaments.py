@@ -1,0 +1,51 @@
+"""Timing the whole `referee tournament` command, from its start to its report."""
+
+from __future__ import annotations
+
+import contextlib
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter
+
+import psutil
+
+from referee.results.store import open_store
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    turns: int
+    """Those that a bot was asked and answered."""
+    peak_mb: float
+    """Of the command and its workers together, while they played. Bots are left out."""
+
+
+def run(
+    game: str, deals: int, extra: str = "", bot: str = 'builtin = "random"', workers: int = 1
+) -> Run:
+    """Play a table of four such bots, or of two where a table holds no more."""
+    names = "abcd" if game == "zheng-fen" else "ab"
+    bots = "".join(f'[[bots]]\nname = "{name}"\n{bot}\n' for name in names)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "bench.toml")
+        file.write_text(f'game = "{game}"\ndeals = {deals}\nseed = "bench"\n{extra}\n{bots}')
+        command = [sys.executable, "-m", "referee", "tournament", str(file), f"--workers={workers}"]
+        began, peak = perf_counter(), 0
+        with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+            while True:
+                with contextlib.suppress(psutil.TimeoutExpired):
+                    status = process.wait(0.5)
+                    break
+                with contextlib.suppress(psutil.Error):
+                    if crew := process.children():
+                        peak = max(peak, sum(each.memory_info().rss for each in (process, *crew)))
+        seconds = perf_counter() - began
+        with open_store(Path(folder, "results/bench")) as store:
+            if status or any(store.faults()):
+                sys.exit(f"the {game} tournament did not run cleanly")
+            turns = store.sql("SELECT sum(turns) FROM seats").fetchone()[0]
+    return Run(seconds, turns, peak / 2**20)
