@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from referee import __version__
-from referee.cli import authors, duel, rate, results, review, submit, tournament
+from referee.cli import authors, duel, play, rate, results, review, submit, tournament
 from referee.cli.terminal import tell
 from referee.errors import RefereeError
 
@@ -29,6 +29,7 @@ for command in (
     review.replay,
     results.export,
     results.verify,
+    play.play,
     rate.rate,
     duel.duel,
     authors.new_bot,

@@ -1,0 +1,55 @@
+"""`referee play`."""
+
+from __future__ import annotations
+
+import secrets
+import shlex
+from typing import Annotated
+
+import typer
+
+from referee.cli import terminal
+from referee.cli.options import Players, RuleOptions
+from referee.errors import InputError
+
+
+def play(
+    game: Annotated[
+        str, typer.Argument(metavar="GAME_NAME", help="zheng-fen, yukon or yukon-solitaire.")
+    ],
+    # An option takes one word, so the further bots of `--against a b` arrive as arguments.
+    further: Annotated[
+        list[str] | None, typer.Argument(metavar="[--against BOT ...]", hidden=True)
+    ] = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="BOT ...", help="Built-in names or paths. By default greedy."),
+    ] = None,
+    players: Players = None,
+    seed: Annotated[str | None, typer.Option(help="The same seed deals the same cards.")] = None,
+    rule: RuleOptions = None,
+    move_time: Annotated[
+        float, typer.Option(min=0.001, metavar="SECONDS", help="How long a bot may think.")
+    ] = 30,
+) -> None:
+    """Take a seat yourself, against bots or at the solitaire."""
+    from referee.cli.rules import game_from
+    from referee.hosting.limits import Limits
+    from referee.play.match import opponents_for, play_match
+    from referee.play.screen import Screen
+
+    if further and not against:
+        raise InputError(f"opponents follow --against, as in: --against {shlex.join(further)}")
+    bots = [*(against or ()), *(further or ())]
+    rules = game_from(game, players, rule)
+    if players is None and rules.players <= len(bots) < rules.player_counts[-1]:
+        rules = game_from(game, len(bots) + 1, rule)
+    opponents = opponents_for(rules, bots)
+    seed = seed or str(secrets.randbelow(10**9))
+    try:
+        play_match(rules, opponents, seed, Limits(move_time=move_time), Screen(terminal.out()))
+    except KeyboardInterrupt:
+        print()
+        raise
+    finally:
+        terminal.tell(f"To be dealt the same cards again: --seed {shlex.quote(seed)}")

@@ -1,0 +1,1 @@
+"""A seat for a person: one game in the terminal, against real bot processes."""
