@@ -3,14 +3,7 @@
 from referee import sdk
 from referee.sdk.yukon import Move, View, points, winning_card
 
-# By rank, what a card is worth if it is kept, and its chance to stay ahead of one more opponent.
-KEEP = {"J": 16.0, "A": 10.0, "K": 6.0, "Q": 4.5, "T": 2.0}
-HOLDS = {"J": 1.0, "A": 0.9, "K": 0.8, "Q": 0.7, "T": 0.5}
 POINTS_PER_CARD = 2.4
-
-
-def keep(card: Move) -> float:
-    return 22.0 if str(card) == "JS" else KEEP.get(card.rank) or int(card.rank) / 4
 
 
 def choose(turn: sdk.Turn[Move, View]) -> Move:
@@ -21,8 +14,12 @@ def choose(turn: sdk.Turn[Move, View]) -> Move:
     def worth(card: Move) -> float:
         trick = (*view.trick, card)
         best = winning_card(trick)
-        chance = HOLDS.get(best.rank, 0.3) ** to_come.count(False) * ours[trick.index(best)]
+        # A jack or an ace is expected to stay ahead. Each opponent may well beat anything else.
+        holds = 1 if best.rank in "JA" else 0.4 ** to_come.count(False)
+        chance = holds if ours[trick.index(best)] else 0
         at_stake = sum(map(points, trick)) + POINTS_PER_CARD * len(to_come)
-        return (2 * chance - 1) * at_stake - keep(card)
+        # A card that is kept may bring its own points home later, unless it is a feeble ten.
+        later = (0 if card.rank == "T" else points(card)) + card / 50
+        return (2 * chance - 1) * at_stake - later
 
     return max(turn.legal, key=worth)

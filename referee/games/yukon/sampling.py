@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import functools
 import random
+from itertools import groupby
 from typing import NamedTuple
 
 from referee.games.cards import DECK, Card
@@ -24,24 +25,28 @@ _GROUP = {card: JACKS if card.rank == "J" else FOLLOWERS[card] for card in DECK}
 class _Evidence(NamedTuple):
     owners: list[int]
     """Who received each place. The places of the stock come after these."""
+    played: CardSet
     unseen: list[Card]
     open_to: dict[Card, frozenset[int]]
     """The places that each card may have had. Empty if nobody has failed to follow suit."""
+    lots: list[tuple[frozenset[int], list[Card]]]
+    """The same, for cards that are alike, in the order in which to place them."""
 
 
 def deal_unseen(view: View, rng: random.Random) -> tuple[list[CardSet], list[Card]]:
     """Every seat's cards, and the stock."""
-    owners, unseen, open_to = _evidence(view)
+    evidence = _evidence(view)
+    owners = evidence.owners
     players = len(view.points)
     held = [0] * players
-    if open_to:
-        cards = _match(open_to, rng)
+    if evidence.open_to:
+        cards = _match(evidence, rng)
         for owner, card in zip(owners, cards, strict=False):
-            if card in unseen:
-                held[owner] |= ONLY[card]
+            held[owner] |= ONLY[card]
+        held = [hand & ~evidence.played for hand in held]
         stock = cards[len(owners) :]
     else:
-        stock = unseen.copy()
+        stock = evidence.unseen.copy()
         rng.shuffle(stock)
         for seat in range(players):
             if seat != view.seat:
@@ -74,35 +79,35 @@ def _evidence(view: View) -> _Evidence:
     seen = {*view.hand, *view.played}
     unseen = [card for card in DECKS[players] if card not in seen]
     if not any(barred.values()):
-        return _Evidence(owners, unseen, {})
+        return _Evidence(owners, set_of(view.played), unseen, {}, [])
     everywhere = frozenset(range(len(owners) + view.stock_size))
-    for card in sorted(unseen, key=lambda card: -len(barred[_GROUP[card]])):
+    # The cards with the least choice go first, while they still have some.
+    for card in sorted(unseen, key=lambda card: (-len(barred[_GROUP[card]]), _GROUP[card])):
         open_to[card] = everywhere - barred[_GROUP[card]]
-    return _Evidence(owners, unseen, open_to)
+    lots = [(places, list(cards)) for places, cards in groupby(open_to, open_to.__getitem__)]
+    return _Evidence(owners, set_of(view.played), unseen, open_to, lots)
 
 
-def _match(open_to: dict[Card, frozenset[int]], rng: random.Random) -> list[Card]:
+def _match(evidence: _Evidence, rng: random.Random) -> list[Card]:
     """The card in each place."""
+    open_to, draw = evidence.open_to, rng.random
     placed: dict[int, Card] = {}
-    free = set(range(len(open_to)))
 
-    def place(card: Card, tried: set[int]) -> bool:
-        if vacant := sorted(open_to[card] & free):
-            chosen = rng.choice(vacant)
-            free.remove(chosen)
-            placed[chosen] = card
-            return True
-        # Every place for this card is taken, so it takes one from a card that can go elsewhere.
-        taken = sorted(open_to[card] - tried)
-        tried.update(taken)
-        rng.shuffle(taken)
-        for chosen in taken:
-            if place(placed[chosen], tried):
-                placed[chosen] = card
+    def squeeze_in(card: Card, tried: set[int]) -> bool:
+        """Find the card a place, if need be by moving other cards on to other places."""
+        places = sorted(open_to[card] - tried, key=lambda place: (place in placed, draw()))
+        tried.update(places)
+        for place in places:
+            if place not in placed or squeeze_in(placed[place], tried):
+                placed[place] = card
                 return True
         return False
 
-    for card in open_to:
-        if not place(card, set()):
-            raise ValueError("no deal agrees with this view")
-    return [placed[number] for number in range(len(placed))]
+    for places, cards in evidence.lots:
+        vacant = sorted(places.difference(placed))
+        for card in cards:
+            if vacant:
+                placed[vacant.pop(int(draw() * len(vacant)))] = card
+            elif not squeeze_in(card, set()):
+                raise ValueError("no deal agrees with this view")
+    return list(map(placed.__getitem__, range(len(placed))))
