@@ -18,9 +18,7 @@ def play(
         str, typer.Argument(metavar="GAME_NAME", help="zheng-fen, yukon or yukon-solitaire.")
     ],
     # An option takes one word, so the further bots of `--against a b` arrive as arguments.
-    further: Annotated[
-        list[str] | None, typer.Argument(metavar="[--against BOT ...]", hidden=True)
-    ] = None,
+    further: Annotated[list[str] | None, typer.Argument(metavar="BOT", hidden=True)] = None,
     against: Annotated[
         list[str] | None,
         typer.Option(metavar="BOT ...", help="Built-in names or paths. By default greedy."),

@@ -50,17 +50,18 @@ class Artist:
         if self.viewpoint is None:
             yield from aligned(list(zip(self.names, map(self.cards, scene["held"]), strict=True)))
             return
-        rows = [("", "score", "this hand", "holds", "")]
+        in_trick = scene["ahead"] is not None and not scene["taken"]
+        rows = [("", "score", "this hand", "holds", "this trick" * in_trick)]
         for seat, name in enumerate(self.names):
             played = scene["said"][seat] or self.cards(scene["played"][seat])
             if seat == scene["ahead"]:
                 played += "  (ahead)"
+            score, points = str(scene["scores"][seat]), f"+{scene['points'][seat]}"
             holds = counted(len(scene["held"][seat].split()), "card")
-            rows.append(
-                (name, str(scene["scores"][seat]), f"+{scene['points'][seat]}", holds, played)
-            )
+            rows.append((name, score, points, holds, played * in_trick))
         yield from aligned(rows)
-        yield f"Your cards: {self.cards(scene['held'][self.viewpoint])}"
+        lead = "" if in_trick else "You lead. "
+        yield f"{lead}Your cards: {self.cards(scene['held'][self.viewpoint])}"
 
     def _tableau(self, scene: Scene) -> Iterator[str]:
         def face_down(card: str) -> str:

@@ -95,7 +95,7 @@ def highlights(
     """
     extremes = list(_extremes(seats, ranking))
     failures = [Highlight(game, "fault") for game in faults]
-    ordered = [*enumerate(failures), *enumerate(extremes)]
+    ordered = [*enumerate(extremes), *enumerate(failures)]
     return [highlight for _, highlight in sorted(ordered, key=lambda pair: pair[0])]
 
 

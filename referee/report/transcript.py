@@ -58,6 +58,9 @@ def _heading(store: Store, game: StoredGame) -> Iterator[str]:
         yield f"Other games with the same cards: {', '.join(map(str, others))}"
     if not store.sql("SELECT 1 FROM rated_games WHERE id = ?", [game.number]).fetchone():
         yield "This game is not rated."
+    for seat, bot in enumerate(game.bots):
+        if game.play.stand_ins > 0 and game.play.stand_ins >> seat & 1:
+            yield f"A stand-in played seat {seat} throughout: {printable(bot)} was withdrawn."
 
 
 def _fault(fault: Fault, names: list[str]) -> Iterator[str]:

@@ -19,7 +19,7 @@ function namePlate(scene, reel, seat) {
   const remarks = [
     seat === scene.to_move && "to move",
     seat === scene.dealer && "dealer",
-    partner >= 0 && `with ${partner}`,
+    partner >= 0 && `partner of ${partner}`,
   ];
   return html(
     "div",
@@ -44,7 +44,7 @@ function heldCards(scene, seat, visible) {
 
 function playedCards(scene, seat, [x, y]) {
   const ahead = seat === scene.ahead;
-  const word = ahead ? "ahead" : scene.said[seat];
+  const word = ahead ? (scene.taken ? "took it" : "ahead") : scene.said[seat];
   return html(
     "div",
     { class: ahead ? "played ahead" : "played", style: `--x: ${x}%; --y: ${y}%` },

@@ -59,6 +59,10 @@ class Viewer {
     byId("caption").setAttribute("aria-live", timer === null ? "polite" : "off");
   }
 
+  #knows(seat) {
+    return this.viewpoint === null || this.viewpoint === seat;
+  }
+
   #atEnd() {
     return this.index === this.frames.length - 1;
   }
@@ -152,7 +156,7 @@ class Viewer {
     byId("perspective").replaceChildren(
       new Option("every card", ""),
       ...reel.seats.map(({ bot }, seat) => {
-        return new Option(alone ? "what the bot knew" : `what seat ${seat} knew (${bot})`, seat);
+        return new Option(alone ? "the bot’s view" : `seat ${seat}’s view (${bot})`, seat);
       }),
     );
     byId("position").max = frames.length - 1;
@@ -165,9 +169,6 @@ class Viewer {
       byId(id).hidden = !frames.at(-1).scene.hand;
     }
 
-    const fault = ({ seat, turn, message }) =>
-      html("a", { "data-turn": turn }, `Fault at turn ${turn}: `, occupant(reel, seat), " ", message);
-    byId("game-faults").replaceChildren(...reel.faults.map(fault));
     const rotations = replays.reels.filter((other) => other.deal === reel.deal);
     const choice = (other) => {
       const attributes = { "data-game": other.game, "aria-current": other === reel };
@@ -186,13 +187,11 @@ class Viewer {
     byId("position").value = this.index;
     byId("position").setAttribute("aria-valuetext", `Turn ${frame.turn}`);
     this.#drawScores();
+    this.#drawFaults();
     this.#drawLog();
     this.#drawJumps();
 
     byId("permalink").href = this.#link(reel.game, { turn: frame.turn });
-    for (const link of byId("game-faults").children) {
-      link.href = this.#link(reel.game, { turn: link.dataset.turn });
-    }
     // The same hand has the same cards in every rotation, whereas the same turn means nothing.
     for (const link of byId("rotations").children) {
       link.href = this.#link(link.dataset.game, scene.hand ? { hand: scene.hand } : {});
@@ -215,7 +214,7 @@ class Viewer {
 
   /** That a move was forced says something of a hand, so only its own seat may know. */
   #howChosen({ move }) {
-    if (!move || (this.viewpoint ?? move.seat) !== move.seat) return "";
+    if (!move || !this.#knows(move.seat)) return "";
     const words = { rules: "no choice", bot: durationText(move.microseconds) };
     return html("small", {}, words[move.chooser] ?? "");
   }
@@ -237,6 +236,19 @@ class Viewer {
       );
     byId("score-heading").textContent = over ? "Final score" : "Score";
     byId("scores").tBodies[0].replaceChildren(...this.reel.seats.map(row));
+  }
+
+  /** A fault's message may name cards that its bot held. */
+  #drawFaults() {
+    const link = ({ seat, turn, message }) =>
+      html(
+        "a",
+        { href: this.#link(this.reel.game, { turn }) },
+        `Fault at turn ${turn}: `,
+        occupant(this.reel, seat),
+        this.#knows(seat) && html("bdi", {}, ` ${message}`),
+      );
+    byId("game-faults").replaceChildren(...this.reel.faults.map(link));
   }
 
   /** Only the past: a move yet to come would give a hidden card away. */

@@ -38,6 +38,7 @@ class YukonNarrator(Narrator[Card, View]):
             points=view.points,
             dealer=view.dealer,
             ahead=None,
+            taken=False,
             clockwise=True,
         )
 
@@ -62,6 +63,7 @@ class YukonNarrator(Narrator[Card, View]):
             held=self._with("held", seat, cards_text(left)),
             played=self._with("played", seat, str(move)),
             ahead=(before.leader + trick.index(tricks.winning_card(trick))) % players,
+            taken=False,
         )
         return [frame, *self._after_trick(before, trick)] if complete else [frame]
 
@@ -71,16 +73,16 @@ class YukonNarrator(Narrator[Card, View]):
         caption = f"{who(winner)} took the trick{f', with {worth} points' if worth else ''}"
         points = self._with("points", winner, before.points[winner] + worth)
         if not any(self.scene["held"]):
-            taken = self._frame(Event.OUTCOME, caption, points=points, facts=())
+            last = self._frame(Event.OUTCOME, caption, points=points, taken=True, facts=())
             reckoning = self._reckoning(before, after)
-            return [taken, reckoning] if self.state.over else [taken, reckoning, self.deal()]
+            return [last, reckoning] if self.state.over else [last, reckoning, self.deal()]
         held = self._held()
         drawn = tuple(
             " ".join(card for card in now.split() if card not in earlier)
             for now, earlier in zip(held, self.scene["held"], strict=True)
         )
         changes = {"points": points, "held": held, "drawn": drawn, "to_move": winner}
-        return [self._frame(Event.OUTCOME, caption, facts=_facts(after), **changes)]
+        return [self._frame(Event.OUTCOME, caption, taken=True, facts=_facts(after), **changes)]
 
     def _reckoning(self, before: View, after: View) -> Frame:
         seats_of: dict[int, list[int]] = {}

@@ -9,17 +9,17 @@ from referee.report.units import counted
 
 _PHRASES = {
     Kind.SINGLE: "",
-    Kind.PAIR: "a pair of {rank}s ",
-    Kind.TRIPLE: "a triple of {rank}s ",
-    Kind.QUARTET: "a quartet of {rank}s ",
-    Kind.PAIR_RUN: "a run of pairs up to {rank}s ",
-    Kind.TRIPLE_RUN: "a run of triples up to {rank}s ",
-    Kind.QUARTET_RUN: "a run of quartets up to {rank}s ",
-    Kind.SUIT_RUN: "a suit run up to the {rank} ",
-    Kind.FULL_HOUSE: "a full house of {rank}s ",
-    Kind.MIXED_510K: "a mixed 5-10-K ",
-    Kind.SUITED_510K: "a suited 5-10-K ",
-    Kind.FOUR_TWOS: "the four twos ",
+    Kind.PAIR: "a pair of {rank}s: ",
+    Kind.TRIPLE: "a triple of {rank}s: ",
+    Kind.QUARTET: "a quartet of {rank}s: ",
+    Kind.PAIR_RUN: "a run of pairs up to {rank}s: ",
+    Kind.TRIPLE_RUN: "a run of triples up to {rank}s: ",
+    Kind.QUARTET_RUN: "a run of quartets up to {rank}s: ",
+    Kind.SUIT_RUN: "a suit run up to the {rank}: ",
+    Kind.FULL_HOUSE: "a full house of {rank}s: ",
+    Kind.MIXED_510K: "a mixed 5-10-K: ",
+    Kind.SUITED_510K: "a suited 5-10-K: ",
+    Kind.FOUR_TWOS: "the four twos: ",
 }
 _RANK_WORDS = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace", "BJ": "joker"}
 
@@ -52,6 +52,7 @@ class ZhengFenNarrator(Narrator[Move, View]):
             points=view.points,
             dealer=view.dealer,
             ahead=None,
+            taken=False,
             clockwise=False,
         )
 
@@ -77,7 +78,9 @@ class ZhengFenNarrator(Narrator[Move, View]):
             assert before.to_beat_seat is not None
             worth = f", with {before.trick_points} points" if before.trick_points else ""
             caption = f"{who(before.to_beat_seat)} took the trick{worth}"
-            frames.append(self._frame(Event.OUTCOME, caption, points=after.points, facts=()))
+            frames.append(
+                self._frame(Event.OUTCOME, caption, points=after.points, taken=True, facts=())
+            )
         return frames
 
     def _combination(self, before: View, move: Move, to_move: int | None) -> Frame:
@@ -101,6 +104,7 @@ class ZhengFenNarrator(Narrator[Move, View]):
             played=self._with("played", seat, cards_text(cards)),
             said=self._with("said", seat, ""),
             ahead=seat,
+            taken=False,
         )
 
     def _reckoning(self, before: View, after: View) -> Frame:
@@ -108,7 +112,9 @@ class ZhengFenNarrator(Narrator[Move, View]):
         last = next(seat for seat, cards in enumerate(self.scene["held"]) if cards)
         gains = ", ".join(f"{who(seat)} +{gain}" for seat, gain in enumerate(points) if gain)
         caption = f"{who(last)} did not get out, and the hand ended: {gains or 'no points'}"
-        return self._frame(Event.OUTCOME, caption, points=points, scores=after.scores, facts=())
+        return self._frame(
+            Event.OUTCOME, caption, points=points, scores=after.scores, taken=True, facts=()
+        )
 
 
 NARRATOR = ZhengFenNarrator
