@@ -9,14 +9,8 @@ from referee.games.base import Hand, IllegalMove, State
 from referee.games.cards import DECK, SUIT_NAMES, Card
 from referee.games.deal import Deal
 from referee.games.scoring import game_is_over
-from referee.games.yukon.cardsets import ONLY, CardSet, cards_in
-from referee.games.yukon.tricks import (
-    DECKS,
-    HAND_SIZE,
-    POINTS,
-    playable,
-    winning_card,
-)
+from referee.games.yukon.cardsets import CARDS_IN_PART, ONLY, CardSet, cards_in
+from referee.games.yukon.tricks import DECKS, FOLLOWERS, HAND_SIZE, JACKS, POINTS, STRENGTHS
 from referee.games.yukon.view import View
 
 if TYPE_CHECKING:
@@ -61,41 +55,29 @@ def _deal_out(deck: Sequence[Card], dealer: int, players: int) -> tuple[list[Car
 
 class YukonState(State[Card, View]):
     __slots__ = (
-        "_deal",
-        "_deck",
-        "_ended",
-        "_game",
-        "_led",
-        "_seats_from",
-        "dealer",
-        "hand_number",
-        "held",
-        "leader",
-        "legal",
-        "over",
-        "played",
-        "played_by",
-        "points",
-        "scores",
-        "seat",
-        "stock",
-    )
+        "_ahead", "_at_stake", "_deal", "_deck", "_ended", "_followers", "_game", "_seat_after",
+        "_seats_from", "_strengths", "_to_beat",
+        "dealer", "hand_number", "held", "leader", "legal", "over", "played", "played_by", "points",
+        "scores", "seat", "stock",
+    )  # fmt: skip
 
     legal: tuple[Card, ...]
     held: list[CardSet]
     stock: list[Card]
     """The next card last."""
     played: list[Card]
-    _led: Card | None
-    """The first card of the open trick."""
+    # The open trick is followed card by card, which is quicker than judging it at its end.
+    _followers: CardSet
+    _strengths: dict[Card, int]
+    _ahead: int
+    """The seat that has played the strongest card so far."""
+    _to_beat: int
+    """That card's strength."""
+    _at_stake: int
 
     def __init__(self, game: Yukon, deal: Deal, dealer: int, deck: Sequence[Card]) -> None:
         """Start with a hand dealt from `deck`. Later hands are shuffled by `deal`."""
-        self._game = game
-        self._deal = deal
-        self._seats_from = _SEATS_FROM[game.players]
-        self._ended: tuple[_Record, ...] = ()
-        self.over = False
+        self._set_up(game, deal)
         self.scores = (0,) * game.players
         self.hand_number = 1
         self._start_hand(dealer, deck)
@@ -106,22 +88,32 @@ class YukonState(State[Card, View]):
     ) -> Self:
         """The state in which the seat to move sees `view`, given where the cards are."""
         state = cls.__new__(cls)
-        state._game, state._deal, state._deck, state._ended = game, deal, (), ()
-        state.held, state.stock, state.over = held, stock, False
-        state.seat, state.leader, state.dealer = view.seat, view.leader, view.dealer
-        state.hand_number, state.scores = view.hand_number, view.scores
-        state.points, state._seats_from = bytearray(view.points), _SEATS_FROM[game.players]
-        state.played, state.played_by = list(view.played), bytearray(view.played_by)
-        state._led = view.trick[0] if view.trick else None
-        state.legal = playable(held[view.seat], view.trick[0]) if view.trick else view.hand
+        state._set_up(game, deal)
+        state._deck, state.held, state.stock = (), held, stock
+        state.dealer, state.hand_number = view.dealer, view.hand_number
+        state.points, state.scores = bytearray(view.points), view.scores
+        # The open trick is handed back and played again.
+        closed = len(view.played) - len(view.trick)
+        state.played, state.played_by = (
+            list(view.played[:closed]),
+            bytearray(view.played_by[:closed]),
+        )
+        for seat, card in zip(view.played_by[closed:], view.trick, strict=True):
+            held[seat] |= ONLY[card]
+        state.seat = state.leader = view.leader
+        state.legal = cards_in(held[view.leader])
+        for card in view.trick:
+            state.play(card)
         return state
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
         twin._game, twin._deal, twin._deck = self._game, self._deal, self._deck
         twin._ended, twin.hand_number, twin.over = self._ended, self.hand_number, self.over
+        twin._seats_from, twin._seat_after = self._seats_from, self._seat_after
         twin.seat, twin.leader, twin.dealer = self.seat, self.leader, self.dealer
-        twin._seats_from, twin._led = self._seats_from, self._led
+        twin._followers, twin._strengths = self._followers, self._strengths
+        twin._ahead, twin._to_beat, twin._at_stake = self._ahead, self._to_beat, self._at_stake
         twin.legal, twin.scores = self.legal, self.scores
         twin.held, twin.stock, twin.points = self.held.copy(), self.stock.copy(), self.points.copy()
         twin.played, twin.played_by = self.played.copy(), self.played_by.copy()
@@ -135,12 +127,20 @@ class YukonState(State[Card, View]):
         held[seat] ^= ONLY[move]
         self.played.append(move)
         self.played_by.append(seat)
-        led = self._led = self._led or move
-        seat = self.seat = self._seats_from[seat][1]
+        self._at_stake += POINTS[move]
+        if seat == self.leader:
+            self._followers, self._strengths = FOLLOWERS[move], STRENGTHS[move]
+            self._ahead, self._to_beat = seat, self._strengths[move]
+        elif self._strengths[move] > self._to_beat:
+            self._ahead, self._to_beat = seat, self._strengths[move]
+        seat = self.seat = self._seat_after[seat]
         if seat == self.leader:
             self._end_trick()
         else:
-            self.legal = playable(held[seat], led)
+            # Follow suit; failing that, play a jack; failing that, play anything.
+            hand = held[seat]
+            bound = hand & self._followers or hand & JACKS
+            self.legal = CARDS_IN_PART[bound] if bound else cards_in(hand)
 
     def readings(self, typed: str) -> tuple[Card, ...]:
         return (self._checked(typed),)
@@ -185,6 +185,15 @@ class YukonState(State[Card, View]):
             raise IllegalMove(f"you hold a {suit} and must follow suit; {card} counts as a trump")
         raise IllegalMove(f"you hold a {suit} and must follow suit")
 
+    def _set_up(self, game: Yukon, deal: Deal) -> None:
+        self._game, self._deal = game, deal
+        self._seats_from = _SEATS_FROM[game.players]
+        self._seat_after = self._seats_from[1]
+        self._ended: tuple[_Record, ...] = ()
+        self._followers, self._strengths = 0, {}
+        self._ahead = self._to_beat = self._at_stake = 0
+        self.over = False
+
     def _start_hand(self, dealer: int, deck: Sequence[Card]) -> None:
         players = self._game.players
         self.dealer = dealer
@@ -192,24 +201,18 @@ class YukonState(State[Card, View]):
         self.held, self.stock = _deal_out(deck, dealer, players)
         self.seat = self.leader = (dealer + 1) % players
         self.legal = cards_in(self.held[self.seat])
-        self._led = None
         self.played = []
         self.played_by = bytearray()
         self.points = bytearray(players)
 
     def _end_trick(self) -> None:
-        held, stock = self.held, self.stock
-        trick = self.played[-len(held) :]
-        winner = self._seats_from[self.leader][trick.index(winning_card(trick))]
-        taken = 0
-        for card in trick:
-            taken += POINTS[card]
-        self.points[winner] += taken
+        held, stock, winner = self.held, self.stock, self._ahead
+        self.points[winner] += self._at_stake
+        self._at_stake = 0
         if stock:
             for seat in self._seats_from[winner]:
                 held[seat] |= ONLY[stock.pop()]
         self.seat = self.leader = winner
-        self._led = None
         self.legal = cards_in(held[winner])
         if not self.legal:
             self._end_hand()

@@ -1,11 +1,11 @@
-"""Yukon's cards: which are dealt, what they count, which may be played and which takes a trick."""
+"""Yukon's cards: which are dealt, what they count, which follow suit and which takes a trick."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from referee.games.cards import DECK, SUITS, Card, parse_cards
-from referee.games.yukon.cardsets import CARDS_IN_PART, CardSet, cards_in, set_of
+from referee.games.yukon.cardsets import set_of
 
 HAND_SIZE = 5
 GRAND_YUKON = Card("JS")
@@ -32,22 +32,17 @@ def _strength(card: Card, suit: str) -> int:
 
 
 _STRENGTH_BY_SUIT = {suit: {card: _strength(card, suit) for card in DECK} for suit in SUITS}
-_STRENGTHS = {led: _STRENGTH_BY_SUIT[led.suit] for led in DECK}
-
-
-def playable(hand: CardSet, led: Card) -> tuple[Card, ...]:
-    """The cards that follow suit, or else the jacks, or else the whole hand."""
-    bound = hand & FOLLOWERS[led] or hand & JACKS
-    return CARDS_IN_PART[bound] if bound else cards_in(hand)
+STRENGTHS = {led: _STRENGTH_BY_SUIT[led.suit] for led in DECK}
+"""By the card led, how strong each card is. Plain jacks are equals, so the first stays ahead."""
 
 
 def winning_card(trick: Sequence[Card]) -> Card:
     """The card that takes a trick, or that is ahead in one that has only begun."""
     best = trick[0]
-    strength = _STRENGTHS[best]
+    strength = STRENGTHS[best]
     to_beat = strength[best]
     for card in trick:
-        if strength[card] > to_beat:  # Plain jacks are equals, so the first stays ahead.
+        if strength[card] > to_beat:
             best, to_beat = card, strength[card]
     return best
 

@@ -6,8 +6,7 @@ import pytest
 
 from referee.games.base import IllegalMove
 from referee.games.cards import DECK, Card, cards_text, parse_cards
-from referee.games.yukon.cardsets import cards_in, set_of
-from referee.games.yukon.tricks import playable
+from referee.sdk import new_game
 from referee.sdk.yukon import points, winning_card
 from tests.games.yukon.positions import legal, play, table
 
@@ -41,15 +40,20 @@ def test_a_player_with_neither_the_suit_nor_a_jack_plays_anything():
     assert legal(play(state, "3C")) == "2D 3H 9S TH AD"
 
 
-def test_bit_sets_give_what_plain_lists_would():
-    rng = random.Random(1)
-    for _ in range(2000):
-        led, *hand = rng.sample(DECK, rng.randint(2, 6))
-        hand.sort()
-        followers = [card for card in hand if card.suit == led.suit and card.rank != "J"]
-        jacks = [card for card in hand if card.rank == "J"]
-        assert list(cards_in(set_of(hand))) == hand
-        assert list(playable(set_of(hand), led)) == (followers or jacks or hand)
+@pytest.mark.parametrize("players", [3, 4, 5])
+def test_bit_sets_and_running_totals_give_what_plain_lists_would(players):
+    state, rng = new_game("yukon", players=players, rules={"hands": 9}, seed=1), random.Random(1)
+    while not state.over:
+        view, card = state.view, rng.choice(state.legal)
+        hand, trick = sorted(view.hand), (*view.trick, card)
+        followers = [other for other in hand if other.suit == trick[0].suit and other.rank != "J"]
+        jacks = [other for other in hand if other.rank == "J"]
+        assert list(state.legal) == ((followers or jacks or hand) if view.trick else hand)
+        state.play(card)
+        if len(trick) == players and len(hand) > 1:
+            winner = (view.leader + trick.index(winning_card(trick))) % players
+            assert state.seat == winner
+            assert state.view.points[winner] == view.points[winner] + sum(map(points, trick))
 
 
 @pytest.mark.parametrize(
