@@ -4,6 +4,8 @@ A rollout looks two tricks ahead, as what lies further off is mostly the luck of
 the end of the hand it plays all the tricks out.
 """
 
+from collections.abc import Callable
+
 from referee import sdk
 from referee.sdk.yukon import Move, View, points, winning_card
 
@@ -11,6 +13,8 @@ DEFAULT_BUDGET = 600
 """Rollouts a move."""
 TRICKS_AHEAD = 2
 ENDGAME_TRICKS = 5
+
+State = sdk.State[Move, View]
 
 DECK = [sdk.Card(rank + suit) for rank in "23456789TJQKA" for suit in "CDHS"]
 POINTS = {card: points(card) for card in DECK}
@@ -36,7 +40,7 @@ def choose(turn: sdk.Turn[Move, View], budget: int) -> Move:
     # What we gain from a point for each seat: our own count for us, and our rivals' against.
     stakes = [1 if side == sides[view.seat] else -1 / max(sides) for side in sides]
 
-    def roll_out(state: sdk.State[Move, View], card: Move) -> float:
+    def roll_out(state: State, card: Move) -> float:
         """Our lead from the tricks played, less the promise of the cards that they used up."""
         lead = 0.0
         trick = list(view.trick)
@@ -52,23 +56,27 @@ def choose(turn: sdk.Turn[Move, View], budget: int) -> Move:
             if left:
                 state.play(card)
                 legal = state.legal
-                card = legal[0] if len(legal) == 1 else by_rule(state, trick, sides)
+                card = legal[0] if len(legal) == 1 else max(legal, key=rater(state, trick, sides))
         return lead
 
-    totals = dict.fromkeys(turn.legal, 0.0)
-    for _ in range(max(1, budget // len(totals))):
+    # The rules of thumb get a small say, for they know what a short look ahead misses.
+    samples = max(1, budget // len(turn.legal))
+    hunch = rater(turn.sample_state(), list(view.trick), sides)
+    totals = {card: 0.1 * samples * hunch(card) for card in turn.legal}
+    for _ in range(samples):
         sample = turn.sample_state()  # Every card meets the same guesses, so luck cancels out.
         for card in totals:
             totals[card] += roll_out(sample.copy(), card)
     return max(totals, key=totals.__getitem__)
 
 
-def by_rule(state: sdk.State[Move, View], trick: list[Move], sides: tuple[int, ...]) -> Move:
-    """The card that looks best for this trick alone. Every seat plays so in a rollout."""
+def rater(state: State, trick: list[Move], sides: tuple[int, ...]) -> Callable[[Move], float]:
+    """Rules of thumb that rate a card for the seat to move. All seats use them in rollouts."""
     seat, players = state.seat, len(sides)
     to_come = [sides[(seat + n) % players] == sides[seat] for n in range(1, players - len(trick))]
     opponents, partners = to_come.count(False), to_come.count(True)
     at_stake = sum(map(POINTS.__getitem__, trick)) + len(to_come)
+    suits = [card.suit for card in state.legal]
     ahead = winning_card(trick) if trick else None
     ours_ahead = ahead and sides[seat - len(trick) + trick.index(ahead)] == sides[seat]
 
@@ -76,6 +84,7 @@ def by_rule(state: sdk.State[Move, View], trick: list[Move], sides: tuple[int, .
         best = winning_card((trick[0], ahead, card)) if ahead else card
         chance = HOLDS[best] ** opponents if best is card or ours_ahead else 0
         chance += 0.4 * partners * (1 - chance) * (1 - HOLDS[best])
-        return (2 * chance - 1) * (at_stake + POINTS[card]) + 2.6 * (best is card) - KEEP[card]
+        gain = (2 * chance - 1) * (at_stake + POINTS[card]) + 2.6 * (best is card)
+        return gain - KEEP[card] - suits.count(card.suit)  # Running out of a suit frees the hand.
 
-    return max(state.legal, key=worth)
+    return worth
