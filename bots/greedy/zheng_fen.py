@@ -14,7 +14,7 @@ def choose(turn: sdk.Turn[Move, View]) -> Move:
     return turn.legal[0]  # Answers come weakest first, then the specials, and the pass last.
 
 
-def lead_order(move: Move) -> tuple[bool, Rank, int]:
-    """Save specials and jokers. Lead the lowest card, with as many others as it can take along."""
-    lowest, highest = Rank.of(move.cards[0]), Rank.of(move.cards[-1])
-    return move.rank is None or highest >= Rank.BJ, lowest, -len(move.cards)
+def lead_order(move: Move) -> tuple[bool, int, int]:
+    """Save specials and jokers. Lead the lowest rank, with as many cards as possible."""
+    has_joker = Rank.of(move.cards[-1]) >= Rank.BJ
+    return has_joker or move.rank is None, move.rank or 0, -len(move.cards)

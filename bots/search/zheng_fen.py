@@ -126,9 +126,9 @@ def standing(state: State, me: int) -> float:
 
 
 @lru_cache(maxsize=20_000)
-def lead_order(move: Move) -> tuple[bool, Rank, int]:
-    lowest, highest = Rank.of(move.cards[0]), Rank.of(move.cards[-1])
-    return move.rank is None or highest >= Rank.BJ, lowest, -len(move.cards)
+def lead_order(move: Move) -> tuple[bool, int, int]:
+    has_joker = Rank.of(move.cards[-1]) >= Rank.BJ
+    return has_joker or move.rank is None, move.rank or 0, -len(move.cards)
 
 
 def appeal_for(view: View) -> Callable[[Move], float]:

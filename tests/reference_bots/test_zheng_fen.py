@@ -43,7 +43,7 @@ def share_won(one, other, deals, rules):
     return sum(results) / len(results)
 
 
-def test_greedy_leads_its_lowest_card_with_what_goes_with_it_but_no_joker():
+def test_greedy_leads_all_of_its_lowest_rank_but_no_joker():
     state = table("3H 3S 9C 9D AS BJ", "4C", "5C")
     assert str(greedy.choose(turn_of(state))) == "pair/3 3H 3S"
 
