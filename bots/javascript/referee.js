@@ -42,7 +42,9 @@ function dial(address) {
     oneofs: true,
   });
   const { Referee } = grpc.loadPackageDefinition(definition).referee.v1;
-  const options = { "grpc.enable_http_proxy": 0 };
+  // With a retry buffer, a write counts as done before it has left the process. An answer would
+  // then lie there, on the clock, while the next turn is thought about.
+  const options = { "grpc.enable_http_proxy": 0, "grpc.retry_buffer_size": 0 };
   return new Referee(address, grpc.credentials.createInsecure(), options).Play();
 }
 
