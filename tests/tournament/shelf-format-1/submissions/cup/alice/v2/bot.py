@@ -1,0 +1,3 @@
+from referee import sdk
+
+sdk.run(lambda turn: turn.legal[0])
