@@ -7,27 +7,29 @@ import json
 import zlib
 from typing import Any
 
-from referee.games.base import AnyGame
 from referee.report.narration import Scene
 from referee.report.redaction import Redactor
-from referee.report.story import Story, has_won
+from referee.report.story import Story, has_won, same_deal
 from referee.report.text import printable
 from referee.results.records import StoredGame, chooser
+from referee.results.store import Store
 
 Reel = dict[str, Any]
 
 
-def make_reel(rules: AnyGame, game: StoredGame, story: Story, redact: Redactor) -> Reel:
+def make_reel(store: Store, game: StoredGame, story: Story, redact: Redactor) -> Reel:
     return {
         "game": game.number,
         "deal": game.deal,
         "rotation": game.rotation,
+        "games_of_deal": len(same_deal(store, game.number)),
+        "reasons": [],
         "seats": [
             {
                 "bot": printable(bot),
                 "score": result.score,
                 "place": result.place,
-                "won": has_won(rules, game, seat),
+                "won": has_won(store.rules, game, seat),
                 "forfeit": result.forfeit,
             }
             for seat, (bot, result) in enumerate(zip(game.bots, game.play.seats, strict=True))

@@ -22,7 +22,7 @@ class Budget(NamedTuple):
     size: int
 
 
-FOR_HIGHLIGHTS = Budget(games=1_000, turns=100_000, size=5_000_000)
+FOR_HIGHLIGHTS = Budget(games=1_000, turns=120_000, size=5_000_000)
 FOR_OTHERS = Budget(games=240, turns=20_000, size=2_000_000)
 """Further deals are added only while the whole selection stays within this."""
 MOST_OF_A_DEAL = 8
@@ -35,8 +35,6 @@ class Highlight(NamedTuple):
 
 
 class Selection:
-    """A game comes together with the other rotations of its deal."""
-
     def __init__(self, store: Store, redact: Redactor) -> None:
         self._store = store
         self._redact = redact
@@ -45,12 +43,16 @@ class Selection:
         self.has_every_highlight = True
 
     def add_highlights(self, highlights: Sequence[Highlight]) -> None:
+        """Every bot gets its games before any gets their rotations, but for the one shown first."""
+        for game, _ in highlights[:1]:
+            self._add(same_deal(self._store, game)[:MOST_OF_A_DEAL], FOR_HIGHLIGHTS)
         for game, reason in highlights:
-            if not self._add(same_deal(self._store, game)[:MOST_OF_A_DEAL], FOR_HIGHLIGHTS):
+            if not self._add([game], FOR_HIGHLIGHTS):
                 self.has_every_highlight = False
                 return
             if reason not in self.reels[game]["reasons"]:
                 self.reels[game]["reasons"].append(reason)
+        self._add_deals([game for game, _ in highlights], FOR_HIGHLIGHTS)
 
     def add_others(self) -> None:
         """The first deals of the schedule."""
@@ -58,13 +60,17 @@ class Selection:
             SELECT id FROM games WHERE position IS NOT NULL AND play IS NOT NULL
             ORDER BY position LIMIT ?
         """
-        for (game,) in self._store.sql(query, [FOR_OTHERS.games]).fetchall():
-            if not self._add(same_deal(self._store, game)[:MOST_OF_A_DEAL], FOR_OTHERS):
-                return
+        games = [game for (game,) in self._store.sql(query, [FOR_OTHERS.games])]
+        self._add_deals(games, FOR_OTHERS)
 
     def add_deal(self, game: int) -> None:
         """However large it is."""
         self._add(same_deal(self._store, game), None)
+
+    def _add_deals(self, games: Sequence[int], budget: Budget) -> None:
+        for game in games:
+            if not self._add(same_deal(self._store, game)[:MOST_OF_A_DEAL], budget):
+                return
 
     def _add(self, numbers: Sequence[int], budget: Budget | None) -> bool:
         """Add all of these games, or none if they do not fit."""
@@ -75,7 +81,7 @@ class Selection:
         if games and budget and (turns > budget.turns or len(self.reels) >= budget.games):
             return False
         reels: dict[int, Reel] = {
-            game.number: make_reel(rules, game, story, self._redact) | {"reasons": []}
+            game.number: make_reel(self._store, game, story, self._redact)
             for game, story in zip(games, stories, strict=True)
         }
         size = self._size + sum(len(json.dumps(reel)) for reel in reels.values())

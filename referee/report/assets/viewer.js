@@ -175,6 +175,8 @@ class Viewer {
       return html("a", attributes, html("b", {}, `Game ${other.game}`), lineup(other));
     };
     byId("rotations").replaceChildren(...rotations.map(choice));
+    byId("more-rotations").hidden = rotations.length >= reel.games_of_deal;
+    byId("more-rotations").firstElementChild.textContent = `referee replay DIR ${reel.game} --html`;
   }
 
   #draw() {
@@ -255,8 +257,7 @@ class Viewer {
   #drawLog() {
     const latest = this.frames.slice(Math.max(0, this.index + 1 - LOG_LENGTH), this.index + 1);
     const entry = (frame) => html("li", { class: frame.event }, this.#told(frame));
-    byId("log").replaceChildren(...latest.map(entry));
-    byId("log").scrollTop = byId("log").scrollHeight;
+    byId("log").firstElementChild.replaceChildren(...latest.map(entry));
   }
 
   #drawJumps() {

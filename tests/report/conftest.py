@@ -1,0 +1,88 @@
+"""One small tournament of each game, and a browser in which to open their reports."""
+
+import contextlib
+import shutil
+
+import pytest
+
+from referee.report.page import write_report
+from tests.cups import PATIENCE, Cup, builtin
+from tests.report.cast import HOSTILE_NAME, HOSTILE_SOURCE, SEED
+
+_QUIET = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+]
+_KEYS = {
+    "zheng-fen": {"rules": {"hands": 2}},
+    "yukon": {"players": 4, "rules": {"hands": 2}},
+    "yukon-solitaire": {"rules": {"stall_limit": 10}},
+}
+
+
+def _played(cup):
+    cup.run()
+    write_report(cup.results)
+    return cup
+
+
+@pytest.fixture(scope="session")
+def cups(tmp_path_factory):
+    """The finished tournament of a game, which is played when it is first asked for."""
+    played = {}
+
+    def cup_of(game):
+        if game not in played:
+            bots = [builtin("greedy"), builtin("random")]
+            folder = tmp_path_factory.mktemp(game)
+            played[game] = _played(Cup(folder, bots, game=game, seed=SEED, **_KEYS[game]))
+        return played[game]
+
+    return cup_of
+
+
+@pytest.fixture(params=list(_KEYS))
+def cup(request, cups):
+    return cups(request.param)
+
+
+@pytest.fixture(scope="session")
+def hostile_cup(tmp_path_factory):
+    """One bot has markup for a name, raises markup at its first turn, and is soon withdrawn."""
+    folder = tmp_path_factory.mktemp("organiser's files")
+    (folder / "entry").mkdir()
+    (folder / "entry/bot.py").write_text(HOSTILE_SOURCE, encoding="utf-8")
+    bots = [builtin("greedy"), builtin("random"), {"name": HOSTILE_NAME, "path": "entry"}]
+    return _played(Cup(folder, bots, name=HOSTILE_NAME, seed=SEED, limits={"max_faults": 2}))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium")
+    assert chromium, "chromium is not on the PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=_QUIET)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. The test fails if the page complains, shows a dialog or asks for anything."""
+    problems = []
+
+    def open_page(file, link="", **options):
+        tab = tabs.enter_context(browser.new_page(**options))
+        tab.set_default_timeout(PATIENCE * 1000)
+        tab.on("console", lambda message: problems.append(message.text))
+        tab.on("pageerror", problems.append)
+        tab.on("dialog", lambda dialog: problems.append(dialog.message) or dialog.dismiss())
+        tab.on("request", lambda r: r.url.startswith(file.as_uri()) or problems.append(r.url))
+        tab.goto(f"{file.as_uri()}#{link}")
+        if tab.locator("#viewer").count():
+            tab.wait_for_selector("#viewer[data-game]")
+        return tab
+
+    with contextlib.ExitStack() as tabs:
+        yield open_page
+    assert not problems
