@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 from referee.files import replacing
+from referee.report.page import write_report
 from referee.report.standings import format_standings
 from referee.results.tables import Results, load_results
 from referee.tournament.config import load_tournament
@@ -26,6 +27,7 @@ def run_tournament(
     run(tournament, folder, Observer(), workers)
     results = load_results(folder)
     write_standings(results)
+    write_report(folder)
     return results
 
 

@@ -171,6 +171,7 @@ def _advice(text: str, error: str) -> str:
     cures = {
         "[\u201c\u201d\u2018\u2019]": 'Use straight quotes (") instead of curly ones.',
         "[\u00a0\u200b]": "The line holds a no-break or invisible space; type it again.",
+        "^```": "Remove the lines of backticks that came with the copy.",
         r"\\": "Write paths with / instead of \\.",
         r"=\s*(True|False|TRUE|FALSE)\b": "true and false are written in lower case.",
         r"=\s*\d+,\d": "Write decimals with a point, and thousands without a comma.",

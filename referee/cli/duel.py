@@ -51,7 +51,9 @@ def duel(
     format: Annotated[DuelFormat, typer.Option(help="How to give the verdict.")] = DuelFormat.TEXT,
 ) -> None:
     """Play A against B until it is clear whether A is better. Exits 0 only if so."""
+    from referee.authoring.lookup import named_program
     from referee.cli.progress import TerminalObserver
+    from referee.hosting.manifest import require_game
     from referee.ratings import SequentialTest, Verdict
     from referee.report.verdict import verdict_json, verdict_text
     from referee.results.store import open_store
@@ -63,7 +65,9 @@ def duel(
     except ValueError as error:
         raise InputError(str(error)) from None
     plan = _rules_and_limits(game, source, players, rule)
-    pair = _named_apart(_entrant(a, plan), _entrant(b, plan))
+    pair = _named_apart(named_program(a, plan), named_program(b, plan))
+    for program in pair:
+        require_game(program, plan.game.name)
     name = " vs ".join(program.name for program in pair)
     plan = dataclasses.replace(plan, name=name, programs=pair, deals=max_deals, seed=seed)
     folder = out.expanduser() if out else _new_folder(pair)
@@ -100,24 +104,6 @@ def _rules_and_limits(
     return dataclasses.replace(
         plan, game=changed, mixed=False, challenger=None, tables=None, anchor=None
     )
-
-
-def _entrant(word: str, plan: Tournament) -> Program:
-    from referee import bundle
-    from referee.hosting import manifest
-
-    listed = {program.name: program for program in plan.programs}
-    if word in listed:
-        return listed[word]
-    try:
-        program = manifest.find_program(word)
-    except InputError as error:
-        also = f" {plan.file} lists: {', '.join(listed)}." if listed else ""
-        raise InputError(f"{error}{also}") from None
-    manifest.require_game(program, plan.game.name)
-    if word in bundle.BUILTIN_BOTS:
-        return program
-    return dataclasses.replace(program, python=plan.python, sandboxed=plan.sandbox is True)
 
 
 def _named_apart(a: Program, b: Program) -> tuple[Program, Program]:

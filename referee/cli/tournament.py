@@ -49,7 +49,9 @@ def tournament(
         _after_interruption(folder)
         raise
     _conclude(folder)
-    terminal.tell(f"Results are in {folder}")
+    from referee.report.page import write_report
+
+    terminal.tell(f"Results are in {folder}. To review them, open {write_report(folder)}")
     return None
 
 

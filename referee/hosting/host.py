@@ -17,6 +17,7 @@ from referee import bundle
 from referee.errors import RefereeError
 from referee.hosting import sandbox, watchdog
 from referee.hosting.census import Census
+from referee.hosting.endpoint import Endpoint
 from referee.hosting.limits import Limits
 from referee.hosting.output import Outputs
 from referee.hosting.process import Process
@@ -46,6 +47,7 @@ class Host:
         self._lock = threading.RLock()
         self._census = Census()
         self._processes: set[Process] = set()
+        self._endpoints: dict[Process, Endpoint] = {}
         self._thinking: Process | None = None
         self._closed = threading.Event()
         self._watchdog = subprocess.Popen(
@@ -65,16 +67,19 @@ class Host:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def new_socket(self) -> Path:
-        return self.scratch / f"{next(self._sockets)}.sock"
-
-    def start(self, program: Program, socket: Path, token: str, foreground: bool) -> Process:
-        """Start a bot that is to dial `socket`. In the foreground it shares our terminal."""
+    def start(self, program: Program, foreground: bool) -> tuple[Process, Endpoint]:
+        """Start a bot and the endpoint that it dials. In the foreground it has our terminal."""
+        socket = self.scratch / f"{next(self._sockets)}.sock"
         command, address = program.resolve(program.command), socket
         if program.sandboxed:
             command, address = sandbox.confine(program, command, socket=socket), sandbox.SOCKET
-        variables = {"REFEREE_ADDRESS": f"unix:{address}", "REFEREE_TOKEN": token}
-        return self._spawn(program, command, variables, foreground)
+        with self._lock, contextlib.ExitStack() as on_failure:
+            endpoint = on_failure.enter_context(contextlib.closing(Endpoint(socket)))
+            variables = {"REFEREE_ADDRESS": f"unix:{address}", "REFEREE_TOKEN": endpoint.token}
+            process = self._spawn(program, command, variables, foreground)
+            self._endpoints[process] = endpoint
+            on_failure.pop_all()
+        return process, endpoint
 
     def start_build(self, program: Program) -> Process:
         command = program.resolve(program.build)
@@ -106,6 +111,8 @@ class Host:
             process.kill(self._census.family(process.pid))
             self._census.remove(process.pid)
             self._processes.remove(process)
+            if process in self._endpoints:
+                self._endpoints.pop(process).close()
             if process is self._thinking:
                 self._thinking = None
             with contextlib.suppress(BrokenPipeError):

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from google.protobuf.message import DecodeError
 
 from referee.hosting.clock import Clock
-from referee.hosting.endpoint import Ended, Endpoint
+from referee.hosting.endpoint import Ended
 from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.host import Host
 from referee.hosting.output import TAIL_BYTES
@@ -39,12 +39,9 @@ class Session:
         self._host = host
         self._move_time = math.inf if foreground else host.limits.move_time
         self._next_turn = 0
-        socket = host.new_socket()
-        self._endpoint = Endpoint(socket)
         try:
-            self._process = host.start(program, socket, self._endpoint.token, foreground)
+            self._process, self._endpoint = host.start(program, foreground)
         except OSError as error:
-            self._endpoint.close()
             raise BotFault(FaultKind.START, f"could not be started: {error}") from None
 
         clock = Clock(math.inf if foreground else host.limits.start_time)
@@ -93,7 +90,6 @@ class Session:
         """Kill what is left of the bot. Returns its exit status if it had ended by itself."""
         status = self._process.wait(patience)
         self._host.kill(self._process)
-        self._endpoint.close()
         return status
 
     def last_words(self) -> str:

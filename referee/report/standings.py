@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import io
 import json
 import textwrap
@@ -14,7 +13,7 @@ from rich.console import Console
 
 from referee.report.grid import Column, markdown_grid, print_grid, print_line, width_of
 from referee.report.text import inert_json, markdown_cell, printable
-from referee.results.spreadsheet import guard
+from referee.results.spreadsheet import csv_line
 
 FIRST_COLUMNS = (
     *("rank", "bot", "elo", "elo_low", "elo_high"),
@@ -95,21 +94,7 @@ def _data(frame: pd.DataFrame, format: str) -> str:
         return inert_json(json.dumps(rows, indent=2, ensure_ascii=False, allow_nan=False)) + "\n"
     if format != "csv":
         raise ValueError(f'there is no format "{format}"')
-    lines = [list(frame.columns), *([_csv_cell(value) for value in row.values()] for row in rows)]
-    return "".join(map(_csv_line, lines))
-
-
-def _csv_line(cells: list[str]) -> str:
-    # Only with both in its line ending does the writer quote both carriage returns and newlines.
-    line = io.StringIO()
-    csv.writer(line, lineterminator="\r\n").writerow(cells)
-    return line.getvalue().removesuffix("\r\n") + "\n"
-
-
-def _csv_cell(value: object) -> str:
-    if isinstance(value, str):
-        return guard(value)
-    return "" if value is None else json.dumps(value)
+    return csv_line(frame.columns) + "".join(csv_line(row.values()) for row in rows)
 
 
 def _write(console: Console, text: str) -> None:

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import itertools
 import json
 import typing
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
 from referee.errors import InputError
 from referee.results.records import StoredGame, chooser, unpack_moves
-from referee.results.spreadsheet import guard
+from referee.results.spreadsheet import csv_line
 from referee.results.store import FaultRow, Store
 
 Row = dict[str, Any]
@@ -31,13 +29,6 @@ _GAME_COLUMNS: dict[str, object] = {
     **{"game": int, "table": int, "deal": int, "rotation": int, "bots": [str]},
     **{"scores": [int], "places": [int], "forfeits": [bool], "hands": [_HAND]},
 }
-
-
-def csv_line(values: Iterable[object]) -> str:
-    cells = [guard(v) if isinstance(v, str) else "" if v is None else json.dumps(v) for v in values]
-    line = io.StringIO()
-    csv.writer(line, lineterminator="\r\n").writerow(cells)
-    return line.getvalue().removesuffix("\r\n") + "\n"
 
 
 def _seat_rows(store: Store) -> Iterator[Row]:

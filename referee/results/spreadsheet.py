@@ -1,6 +1,10 @@
 """Keeps a spreadsheet from running a stranger's text in a CSV file as a formula."""
 
+import csv
+import io
+import json
 import re
+from collections.abc import Iterable
 
 # Spreadsheets in East Asian locales obey the full-width signs too. Blanks at either end are guarded
 # as well, so that a reader can tell them from padding. Matching any apostrophes in front makes
@@ -16,3 +20,12 @@ def guard(cell: str) -> str:
 def unguard(cell: str) -> str:
     """The text that `guard` was given."""
     return cell[1:] if cell.startswith("'") and _NEEDS_GUARD.match(cell) else cell
+
+
+def csv_line(values: Iterable[object]) -> str:
+    """One row of a CSV file, with its text guarded and None left empty."""
+    cells = [guard(v) if isinstance(v, str) else "" if v is None else json.dumps(v) for v in values]
+    # Only with both in its line ending does the writer quote both carriage returns and newlines.
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\r\n").writerow(cells)
+    return line.getvalue().removesuffix("\r\n") + "\n"

@@ -24,8 +24,15 @@ class Writer(Store):
         super().__init__(folder, connection)
         self._connection = connection
 
-    def transaction(self) -> contextlib.AbstractContextManager[object]:
-        return self._connection
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[None]:
+        """One that is inside another is just a part of it."""
+        if self._connection.in_transaction:
+            yield
+            return
+        with self._connection:
+            self.sql("BEGIN IMMEDIATE")
+            yield
 
     def save_settings(self, settings: Mapping[str, Any]) -> None:
         for key, value in settings.items():

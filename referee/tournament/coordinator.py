@@ -48,8 +48,13 @@ class Coordinator:
         self._faulty: set[str] = set()
         self._announced = set(ledger.withdrawn)
 
-    def play(self, hire: Callable[[], Crew], enough: Callable[[], object] | None) -> None:
-        """Play until no game is missing or there are `enough`."""
+    def play(
+        self,
+        hire: Callable[[], Crew],
+        started: Callable[[], None],
+        enough: Callable[[], object] | None,
+    ) -> None:
+        """Play until no game is missing or there are `enough`. `started` is told when bots have."""
         ledger, cautious = self._ledger, enough is not None
         enough = enough or (lambda: False)
         self._observer.progress(ledger.played, ledger.total)
@@ -59,6 +64,7 @@ class Coordinator:
             with contextlib.closing(hire()) as crew, contextlib.suppress(_BotEdited):
                 try:
                     self._try_bots(crew)
+                    started()
                     self._play_units(crew, enough)
                 except KeyboardInterrupt:
                     with contextlib.suppress(_BotEdited, RefereeError):

@@ -38,7 +38,11 @@ def run(
     with (
         contextlib.closing(Roster(tournament, results)) as roster,
         open_writer(results) as store,
+        contextlib.ExitStack() as provisional,
     ):
+        # A new schedule replaces the old only once its bots have been seen to start.
+        if store.has_plays():
+            provisional.enter_context(store.transaction())
         ledger, setup = _open(tournament, roster, store)
         observer.note(f"Seed hash: {store.settings['seed_hash']}")
         _warn_of_known_deals(roster, store, observer)
@@ -51,7 +55,8 @@ def run(
                 return ClusterCrew(scheduler, current, roster.parcels(), observer)
             return LocalCrew(current, _crew_size(workers, setup.limits.threads, observer))
 
-        Coordinator(ledger, roster, results, observer).play(hire, enough and partial(enough, store))
+        coordinator = Coordinator(ledger, roster, results, observer)
+        coordinator.play(hire, provisional.close, enough and partial(enough, store))
         with store.transaction():
             if enough and (deals := enough(store)):
                 store.save_settings({"deals": deals})

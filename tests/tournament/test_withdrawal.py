@@ -72,6 +72,10 @@ def test_a_listed_bot_that_cannot_start_stops_the_run_before_any_game(tmp_path):
     assert cup.games() == []
     assert len(cup.edit(bots=OTHERS, seed=8, deals=1).play().seats) == 9
 
+    before = cup.games()
+    cup.edit(bots=[*OTHERS, bot("unstartable")]).run(status=2)
+    assert cup.games() == before
+
 
 def test_a_submission_that_cannot_start_is_withdrawn(tmp_path):
     cup = Cup(tmp_path, OTHERS, sandbox=False)
