@@ -16,6 +16,7 @@ from referee.results.records import BY_RULES, BY_STAND_IN, Fault, StoredGame
 from referee.results.store import Store
 
 _MARGIN = " " * 7
+_NAME_WIDTH = 24
 _MOVE_WIDTH = 28
 
 
@@ -26,7 +27,7 @@ def transcript(store: Store, number: int) -> Iterator[str]:
         names = [f"{name} ({seat})" for seat, name in enumerate(names)]
     artist = Artist(narrator_of(rules).layout, names)
     faults = {fault.turn: fault for fault in game.play.faults}
-    width = max(map(cell_len, names))
+    width = min(max(map(cell_len, names)), _NAME_WIDTH)
 
     yield from _heading(store, game)
     for turn, (event, caption, scene), move in Story(rules, game):

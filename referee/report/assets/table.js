@@ -3,7 +3,7 @@
 // By player count, and clockwise from the near seat: where a seat is and where it puts its cards,
 // as x and y in percent of the felt. On a phone the seats are rows instead.
 const SPOTS = {
-  3: [[50, 83, 50, 56], [18, 33, 42, 33], [82, 33, 58, 33]],
+  3: [[50, 86, 50, 63], [25, 21, 37, 44], [75, 21, 63, 44]],
   4: [[50, 86, 50, 64], [16.5, 50, 41, 50], [50, 14, 50, 36], [83.5, 50, 59, 50]],
   5: [[50, 87, 50, 67], [16.5, 59, 41, 51], [24, 22, 41, 34], [76, 22, 59, 34], [83.5, 59, 59, 51]],
   6: [

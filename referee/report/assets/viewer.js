@@ -175,6 +175,8 @@ class Viewer {
       return html("a", attributes, html("b", {}, `Game ${other.game}`), lineup(other));
     };
     byId("rotations").replaceChildren(...rotations.map(choice));
+    byId("rotations").scrollLeft =
+      (byId("rotations").scrollWidth / rotations.length) * (rotations.indexOf(reel) - 0.25);
     byId("more-rotations").hidden = rotations.length >= reel.games_of_deal;
     byId("more-rotations").firstElementChild.textContent = `referee replay DIR ${reel.game} --html`;
   }
