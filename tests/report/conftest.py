@@ -5,7 +5,6 @@ import shutil
 
 import pytest
 
-from referee.report.page import write_report
 from tests.cups import PATIENCE, Cup, builtin
 from tests.report.cast import HOSTILE_NAME, HOSTILE_SOURCE, SEED
 
@@ -22,7 +21,6 @@ _KEYS = {
 
 def _played(cup):
     cup.run()
-    write_report(cup.results)
     return cup
 
 
