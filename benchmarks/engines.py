@@ -12,7 +12,7 @@ from time import perf_counter
 
 from referee import sdk
 
-SECONDS = 4.0
+SECONDS = 2.0
 
 
 def _rate(play_one_game: Callable[[], int]) -> float:
@@ -38,7 +38,11 @@ def referee_rate(game: str) -> float:
     return _rate(play)
 
 
-def open_spiel_rate(name: str) -> float:
+def open_spiel_rate(name: str, shortcut: bool) -> float:
+    """Cards are dealt from `chance_outcomes`, as in OpenSpiel's examples, or by a `shortcut`.
+
+    Chance is uniform in these games, so it can also be drawn from the quicker `legal_actions`.
+    """
     import pyspiel
 
     choice, game = random.Random(0).choice, pyspiel.load_game(name)
@@ -46,9 +50,12 @@ def open_spiel_rate(name: str) -> float:
     def play() -> int:
         state, decisions = game.new_initial_state(), 0
         while not state.is_terminal():
-            # Chance is uniform in these games, and legal_actions is the quickest way to draw it.
-            decisions += not state.is_chance_node()
-            state.apply_action(choice(state.legal_actions()))
+            dealing = state.is_chance_node()
+            if dealing and not shortcut:
+                state.apply_action(choice(state.chance_outcomes())[0])
+            else:
+                state.apply_action(choice(state.legal_actions()))
+                decisions += not dealing
         return decisions
 
     return _rate(play)

@@ -53,20 +53,17 @@ def against_the_stream(
 
 
 def engine_rows() -> Iterator[Row]:
-    pairs = [
+    peers = {"RLCard": ("zheng-fen", "≥ 14", engines.rlcard_rate)}
+    for game, name, target in [
         ("zheng-fen", "dou_dizhu", "≥ 0.75"),
-        ("zheng-fen", "RLCard", "≥ 14"),
         ("yukon", "hearts", "≥ 1.5"),
         ("yukon-solitaire", "solitaire", "≥ 1.25"),
-    ]
-    trials: dict[str, Callable[[], float]] = {}
-    for game, peer, _ in pairs:
-        trials[game] = partial(engines.referee_rate, game)
-        trials[peer] = (
-            engines.rlcard_rate if peer == "RLCard" else partial(engines.open_spiel_rate, peer)
-        )
-    rates = medians(trials)
-    for game, peer, target in pairs:
+    ]:
+        peers[f"`{name}`"] = game, target, partial(engines.open_spiel_rate, name, False)
+        peers[f"`{name}`, shortcut"] = game, target, partial(engines.open_spiel_rate, name, True)
+    ours = {game: partial(engines.referee_rate, game) for game, _, _ in peers.values()}
+    rates = medians({**ours, **{peer: trial for peer, (_, _, trial) in peers.items()}})
+    for peer, (game, target, _) in peers.items():
         yield f"Engine, {game} / {peer}", rates[game], rates[peer], "decisions/s", target
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import re
 
@@ -12,6 +13,7 @@ PACKAGES = {"zheng-fen": "zheng_fen", "yukon": "yukon", "yukon-solitaire": "soli
 """Each game's name, and the name of its package here, of its codec and of its viewer."""
 
 
+@functools.lru_cache(maxsize=32)
 def find_game(name: str) -> type[AnyGame]:
     """The game of this name, whatever its letter case and whatever stands between its words."""
     for known, package in PACKAGES.items():

@@ -40,6 +40,7 @@ class Endpoint:
         """Why the last connection was turned away, if one was."""
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._token_used = threading.Lock()
+        self._sent = threading.Event()
         self._received = 0
         self._threads = ThreadPoolExecutor(4)
         play: grpc.RpcMethodHandler[bytes, bytes] = grpc.stream_stream_rpc_method_handler(
@@ -59,7 +60,12 @@ class Endpoint:
 
     def send(self, message: bytes) -> None:
         self._received = 0
+        self._sent.clear()
         self._outbox.put(message)
+
+    def wait_until_sent(self) -> None:
+        """Let gRPC's thread run, which a busy caller would keep from the interpreter lock."""
+        self._sent.wait(0.005)
 
     def end_stream(self) -> None:
         self._outbox.put(None)
@@ -74,7 +80,9 @@ class Endpoint:
             code, self.refusal = refusal
             context.abort(code, self.refusal)
         threading.Thread(target=self._read, args=(requests,), daemon=True).start()
-        yield from iter(self._outbox.get, None)
+        for message in iter(self._outbox.get, None):
+            yield message
+            self._sent.set()
 
     def _admit(self, first: bytes) -> tuple[grpc.StatusCode, str] | None:
         message = pb.BotMessage()

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from referee.hosting.faults import BotFault
 from referee.hosting.host import Host
 from referee.hosting.program import Program
-from referee.hosting.session import Answers, Session
+from referee.hosting.session import Answers, Chore, Session
 
 
 class Player:
@@ -24,14 +24,14 @@ class Player:
         return self._session
 
     def ask(
-        self, turns: Sequence[bytes], counts: Sequence[int]
+        self, turns: Sequence[bytes], counts: Sequence[int], meanwhile: Chore | None = None
     ) -> tuple[Answers, dict[int, BotFault]]:
         """Ask until all turns are answered or one has failed; the caller asks the rest again.
 
         A failed turn is given by its index, and holds a place in the answers that means nothing.
         """
         answers = Answers()
-        fault = self._attempt(turns, counts, answers)
+        fault = self._attempt(turns, counts, answers, meanwhile)
         if fault is None:
             return answers, {}
         oldest = len(answers.choices)
@@ -62,10 +62,14 @@ class Player:
             self._session = None
 
     def _attempt(
-        self, turns: Sequence[bytes], counts: Sequence[int], answers: Answers
+        self,
+        turns: Sequence[bytes],
+        counts: Sequence[int],
+        answers: Answers,
+        meanwhile: Chore | None = None,
     ) -> BotFault | None:
         try:
-            self.start().ask(turns, counts, answers)
+            self.start().ask(turns, counts, answers, meanwhile)
         except BotFault as fault:
             self._session = None
             return fault

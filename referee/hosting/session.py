@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import queue
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from google.protobuf.message import DecodeError
@@ -22,6 +22,8 @@ from referee.protocol.v1 import referee_pb2 as pb
 EXIT_SECONDS = 1.0
 """How long a bot may take to exit once its stream has ended."""
 _TIME_TO_GROW = 0.01
+
+Chore = Callable[[], None]
 
 
 @dataclass(slots=True)
@@ -63,10 +65,17 @@ class Session:
     def alive(self) -> bool:
         return self._process.wait() is None
 
-    def ask(self, turns: Sequence[bytes], counts: Sequence[int], answers: Answers) -> None:
+    def ask(
+        self,
+        turns: Sequence[bytes],
+        counts: Sequence[int],
+        answers: Answers,
+        meanwhile: Chore | None = None,
+    ) -> None:
         """Add the bot's answers to `answers`. Each turn has as many moves as `counts` says.
 
-        On a BotFault, the answers that came before it have been added.
+        On a BotFault, the answers that came before it have been added. `meanwhile` is called
+        once the turns are on their way, and its few milliseconds are not on the bot's clock.
         """
         self._host.give_floor(self._process)
         done = 0
@@ -74,6 +83,9 @@ class Session:
             message, size = write_batch(self._next_turn, turns[done : done + self.batch])
             end = done + size
             self._endpoint.send(message)
+            if meanwhile:
+                self._endpoint.wait_until_sent()
+                meanwhile()
             while done < end:
                 clock = Clock(self._move_time)
                 try:

@@ -11,8 +11,6 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from time import monotonic
 
-import grpc
-
 from referee import protocol
 from referee.protocol.v1 import lazy_pb2
 from referee.protocol.v1 import referee_pb2 as pb
@@ -59,6 +57,8 @@ def _serve(answer: Callable[[Iterable[AnyTurn]], Iterator[int]], max_batch: int)
 
         print(how_to_try(sys.argv[0]))
         return
+    import grpc  # Not at the top: games in one process need none of it.
+
     outbox = _Outbox(pb.Hello(token=token, protocol_version=protocol.VERSION, max_batch=max_batch))
     with grpc.insecure_channel(address, options=[("grpc.enable_http_proxy", 0)]) as channel:
         play = channel.stream_stream(

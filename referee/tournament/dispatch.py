@@ -16,7 +16,7 @@ from statistics import fmean
 from referee.results.records import Play
 from referee.tournament.unit import Pairing
 
-LARGEST_UNIT = 512
+LARGEST_UNIT = 1024
 _LARGEST_WAVE = 16_384
 _FIRST_CAUTIOUS_WAVE = 96
 _UNIT_OF_STRANGERS = 4

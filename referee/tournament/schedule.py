@@ -14,7 +14,7 @@ from referee.tournament import seating
 
 MOST_TABLES = 100_000
 MOST_GAMES = 10_000_000
-_LARGEST_BLOCK = 512
+_LARGEST_BLOCK = 1024
 _FIRST_BLOCK = 32
 
 Table = tuple[str, ...]

@@ -46,6 +46,9 @@ class Setup:
     limits: Limits
     most_processes: int
     cores: tuple[int, ...] = ()
+    """Those that its bots think on."""
+    spare_core: int | None = None
+    """Another for the worker itself, if there are enough to go round."""
 
 
 @dataclass(frozen=True)

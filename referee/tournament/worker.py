@@ -86,6 +86,8 @@ def _retire(players: list[Player]) -> None:
 
 def _serve(pipe: Connection) -> None:
     setup: Setup = pipe.recv()
+    if sys.platform == "linux" and setup.spare_core is not None:
+        os.sched_setaffinity(0, [setup.spare_core])
     host = Host(setup.limits, setup.cores)
     tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
     speaking = threading.Lock()

@@ -53,7 +53,7 @@ def test_a_run_adds_to_a_format_1_store(folder, tmp_path):
     cup = Cup(
         tmp_path, [builtin("random", "x"), builtin("random", "y")], deals=1, rules={"hands": 2}
     )
-    assert cup.play().seats["game"].min() > len(old)
+    assert cup.play().seats["game"].min() > max(game for _, game, *_ in old)
     assert change(folder, "SELECT * FROM plays")[: len(old)] == old
 
 
