@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# Tests start thousands of Python processes, and none should have to compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint bench protos
 
 run: .venv/base.stamp
 	$(BIN)/referee tournament tournaments/zheng-fen.toml
 
 test: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from referee.files import replacing
+from referee.errors import InputError
+from referee.files import at_home, replacing
 from referee.report.page import write_report
 from referee.report.standings import format_standings
 from referee.results.tables import Results, load_results
@@ -22,8 +23,10 @@ def run_tournament(
     workers: int | None = None,
 ) -> Results:
     """Do what `referee tournament` does, and return the results. Warnings are logged."""
+    if workers is not None and workers < 1:
+        raise InputError("workers must be at least 1, or None for one a core")
     tournament = load_tournament(Path(path))
-    folder = Path(out).expanduser() if out else results_folder(Path(path).expanduser())
+    folder = at_home(out) if out else results_folder(at_home(path))
     run(tournament, folder, Observer(), workers)
     results = load_results(folder)
     write_standings(results)

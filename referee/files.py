@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Paths as people type them, and writing a file whole or not at all."""
 
 from __future__ import annotations
 
@@ -10,10 +10,15 @@ from pathlib import Path
 from referee.errors import InputError, RefereeError
 
 
+def at_home(path: str | os.PathLike[str]) -> Path:
+    """`path` with a leading ~ expanded. Unlike pathlib, it leaves an unknown ~name as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 @contextlib.contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """A path to write to. It takes the place of `target` only if the block ends well."""
-    target = target.expanduser()
+    target = at_home(target)
     if target.is_dir() or not target.parent.is_dir():
         cause = "it is a folder" if target.is_dir() else f"there is no folder {target.parent}"
         raise InputError(f"cannot write {target}: {cause}")

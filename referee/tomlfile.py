@@ -17,6 +17,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Val
 from pydantic_core import ErrorDetails
 
 from referee.errors import InputError
+from referee.files import at_home
 from referee.games.options import suggest
 
 MOST_BYTES = 1_000_000
@@ -119,7 +120,7 @@ def locate(written: str, base: Path) -> Path:
     """The existing path that a person meant. Links are kept, as a virtual environment needs."""
     spellings = [written, written.strip().replace("\\", "/")]
     spellings += [unicodedata.normalize(form, spellings[-1]) for form in ("NFC", "NFD")]
-    paths = [Path(os.path.normpath(base.absolute() / expand_home(each))) for each in spellings]
+    paths = [Path(os.path.normpath(base.absolute() / at_home(each))) for each in spellings]
     if found := next(filter(os.path.exists, paths), None):
         return found
     missing = paths[-1]
@@ -130,10 +131,6 @@ def locate(written: str, base: Path) -> Path:
     hint = suggest(missing.name, beside)
     hint = hint if hint.startswith("Did") else f"Looked for {missing}."
     raise InputError(f'"{written}" does not exist. {hint}')
-
-
-def expand_home(word: str) -> str:
-    return os.path.expanduser(word)  # noqa: PTH111 (pathlib raises for an unknown user)
 
 
 def read_toml(file: Path) -> dict[str, Any]:

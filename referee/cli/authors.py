@@ -14,6 +14,7 @@ import typer
 from referee.cli import terminal
 from referee.cli.options import GameName, Players, ResultsFolder, RuleOptions
 from referee.errors import InputError, RefereeError
+from referee.files import at_home
 from referee.report.text import printable
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def init(folder: NewFolder, game: GameName = "zheng-fen") -> None:
     from referee.authoring import starters
     from referee.cli.rules import game_from
 
-    folder = folder.expanduser()
+    folder = at_home(folder)
     starters.write_tournament(folder, game_from(game, None, None))
     file, bot = folder / starters.TOURNAMENT_FILE, folder / starters.STARTER
     _print_next(
@@ -55,7 +56,7 @@ def new_bot(
     from referee.authoring import starters
     from referee.cli.rules import game_from
 
-    folder, rules = folder.expanduser(), game_from(game, None, None)
+    folder, rules = at_home(folder), game_from(game, None, None)
     starters.write_bot(folder, rules, language)
     bot = folder if "/" in str(folder) else f"./{folder}"  # A bare `random` is the built-in bot.
     _print_next(

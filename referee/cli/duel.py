@@ -13,6 +13,7 @@ import typer
 from referee.cli import terminal
 from referee.cli.options import Players, RuleOptions, Workers
 from referee.errors import InputError
+from referee.files import at_home
 
 if TYPE_CHECKING:
     from referee.hosting.program import Program
@@ -70,7 +71,7 @@ def duel(
         require_game(program, plan.game.name)
     name = " vs ".join(program.name for program in pair)
     plan = dataclasses.replace(plan, name=name, programs=pair, deals=max_deals, seed=seed)
-    folder = out.expanduser() if out else _new_folder(pair)
+    folder = at_home(out) if out else _new_folder(pair)
 
     judge = Judge(plan, test)
     try:

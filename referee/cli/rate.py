@@ -10,6 +10,7 @@ import typer
 from referee.cli.options import Format
 from referee.cli.terminal import out, warn
 from referee.errors import InputError
+from referee.files import at_home
 
 LARGEST_ANCHOR = 1e6
 
@@ -40,7 +41,7 @@ def rate(
     from referee.report.standings import print_head_to_head, print_standings
     from referee.results.outside import read_results
 
-    results = read_results(file.expanduser())
+    results = read_results(at_home(file))
     pinned = None if anchor is None else _anchor(anchor, results.bots)
     method = ratings.rate_wins if results.is_win_table else ratings.rate
     try:

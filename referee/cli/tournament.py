@@ -14,6 +14,7 @@ from referee.cli import terminal
 from referee.cli.options import Format, Out, Workers
 from referee.cli.results import show_standings
 from referee.errors import InputError
+from referee.files import at_home
 
 if TYPE_CHECKING:
     from referee.tournament.plan import Tournament
@@ -39,7 +40,7 @@ def tournament(
     if scheduler and workers:
         raise InputError("with --scheduler the cluster decides how many workers there are")
     plan = load_tournament(file)
-    folder = (out or results_folder(file)).expanduser()
+    folder = at_home(out or results_folder(file))
     if dry_run:
         return _print_forecast(plan, folder, workers)
     try:

@@ -53,14 +53,14 @@ class Contents:
         return None
 
     def _stamp(self, file: Path) -> tuple[int, int]:
-        status = file.lstat() if _is_bare_link(self.program, file) else file.stat()
+        status = file.lstat() if is_bare_link(self.program, file) else file.stat()
         return status.st_size, status.st_ctime_ns
 
     def _hash(self) -> str:
         digest = hashlib.sha256(json.dumps(self.program.command).encode())
         for file in self.files:
             digest.update(os.fsencode(os.path.relpath(file, self.program.folder)) + b"\0")
-            if _is_bare_link(self.program, file):
+            if is_bare_link(self.program, file):
                 digest.update(os.fsencode(file.readlink()))
             else:
                 with file.open("rb") as stream:
@@ -68,9 +68,10 @@ class Contents:
         return digest.hexdigest()[:16]
 
 
-def _is_bare_link(program: Program, path: Path) -> bool:
+def is_bare_link(program: Program, path: Path) -> bool:
     """A stranger's link is never followed: it could lead to the organiser's files."""
-    return program.submitted and path.is_symlink()
+    confined = program.submitted or program.sandboxed
+    return confined and path.is_symlink() and path not in program.paths
 
 
 def _walk(program: Program) -> Iterator[Path]:
@@ -85,7 +86,7 @@ def _walk(program: Program) -> Iterator[Path]:
             relative = prefix + path.name
             if ignored(path.name) or ignored(relative) or path in hidden:
                 continue
-            if _is_bare_link(program, path) or path.is_file():
+            if is_bare_link(program, path) or path.is_file():
                 yield path
             elif path.is_dir() and (real := path.resolve()) not in above and is_own(path):
                 yield from below(path, f"{relative}/", above | {real})

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from referee import bundle
 from referee.errors import InputError
+from referee.files import at_home
 from referee.games import find_game
 from referee.games.options import suggest
 from referee.hosting.program import Program
@@ -20,7 +21,6 @@ from referee.tomlfile import (
     Section,
     Texts,
     Words,
-    expand_home,
     locate,
     read_toml,
     salvage,
@@ -71,7 +71,7 @@ def program_at(path: Path, submitted: bool = False) -> Program:
 
 def command_program(words: Sequence[str], folder: Path) -> Program:
     """A bot that is only a command. Its files are those that the command names."""
-    first, *rest = command = tuple(map(expand_home, words))
+    first, *rest = command = tuple(str(at_home(w)) if w.startswith("~") else w for w in words)
     runnable = shutil.which(folder / first if "/" in first else first)
     if not runnable and first not in ("python", "python3"):
         if "/" in first:

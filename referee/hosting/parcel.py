@@ -9,7 +9,7 @@ import tarfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from referee.hosting.contents import Contents
+from referee.hosting.contents import Contents, is_bare_link
 from referee.hosting.program import Program
 
 
@@ -26,14 +26,17 @@ class Parcel:
         program = contents.program
         root = Path(os.path.commonpath([program.folder, *program.paths]))
         buffer = io.BytesIO()
-        with tarfile.open(fileobj=buffer, mode="w", dereference=not program.submitted) as archive:
+        with tarfile.open(fileobj=buffer, mode="w") as archive:
             for file in contents.files:
-                archive.add(file, str(file.relative_to(root)), recursive=False)
+                source = file if is_bare_link(program, file) else file.resolve()
+                archive.add(source, str(file.relative_to(root)), recursive=False)
         return cls(program, contents.version, root, buffer.getvalue())
 
     def unpack(self, shelf: Path) -> None:
         with tarfile.open(fileobj=io.BytesIO(self.archive)) as archive:
-            archive.extractall(shelf / self.version, filter="tar")
+            # Not as an argument, which Python lacks before 3.11.4.
+            archive.extraction_filter = getattr(tarfile, "tar_filter", None)
+            archive.extractall(shelf / self.version)
 
     def program_on(self, shelf: Path) -> Program:
         """The bot, as it runs from the files that `unpack` put on `shelf`."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import math
 import queue
 from collections.abc import Callable, Sequence
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field
 
 from google.protobuf.message import DecodeError
 
+from referee.errors import RefereeError
 from referee.hosting.clock import Clock
 from referee.hosting.endpoint import Ended
 from referee.hosting.faults import BotFault, FaultKind
@@ -44,6 +46,8 @@ class Session:
         try:
             self._process, self._endpoint = host.start(program, foreground)
         except OSError as error:
+            if error.errno in (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM):
+                raise RefereeError(f"this machine cannot start another process: {error}") from None
             raise BotFault(FaultKind.START, f"could not be started: {error}") from None
 
         clock = Clock(math.inf if foreground else host.limits.start_time)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from referee.errors import InputError
+from referee.files import at_home
 from referee.games import find_game
 from referee.games.base import AnyGame
 from referee.games.deal import Deal
@@ -187,7 +188,7 @@ class Store:
 @contextlib.contextmanager
 def open_store(folder: str | os.PathLike[str]) -> Iterator[Store]:
     """The store in a results folder, to read."""
-    path = Path(folder).expanduser()
+    path = at_home(folder)
     if path.name == database.FILE_NAME:
         path = path.parent
     with database.reading(path) as connection:

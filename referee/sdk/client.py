@@ -8,12 +8,12 @@ import queue
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from time import monotonic
 
 from referee import protocol
-from referee.protocol.v1 import lazy_pb2
 from referee.protocol.v1 import referee_pb2 as pb
+from referee.protocol.v1.lazy_pb2 import LazyTurn, LazyTurns
 from referee.sdk.turn import AnyTurn, index_of, read_turn
 
 _FLUSH_SECONDS = 0.005
@@ -25,8 +25,8 @@ def run(choose: Callable[[AnyTurn], object]) -> None:
     `choose` is given a turn and returns one of `turn.legal`, or its text.
     """
 
-    def answer(turns: Iterable[AnyTurn]) -> Iterator[int]:
-        for turn in turns:
+    def answer(messages: Sequence[LazyTurn]) -> Iterator[int]:
+        for turn in map(read_turn, messages):
             yield index_of(turn, choose(turn))
 
     _serve(answer, max_batch=4096)
@@ -40,17 +40,27 @@ def run_batch(
     The whole call is due in one `move_time`; lower `max_batch` if it needs longer.
     """
 
-    def answer(turns: Iterable[AnyTurn]) -> Iterator[int]:
-        waiting = list(turns)
-        moves = list(choose_all(waiting[:]))
-        if len(moves) != len(waiting):
-            raise ValueError(f"{len(waiting)} turns need as many moves, not {len(moves)}")
-        yield from map(index_of, waiting, moves)
+    def answer(messages: Sequence[LazyTurn]) -> Iterator[int]:
+        turns = list(map(read_turn, messages))
+        try:
+            moves = list(choose_all(turns[:]))
+            if len(moves) != len(turns):
+                raise ValueError(f"{len(turns)} turns need as many moves, not {len(moves)}")
+        except Exception:
+            if len(turns) == 1:
+                raise
+            traceback.print_exc()
+        else:
+            yield from map(index_of, turns, moves)
+            return
+        # Asked one by one, the turn that is to blame shows itself, and only its game is lost.
+        for message in messages:
+            yield from answer([message])
 
     _serve(answer, max_batch)
 
 
-def _serve(answer: Callable[[Iterable[AnyTurn]], Iterator[int]], max_batch: int) -> None:
+def _serve(answer: Callable[[Sequence[LazyTurn]], Iterator[int]], max_batch: int) -> None:
     address, token = os.environ.get("REFEREE_ADDRESS"), os.environ.get("REFEREE_TOKEN")
     if not address or not token:
         from referee.sdk.by_hand import how_to_try
@@ -64,12 +74,12 @@ def _serve(answer: Callable[[Iterable[AnyTurn]], Iterator[int]], max_batch: int)
         play = channel.stream_stream(
             f"/{protocol.SERVICE}/{protocol.METHOD}",
             request_serializer=pb.BotMessage.SerializeToString,
-            response_deserializer=lazy_pb2.LazyTurns.FromString,
+            response_deserializer=LazyTurns.FromString,
         )
         try:
             for batch in play(outbox.messages()):
                 try:
-                    outbox.send(answer(map(read_turn, batch.turns)), batch)
+                    outbox.send(answer(batch.turns), batch)
                 except Exception as error:
                     outbox.fail(_traceback_of(error))
         except grpc.RpcError as error:
@@ -113,7 +123,7 @@ class _Outbox:
             if item is not True:
                 yield item
 
-    def send(self, choices: Iterator[int], batch: lazy_pb2.LazyTurns) -> None:
+    def send(self, choices: Iterator[int], batch: LazyTurns) -> None:
         self._next_turn = batch.first_turn
         if len(batch.turns) > 1:
             self._thinking = True

@@ -101,45 +101,41 @@ class ClusterCrew:
 
     def _advance(self, address: Hashable, remote: _Remote) -> list[Progress | Lost]:
         """Take the answer to a worker's call, if it is there, and make the next call."""
-        call, news = remote.call, []
-        if call is not None:
-            if not call.done():
-                return []
-            if remote.stage == "version" and call.status == "error":
-                raise RefereeError(f"the Dask worker {address} does not have Referee installed")
-            try:
-                answer = call.result(timeout=CONNECT_SECONDS)
-            except RefereeError as error:
-                raise RefereeError(f"on the Dask worker {address}: {error}") from None
-            except Exception:  # Dask has many ways to say that a worker died.
-                answer = [Lost()] if remote.stage == "ready" else None
-            if answer is None or any(isinstance(each, Lost) for each in answer):
-                del self._remotes[address]  # If it lives, a roll call takes it on afresh.
-                return answer or [Lost()]
-            if remote.stage != "ready":
-                self._set_up(address, remote, answer)
-                return []
-            news = answer
+        if remote.call and not remote.call.done():
+            return []
+        answer: Any = self._answer(address, remote) if remote.call else []
+        if any(isinstance(each, Lost) for each in answer):
+            del self._remotes[address]  # If it lives, a roll call takes it on afresh.
+            return list(answer)
+        if remote.stage == "version":
+            self._send_files(address, remote, answer)
+            return []
+        remote.stage, remote.call = "ready", None
         # A worker that has just finished is about to get a task, so do not keep that waiting.
-        finished = any(message.done for message in news)
-        task = remote.tasks.pop(0) if remote.tasks else None
-        remote.call = None if finished else self._call(address, relay.exchange, self._run, task)
-        return news
+        if not any(message.done for message in answer):
+            task = remote.tasks.pop(0) if remote.tasks else None
+            remote.call = self._call(address, relay.exchange, self._run, task)
+        return list(answer)
 
-    def _set_up(self, address: Hashable, remote: _Remote, answer: Any) -> None:
-        if remote.stage == "files":
-            remote.stage, remote.call = "ready", None
-        elif answer != __version__:
+    def _answer(self, address: Hashable, remote: _Remote) -> Any:
+        from distributed import KilledWorker
+
+        raised = remote.call.status == "error"
+        try:
+            return remote.call.result(timeout=CONNECT_SECONDS)
+        except Exception as error:  # Dask has many ways to say that a worker died.
+            if not raised or isinstance(error, KilledWorker):
+                return [Lost()]
+            raise RefereeError(f"on the Dask worker {address}: {error}") from None
+
+    def _send_files(self, address: Hashable, remote: _Remote, version: str) -> None:
+        if version != __version__:
             raise RefereeError(
-                f"the Dask worker {address} has Referee {answer}, and this is {__version__}. "
+                f"the Dask worker {address} has Referee {version}, and this is {__version__}. "
                 "Install the same version everywhere."
             )
-        else:
-            shipment = relay.Shipment(self._setup, self._parcels, remote.index)
-            remote.stage, remote.call = (
-                "files",
-                self._call(address, relay.begin, self._run, shipment),
-            )
+        shipment = relay.Shipment(self._setup, self._parcels, remote.index)
+        remote.stage, remote.call = "files", self._call(address, relay.begin, self._run, shipment)
 
     def _call(self, address: Hashable, function: Any, *arguments: object) -> Any:
         return self._client.submit(function, *arguments, workers=[address], pure=False)

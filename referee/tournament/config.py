@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from referee.errors import InputError
+from referee.files import at_home
 from referee.games import PACKAGES, find_game
 from referee.games.base import AnyGame
 from referee.games.options import RulesError, suggest
 from referee.hosting import manifest
 from referee.hosting.limits import Limits
 from referee.hosting.program import Program
-from referee.tomlfile import Problems, check_name, expand_home, locate, read_toml, salvage
+from referee.tomlfile import Problems, check_name, locate, read_toml, salvage
 from referee.tournament import shelf
 from referee.tournament.keys import AnchorKeys, BotKeys, FileKeys, LimitKeys, homes
 from referee.tournament.plan import Tournament
@@ -29,7 +30,7 @@ _SOURCES = ("builtin", "path", "command")
 
 def load_tournament(file: Path, to_play: bool = True) -> Tournament:
     """Unless it is `to_play`, the field may still be too small for a tournament."""
-    file = Path(expand_home(str(file)))
+    file = at_home(file)
     if not file.exists():
         file = locate(str(file), Path.cwd())
     if file.is_dir():
@@ -139,6 +140,13 @@ class _Reader:
         own_python = self._interpreter(keys.python, f"{at}.python")
         if not program or not name:
             return None
+        sandboxed = bool(self.keys.sandbox and keys.path)
+        if sandboxed and program.paths[0].is_dir():
+            # Only the organiser decides what a confined bot sees outside its folder.
+            for path in set(program.paths) - set(files):
+                if not path.resolve().is_relative_to(program.folder.resolve()):
+                    cure = "To let it read that in the sandbox, list it here under files too."
+                    self.problems.add(at, f"its {manifest.MANIFEST} asks for {path}. {cure}")
         return dataclasses.replace(
             program,
             name=name,
@@ -146,7 +154,7 @@ class _Reader:
             paths=(*program.paths, *files),
             ignore=(*program.ignore, *keys.ignore),
             python=own_python or ("" if keys.builtin else python),
-            sandboxed=bool(self.keys.sandbox and keys.path),
+            sandboxed=sandboxed,
         )
 
     def _source(self, keys: BotKeys) -> Program | None:

@@ -45,6 +45,7 @@ class Coordinator:
         self._employed: set[Hashable] = set()
         self._unsaved: list[Play] = []
         self._losses = 0
+        self._most_at_once = 0
         self._faulty: set[str] = set()
         self._announced = set(ledger.withdrawn)
 
@@ -128,6 +129,7 @@ class Coordinator:
     def _assign(self, crew: Crew, worker: Hashable, assignment: _Assignment) -> None:
         self._busy[worker] = assignment
         self._employed.add(worker)
+        self._most_at_once = max(self._most_at_once, len(self._busy))
         crew.send(worker, assignment.task)
 
     def _listen(self, crew: Crew) -> list[tuple[Task, Progress | Lost]]:
@@ -150,7 +152,7 @@ class Coordinator:
         self._losses += 1
         if lost.cause:
             raise RefereeError(lost.cause)
-        if self._losses > _MOST_LOSSES_IN_A_ROW + len(self._employed):
+        if self._losses > _MOST_LOSSES_IN_A_ROW + self._most_at_once:
             raise RefereeError("workers keep dying before they finish a game. Is memory short?")
         self._observer.warn("a worker was lost. Its unfinished games will be played again.")
 

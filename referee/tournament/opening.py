@@ -29,6 +29,7 @@ def settle_settings(
         "players": game.players,
         "rules": game.settings,
         "seed": seed,
+        "drawn": not tournament.seed,
         "seed_hash": seed_hash(seed),
         "deals": tournament.deals,
         "mixed": tournament.mixed,
@@ -38,7 +39,7 @@ def settle_settings(
         "file": tournament.file and str(tournament.file),
         "finished": False,
     }
-    if stored and (differences := _differences(stored, settings)):
+    if "game" in stored and (differences := _differences(stored, settings)):
         raise InputError(
             f"{folder} holds games that were played with other settings: {'; '.join(differences)}. "
             "Change that back, or start afresh in another folder with --out."

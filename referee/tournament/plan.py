@@ -42,10 +42,12 @@ class Tournament:
         hidden = [results] if results else []
         if self.file:
             hidden += [self.file, submissions_folder(self.file), results_folder(self.file)]
+        paths = program.paths
         if program.sandboxed:
-            rivals = [other.paths[0] for other in self.programs if other.paths]
-            hidden += [path for path in rivals if path not in program.paths]
-        return dataclasses.replace(program, hidden=tuple(path.absolute() for path in hidden))
+            rivals = {other.paths[0] for other in self.programs if other.paths} - {paths[0]}
+            hidden += sorted(rivals)
+            paths = tuple(path for path in paths if path not in rivals)  # Even if it imports one.
+        return dataclasses.replace(program, paths=paths, hidden=tuple(p.absolute() for p in hidden))
 
 
 def results_folder(file: Path) -> Path:

@@ -7,6 +7,7 @@ off, the lease runs out and the worker process is ended, and its bots with it.
 from __future__ import annotations
 
 import dataclasses
+import shutil
 import tempfile
 import threading
 from collections.abc import Mapping
@@ -14,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 
+from referee.errors import RefereeError
 from referee.hosting import cores, sandbox
 from referee.hosting.parcel import Parcel
 from referee.tournament.crew import WorkerProcess
@@ -37,6 +39,7 @@ class _Relay:
     def __init__(self, run: str, shipment: Shipment) -> None:
         setup = shipment.setup
         sandbox.require(setup.programs.values())
+        _require_runtimes(setup)
         self._files = tempfile.TemporaryDirectory(prefix="referee-", ignore_cleanup_errors=True)
         shelf = Path(self._files.name)
         for parcel in {each.version: each for each in shipment.parcels.values()}.values():
@@ -59,6 +62,14 @@ class _Relay:
         while not self._ended.wait(1):
             if monotonic() - self.renewed > LEASE_SECONDS:
                 end(run)
+
+
+def _require_runtimes(setup: Setup) -> None:
+    """What this machine lacks must not become a bot's fault."""
+    for program in setup.programs.values():
+        first = program.resolve(program.command)[0]
+        if (first == program.python or "/" not in first) and not shutil.which(first):
+            raise RefereeError(f'"{program.name}" needs {first}, which is not installed')
 
 
 def begin(run: str, shipment: Shipment) -> list[Progress | Lost]:

@@ -39,9 +39,7 @@ class Roster:
         self._spares = {
             name: Parcel.pack(contents)
             for name, contents in self.contents.items()
-            if name in self._watched
-            and contents.program.portable
-            and contents.size <= _LARGEST_SPARE_COPY
+            if name in self._watched and _copies_whole(contents)
         }
         self._cleanup = contextlib.ExitStack()
 
@@ -79,6 +77,14 @@ class Roster:
 
     def close(self) -> None:
         self._cleanup.close()
+
+
+def _copies_whole(contents: Contents) -> bool:
+    """Whether a small copy would have all that the bot needs, and lead to none of the originals."""
+    program = contents.program
+    together = all(path.is_relative_to(program.folder) for path in program.paths)
+    small = contents.size <= _LARGEST_SPARE_COPY
+    return program.portable and together and small and not program.ignore
 
 
 def cannot_start(program: Program, message: str, output: str) -> str:

@@ -68,9 +68,12 @@ def run(
 def _open(tournament: Tournament, roster: Roster, store: Writer) -> tuple[Ledger, Setup]:
     game, limits = tournament.game, tournament.limits
     with store.transaction():
+        stored = store.settings
         if not store.has_plays():
+            # Nothing binds a store without games, but the hash of a drawn seed may be published.
+            stored = {"seed": stored["seed"], "drawn": True} if stored.get("drawn") else {}
             store.start_afresh()
-        settings = settle_settings(tournament, store.settings, store.folder)
+        settings = settle_settings(tournament, stored, store.folder)
         store.save_settings(settings)
         store.enter_bots(
             [

@@ -75,3 +75,15 @@ sdk.run_batch(choose_all)
     answers, faults = ask(script(tmp_path, body), *small_turns(5))
     assert (list(faults), faults[0].kind) == ([0], "crash")
     assert answers.choices[1:] == [1] * 4
+
+
+def test_when_a_batch_raises_the_turn_that_fails_alone_forfeits(tmp_path):
+    body = """
+import random
+def choose_all(turns):
+    assert all(turn.rng.random() != random.Random(3).random() for turn in turns)
+    return [turn.legal[1] for turn in turns]
+sdk.run_batch(choose_all)
+"""
+    answers, faults = ask(script(tmp_path, body), *small_turns(5))
+    assert (list(faults), faults[3].kind, answers.choices[:3]) == ([3], "error", [1] * 3)

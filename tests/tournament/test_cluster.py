@@ -92,3 +92,12 @@ def test_a_command_bot_is_not_sent_to_a_cluster(tmp_path, cluster):
     cup = Cup(tmp_path, [builtin("greedy"), {"name": "bare", "command": ["python", "-V"]}])
     told = cup.run("--scheduler", cluster.address, workers=None, status=2).stderr
     assert '"bare": a `command` bot has no folder' in told
+
+
+def test_a_runtime_that_a_worker_lacks_is_no_bots_fault(tmp_path, cluster):
+    (tmp_path / "exotic").mkdir()
+    (tmp_path / "exotic/bot.toml").write_text('command = ["no-such-runtime", "bot"]')
+    cluster.add_worker()
+    cup = Cup(tmp_path, [builtin("greedy"), {"path": "exotic"}])
+    told = cup.run("--scheduler", cluster.address, workers=None, status=1).stderr
+    assert '"exotic" needs no-such-runtime, which is not installed' in told

@@ -163,3 +163,19 @@ def test_the_command_gives_status_2_and_starts_nothing(file):
     assert "unknown key" in referee("tournament", file, status=2).stderr
     assert "cup.toml" in referee("tournament", file.with_name("cap.toml"), status=2).stderr
     assert list(file.parent.iterdir()) == [file]
+
+
+def test_a_confined_bot_cannot_choose_what_it_sees(file):
+    (folder := file.parent / "nosy").mkdir()
+    (folder / "bot.py").touch()
+    (folder / "bot.toml").write_text('files = ["../rival.py"]')
+    (file.parent / "rival.py").touch()
+    (file.parent / "copier.py").write_text("import rival")
+    text = f"sandbox = true\n{PLAIN}[[bots]]\npath = 'rival.py'\n[[bots]]\n"
+    assert "its bot.toml asks for rival.py" in mistakes(file, text + "path = 'nosy'")
+    plan = load(file, text + "path = 'copier.py'")
+    assert plan.shielded(plan.programs[-1]).paths == (file.parent / "copier.py",)
+
+
+def test_a_tilde_before_an_unknown_name_is_an_ordinary_name(tmp_path):
+    assert "holds no results" in referee("standings", "~no-such-cup", cwd=tmp_path, status=2).stderr

@@ -18,7 +18,7 @@ from tests.cups import PATIENCE, Cup, bot, builtin, living, referee, wait_until
 
 def holdable(folder, free_turns=0, **keys):
     bots = [builtin("random"), bot("waiting", folder, free_turns)]
-    return Cup(folder, bots, **{"game": "yukon-solitaire", "deals": 40} | keys)
+    return Cup(folder, bots, **{"game": "yukon-solitaire", "deals": 16} | keys)
 
 
 def stored(cup):
@@ -155,8 +155,8 @@ def test_a_run_killed_at_a_random_moment_and_resumed_equals_the_unbroken_one(
 
 def eventful_cup(folder):
     """Rotations, a fault and a withdrawal, with few processes to start."""
-    bots = [builtin("random"), bot("misbehaving", "raise_error", 0.003, name="bad")]
-    return Cup(folder, bots, game="yukon", players=4, deals=60, limits={"max_faults": 2})
+    bots = [builtin("random"), bot("misbehaving", "raise_error", 0.005, name="bad")]
+    return Cup(folder, bots, game="yukon", players=4, deals=24, limits={"max_faults": 2})
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import pytest
 
 from referee import InputError, RefereeError
 from referee.results.store import open_store
-from tests.cups import PATIENCE, Cup, builtin, wait_until
+from tests.cups import PATIENCE, Cup, bot, builtin, referee, wait_until
 
 PAIR = [builtin("greedy"), builtin("random")]
 EDITABLE = """
@@ -125,3 +125,10 @@ def test_a_late_entrant_extends_the_chosen_tables(tmp_path):
     cup.edit(bots=[builtin("random", "late"), *field]).play()
     assert before < tables()
     assert all("late" in table for table in tables() - before)
+
+
+def test_a_drawn_seed_outlives_a_run_that_stored_no_game(tmp_path):
+    cup = Cup(tmp_path, [bot("unstartable")], game="yukon-solitaire", seed=None)
+    announced = cup.run(status=2).stderr.split()[2]
+    cup.edit(bots=[builtin("random")]).play()
+    referee("verify", cup.results, "--seed-hash", announced)
