@@ -22,9 +22,9 @@ Row = tuple[str, float, float, str, str]
 """What was measured, the figure, the figure that it is compared with, their unit, the target."""
 
 ROUNDS = 3
-# Enough for about a million turns, and for about 60,000 at one turn a message.
-BATCHED_DEALS = {"zheng-fen": 600, "yukon": 4000, "yukon-solitaire": 5000}
-SINGLE_DEALS = {"zheng-fen": 32, "yukon": 200, "yukon-solitaire": 250}
+# Enough for 1.5 to 2 million turns, and for about 90,000 at one turn a message.
+BATCHED_DEALS = {"zheng-fen": 450, "yukon": 7000, "yukon-solitaire": 5000}
+SINGLE_DEALS = {"zheng-fen": 24, "yukon": 360, "yukon-solitaire": 230}
 
 
 def side_by_side(trials: Mapping[str, Callable[[], T]], rounds: int = ROUNDS) -> dict[str, list[T]]:
@@ -69,8 +69,8 @@ def engine_rows() -> Iterator[Row]:
 
 def worker_rows() -> Iterator[Row]:
     def seconds(workers: int) -> float:
-        bot = 'builtin = "search"\nargs = ["--budget", "20"]'
-        return tournaments.run("yukon", 150, "[rules]\nhands = 1", bot, workers).seconds
+        bot = 'builtin = "search"\nargs = ["--budget", "60"]'
+        return tournaments.run("yukon", 100, "[rules]\nhands = 1", bot, workers).seconds
 
     times = medians({"one": partial(seconds, 1), "two": partial(seconds, 2)})
     yield "Thinking bots, one worker / two", times["one"], times["two"], "s", "≥ 1.7"
@@ -82,6 +82,7 @@ def scale_rows() -> Iterator[Row]:
     for field, unit, target in (("seconds", "s", "≤ 11"), ("peak_mb", "MB", "≤ 1.3")):
         many, few = (median(getattr(run, field) for run in runs[size]) for size in ("many", "few"))
         yield "100,000 games / 10,000", many, few, unit, target
+    yield "Report on 100,000 games / the limit", runs["many"][0].report_mb, 10, "MB", "< 1"
 
 
 def start_up_rows() -> Iterator[Row]:

@@ -22,6 +22,7 @@ class Run:
     """Those that a bot was asked and answered."""
     peak_mb: float
     """Of the command and its workers together, while they played. Bots are left out."""
+    report_mb: float
 
 
 def run(
@@ -48,4 +49,5 @@ def run(
             if status or any(store.faults()):
                 sys.exit(f"the {game} tournament did not run cleanly")
             turns = store.sql("SELECT sum(turns) FROM seats").fetchone()[0]
-    return Run(seconds, turns, peak / 2**20)
+            report_bytes = (store.folder / "report.html").stat().st_size
+    return Run(seconds, turns, peak / 2**20, report_bytes / 1e6)

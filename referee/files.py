@@ -1,7 +1,8 @@
-"""Paths as people type them, and writing a file whole or not at all."""
+"""Files as people name and save them, and writing one whole or not at all."""
 
 from __future__ import annotations
 
+import codecs
 import contextlib
 import os
 from collections.abc import Iterator
@@ -9,10 +10,41 @@ from pathlib import Path
 
 from referee.errors import InputError, RefereeError
 
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
 
 def at_home(path: str | os.PathLike[str]) -> Path:
     """`path` with a leading ~ expanded. Unlike pathlib, it leaves an unknown ~name as it is."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def read_small(path: Path, most_bytes: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(most_bytes + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    if len(data) > most_bytes:
+        raise InputError(f"{path}: is larger than the limit of {most_bytes // 10**6} MB.")
+    return data
+
+
+def encoding_of(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    if 0 in data[:2]:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return "cp1252"  # What Windows calls ANSI.
+    return "utf-8-sig"
 
 
 @contextlib.contextmanager

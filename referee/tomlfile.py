@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import os
 import re
@@ -17,7 +16,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Val
 from pydantic_core import ErrorDetails
 
 from referee.errors import InputError
-from referee.files import at_home
+from referee.files import at_home, encoding_of, read_small
 from referee.games.options import suggest
 
 MOST_BYTES = 1_000_000
@@ -134,31 +133,14 @@ def locate(written: str, base: Path) -> Path:
 
 
 def read_toml(file: Path) -> dict[str, Any]:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{file}: cannot be read: {error.strerror}") from None
-    if len(data) > MOST_BYTES:
-        raise InputError(f"{file}: larger than the limit of {MOST_BYTES:,} bytes")
-    text = re.sub(r"\r\n?", "\n", _decode(data)).rstrip("\x1a")
+    data = read_small(file, MOST_BYTES)
+    text = re.sub(r"\r\n?", "\n", data.decode(encoding_of(data), errors="replace")).rstrip("\x1a")
     try:
         return tomllib.loads(text)
     except RecursionError:
         raise InputError(f"{file}: nested too deeply") from None
     except ValueError as error:
         raise InputError(f"{file}: not valid TOML: {error}{_advice(text, str(error))}") from None
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")  # What Windows calls ANSI.
 
 
 def _advice(text: str, error: str) -> str:

@@ -37,7 +37,7 @@ for command in (
     authors.reproduce,
     submit.submit,
 ):
-    app.command()(command)
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -9,10 +9,11 @@ from typing import Any
 
 from referee.games import PACKAGES
 from referee.games.base import AnyGame, AnyState
+from referee.games.memo import Memo
 from referee.protocol import MESSAGE_BYTES
 from referee.protocol.codec import AnyCodec
 from referee.protocol.v1 import referee_pb2 as pb
-from referee.protocol.wire import Memo, field_header
+from referee.protocol.wire import field_header
 
 _MOVES_KEPT = 8192  # A larger cache outgrows the processor's, and is slower for it.
 _SEED_TAG = pb.Turn(seed=1).SerializeToString()[:-8]

@@ -9,8 +9,6 @@ from __future__ import annotations
 
 from referee.games.memo import Memo
 
-__all__ = ["Memo", "field_header"]
-
 
 def _varint(number: int) -> bytes:
     low, high = number & 0x7F, number >> 7

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import csv
 import io
 import re
@@ -14,6 +13,7 @@ from itertools import islice
 from pathlib import Path
 
 from referee.errors import InputError
+from referee.files import encoding_of, read_small
 
 MAX_BYTES = 500_000_000
 HEADER_WITHIN_ROWS = 100
@@ -28,12 +28,6 @@ _OTHER_FORMATS = {
     b"\x1f\x8b": "compressed",
     b"PAR1": "a Parquet file",
     b"SQLite format": "a database",
-}
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
 }
 
 
@@ -99,13 +93,7 @@ def read_sheet(
 
 
 def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path}: is larger than the limit of {MAX_BYTES // 10**6} MB.")
+    data = read_small(path, MAX_BYTES)
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise InputError(f"{path}: is {kind}. Save the results as CSV.")
@@ -113,20 +101,13 @@ def _read(path: Path) -> bytes:
 
 
 def _encoding(data: bytes, sheet: Sheet) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    if 0 in data[:2]:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
+    encoding = encoding_of(data)
+    if encoding == "cp1252":
         sheet.warnings.append(
             f"{sheet.path} is not UTF-8, so it was read as Windows-1252. "
             "If names look wrong, save it as UTF-8."
         )
-        return "cp1252"
-    return "utf-8-sig"
+    return encoding
 
 
 def _body(sheet: Sheet, rows: Iterator[list[str]], start: int) -> Iterator[list[str]]:

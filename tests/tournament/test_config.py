@@ -140,7 +140,7 @@ def test_all_mistakes_are_reported_at_once_with_a_way_out(file):
         ('python = "C:\\Users\\python"', "with / instead"),
         (b"\x89PNG\x00\x01", "not valid TOML"),
         ("x = " + "[" * 5000, "nested too deeply"),
-        ("#" * 1_000_001, "limit of 1,000,000 bytes"),
+        ("#" * 1_000_001, "limit of 1 MB"),
         ('game = "yukon"\n' + "[[bots]]\n" * 1001, "over the limit of 1,000"),
         (f"deals = 999_999_999\n{PLAIN}", "Play fewer deals"),
     ],
