@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from referee.report.standings import plain_rows
+
 MOST_IN_HEAT_MAP = 100
 
 Row = dict[str, Any]
@@ -39,12 +41,6 @@ class SeatRecord(NamedTuple):
     first: float
     """The share of them in which it came first."""
     score: float
-
-
-def plain_rows(frame: pd.DataFrame) -> list[Row]:
-    """With None for a figure that does not exist."""
-    records = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    return [{str(key): value for key, value in record.items()} for record in records]
 
 
 def elo_axis(standings: Sequence[Row]) -> Axis | None:

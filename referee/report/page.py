@@ -18,6 +18,7 @@ from referee.report import faults, figures
 from referee.report.games import narrator_of
 from referee.report.redaction import Redactor
 from referee.report.selection import Selection, highlights
+from referee.report.standings import plain_rows
 from referee.report.text import printable
 from referee.report.units import counted, duration
 from referee.results.database import FILE_NAME
@@ -34,7 +35,7 @@ def write_report(folder: Path, output: Path | None = None) -> Path:
     with open_store(folder) as store:
         results = results_of(store)
         redact = Redactor(store)
-        standings = figures.plain_rows(results.standings)
+        standings = plain_rows(results.standings)
         for row in standings:
             row["withdrawn"] = redact(row["bot"], row["withdrawn"])
         digest = faults.digest(results.faults, redact)

@@ -76,16 +76,18 @@ def print_head_to_head(head_to_head: pd.DataFrame, format: str, console: Console
         print_grid(console, number, name, opponents)
 
 
+def plain_rows(frame: pd.DataFrame) -> list[Row]:
+    """With None for a figure that does not exist."""
+    records = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    return [{str(key): value for key, value in record.items()} for record in records]
+
+
 def _rows(frame: pd.DataFrame) -> list[Row]:
-    """Plain Python values, with None for a missing figure."""
+    def rounded(value: Any) -> Any:
+        # Adding zero turns -0.0 into 0.0.
+        return round(value, DECIMALS) + 0.0 if isinstance(value, float) else value
 
-    def plain(value: Any) -> Any:
-        if isinstance(value, float) and not pd.isna(value):
-            return round(value, DECIMALS) + 0.0  # adding zero turns -0.0 into 0.0
-        return None if pd.isna(value) else value
-
-    records = frame.to_dict("records")
-    return [{str(name): plain(value) for name, value in record.items()} for record in records]
+    return [{name: rounded(value) for name, value in row.items()} for row in plain_rows(frame)]
 
 
 def _data(frame: pd.DataFrame, format: str) -> str:
