@@ -67,7 +67,8 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
 def _connect(file: Path, mode: str) -> sqlite3.Connection:
     if mode == "ro" and file.with_name(f"{file.name}-journal").exists():
         mode = "rw"  # A run was killed as it changed the journal mode; only a writer can undo that.
-    return sqlite3.connect(f"{file.absolute().as_uri()}?mode={mode}", _WAIT_SECONDS, uri=True)
+    uri = f"{file.absolute().as_uri()}?mode={mode}"
+    return sqlite3.connect(uri, timeout=_WAIT_SECONDS, uri=True)
 
 
 def _is_blank(connection: sqlite3.Connection, file: Path) -> bool:
