@@ -13,11 +13,12 @@ from referee.games.deal import Deal, derive
 from referee.hosting import cores
 from referee.hosting.build import build_if_changed
 from referee.hosting.faults import BotFault
+from referee.hosting.grpc_link import GrpcLink
 from referee.hosting.host import Host
-from referee.hosting.limits import Limits
+from referee.hosting.limits import EXIT_SECONDS, Limits
 from referee.hosting.process import describe_exit
 from referee.hosting.program import Program
-from referee.hosting.session import EXIT_SECONDS, Answers, Session
+from referee.hosting.session import Answers, Session
 from referee.protocol.turns import writer_for
 
 # Every check plays the same cards, so that an author sees what an organiser will. They derive
@@ -66,14 +67,14 @@ def playing_steps(program: Program, games: Sequence[AnyGame], limits: Limits) ->
     """Try one process of a bot on `games`, one game at several player counts, until it fails."""
     with Host(limits, cores.share_of(0, limits.threads, cores.idlest_first())) as host:
         try:
-            session = Session(host, program)
+            session = Session(GrpcLink(host, program), limits)
         except BotFault as fault:
             yield Step.failed("start-up", fault)
             return
         try:
             yield from _Trial(session, limits).steps(games)
         finally:
-            session.close()
+            session.link.close()
 
 
 class _Trial:
@@ -162,15 +163,15 @@ class _Trial:
         return Step(self._title, Outcome.OK, detail)
 
     def _shutdown(self) -> Step:
-        self._session.dismiss()
-        status = self._session.close(EXIT_SECONDS)
+        self._session.link.dismiss()
+        status = self._session.link.close(EXIT_SECONDS)
         if status == 0:
             return Step("shutdown", Outcome.OK, "exited when its stream ended")
         if status is None:
             detail = f"was killed, as it still ran {EXIT_SECONDS:g} s after its stream had ended"
         else:
             detail = f"{describe_exit(status)} when its stream ended"
-        return Step("shutdown", Outcome.WARNING, detail, self._session.last_words())
+        return Step("shutdown", Outcome.WARNING, detail, self._session.link.last_words())
 
 
 def _count(number: int, noun: str) -> str:

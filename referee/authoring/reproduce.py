@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,10 +14,11 @@ from referee.authoring.lookup import named_program, stored_program
 from referee.errors import InputError
 from referee.hosting import sandbox
 from referee.hosting.build import build_if_changed
+from referee.hosting.grpc_link import GrpcLink
 from referee.hosting.host import Host
-from referee.hosting.limits import Limits
+from referee.hosting.limits import EXIT_SECONDS, Limits
 from referee.hosting.program import Program
-from referee.hosting.session import EXIT_SECONDS, Answers, Session
+from referee.hosting.session import Answers, Session
 from referee.results.records import BY_RULES, BY_STAND_IN
 from referee.results.replay import Replay
 from referee.results.store import Store
@@ -94,13 +96,13 @@ def ask_again(program: Program, limits: Limits, turn: StoredTurn) -> tuple[Any, 
     build_if_changed(program)
     answers = Answers()
     with Host(limits) as host:
-        session = Session(host, program, foreground=True)
-        try:
-            session.ask([turn.message], [len(turn.legal)], answers)
-            session.dismiss()
-            session.close(EXIT_SECONDS)
-        finally:
-            session.close()
+        link = GrpcLink(host, program, foreground=True)
+        session = Session(
+            link, dataclasses.replace(limits, move_time=math.inf, start_time=math.inf)
+        )
+        session.ask([turn.message], [len(turn.legal)], answers)
+        link.dismiss()
+        link.close(EXIT_SECONDS)
     return turn.legal[answers.choices[0]], answers.microseconds[0] / 1e6
 
 

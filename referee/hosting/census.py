@@ -29,6 +29,9 @@ class Census:
         """The bot's processes at the last update."""
         return list(self._families.get(root, {}).values())
 
+    def pids(self, root: int) -> list[int]:
+        return list(self._families.get(root, ()))
+
     def update(self) -> None:
         now = set(psutil.pids())
         for family in self._families.values():

@@ -21,6 +21,16 @@ from referee.protocol.v1 import referee_pb2 as pb
 _MOST_UNREAD = 4 * protocol.MESSAGE_BYTES
 _COST_OF_A_MESSAGE = 100
 """Bytes that a message counts for besides its own, so that empty ones also add up."""
+_NEVER = 2**31 - 1
+_OPTIONS = (
+    # Above the protocol's limit, so that a message which is too large can be named as such.
+    ("grpc.max_receive_message_length", 32 * protocol.MESSAGE_BYTES),
+    # A paused bot acknowledges nothing, for however long, so nothing may wait for it to.
+    *protocol.NO_PINGS,
+    ("grpc.http2.settings_timeout", _NEVER),
+    # Its own library may ping as often as it likes.
+    ("grpc.http2.max_ping_strikes", 0),
+)
 
 
 @dataclass(frozen=True)
@@ -38,9 +48,10 @@ class Endpoint:
         self.inbox: queue.SimpleQueue[pb.Hello | bytes | Ended] = queue.SimpleQueue()
         self.refusal = ""
         """Why the last connection was turned away, if one was."""
+        self.hung_up = False
+        """Whether the stream has ended, without a breach of the protocol."""
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._token_used = threading.Lock()
-        self._sent = threading.Event()
         self._received = 0
         self._threads = ThreadPoolExecutor(4)
         play: grpc.RpcMethodHandler[bytes, bytes] = grpc.stream_stream_rpc_method_handler(
@@ -52,20 +63,14 @@ class Endpoint:
                 grpc.method_handlers_generic_handler(protocol.SERVICE, {protocol.METHOD: play})
             ],
             maximum_concurrent_rpcs=4,
-            # Above the protocol's limit, so that a message which is too large can be named as such.
-            options=[("grpc.max_receive_message_length", 32 * protocol.MESSAGE_BYTES)],
+            options=_OPTIONS,
         )
         self._server.add_insecure_port(f"unix:{socket}")
         self._server.start()
 
     def send(self, message: bytes) -> None:
         self._received = 0
-        self._sent.clear()
         self._outbox.put(message)
-
-    def wait_until_sent(self) -> None:
-        """Let gRPC's thread run, which a busy caller would keep from the interpreter lock."""
-        self._sent.wait(0.005)
 
     def end_stream(self) -> None:
         self._outbox.put(None)
@@ -80,9 +85,7 @@ class Endpoint:
             code, self.refusal = refusal
             context.abort(code, self.refusal)
         threading.Thread(target=self._read, args=(requests,), daemon=True).start()
-        for message in iter(self._outbox.get, None):
-            yield message
-            self._sent.set()
+        yield from iter(self._outbox.get, None)
 
     def _admit(self, first: bytes) -> tuple[grpc.StatusCode, str] | None:
         message = pb.BotMessage()
@@ -113,4 +116,5 @@ class Endpoint:
                 if breach:
                     break
                 self.inbox.put(message)
+        self.hung_up = not breach
         self.inbox.put(Ended(breach))

@@ -31,8 +31,7 @@ class BotFault(Exception):
         self.output = output
         """Its traceback, or else the last that it printed."""
         self.seconds = 0.0
-
-    @property
-    def names_its_turn(self) -> bool:
-        """Whether the oldest unanswered turn is certainly the one that failed."""
-        return self.kind in (FaultKind.ERROR, FaultKind.ILLEGAL, FaultKind.START)
+        self.suspects = 1
+        """How many turns, from the oldest unanswered one on, may be the one that it failed."""
+        self.excuse = ""
+        """Why this is no fault after all, provided that a fresh process answers those turns."""

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -19,9 +19,11 @@ from referee.hosting import sandbox, watchdog
 from referee.hosting.census import Census
 from referee.hosting.endpoint import Endpoint
 from referee.hosting.limits import Limits
+from referee.hosting.link import Meter
 from referee.hosting.output import Outputs
 from referee.hosting.process import Process
 from referee.hosting.program import Program
+from referee.hosting.usage import CpuMeter, Overload
 
 _REVIEW_SECONDS = 0.2
 _THREAD_VARIABLES = (
@@ -39,6 +41,7 @@ class Host:
     def __init__(self, limits: Limits, cores: Sequence[int] = ()) -> None:
         self.limits = limits
         self.outputs = Outputs()
+        self.overload = Overload()
         self.scratch = _make_scratch()
         (self.scratch / "sdk").mkdir()
         (self.scratch / "sdk/referee").symlink_to(bundle.PACKAGE)
@@ -70,38 +73,47 @@ class Host:
     def start(self, program: Program, foreground: bool) -> tuple[Process, Endpoint]:
         """Start a bot and the endpoint that it dials. In the foreground it has our terminal."""
         socket = self.scratch / f"{next(self._sockets)}.sock"
-        command, address = program.resolve(program.command), socket
-        if program.sandboxed:
-            command, address = sandbox.confine(program, command, socket=socket), sandbox.SOCKET
+        address = sandbox.SOCKET if program.sandboxed else socket
         with self._lock, contextlib.ExitStack() as on_failure:
             endpoint = on_failure.enter_context(contextlib.closing(Endpoint(socket)))
             variables = {"REFEREE_ADDRESS": f"unix:{address}", "REFEREE_TOKEN": endpoint.token}
-            process = self._spawn(program, command, variables, foreground)
+            with _launch_line(program, socket) as line:
+                process = self._spawn(program, line, variables, foreground)
             self._endpoints[process] = endpoint
             on_failure.pop_all()
         return process, endpoint
 
     def start_build(self, program: Program) -> Process:
-        command = program.resolve(program.build)
-        if program.sandboxed:
-            command = sandbox.confine(program, command, writable=True)
-        return self._spawn(program, command, {}, foreground=False)
+        with _launch_line(program, socket=None) as line:
+            return self._spawn(program, line, {}, foreground=False)
 
-    def give_floor(self, process: Process) -> None:
-        """Make this the one bot that thinks."""
-        if process is not self._thinking:
+    def run_only(self, process: Process) -> float:
+        """Make this the one bot that thinks. Returns for how many seconds it had been paused."""
+        if process is self._thinking:
+            return 0.0
+        with self._lock:
+            if self._thinking:
+                self._thinking.pause()
+            self._thinking = process
+            return process.resume()
+
+    def meter(self, process: Process) -> Meter:
+        def current_pids() -> list[int]:
             with self._lock:
-                if self._thinking:
-                    self._thinking.pause()
-                process.resume()
-                self._thinking = process
+                self._census.update()
+                return self._census.pids(process.pid)
+
+        pids = self._census.pids(process.pid)
+        return CpuMeter(pids, current_pids, self.limits.threads, self.overload)
 
     def review(self, process: Process | None = None) -> None:
         """Hold one bot, or all, to the limits now."""
         with self._lock:
             self._census.update()
             for each in self._processes & {process} if process else self._processes:
+                before = each.groups
                 each.review(self._census.family(each.pid), self.limits)
+                self._tell_watchdog(begun=each.groups - before, ended=before - each.groups)
 
     def kill(self, process: Process) -> None:
         with self._lock:
@@ -115,8 +127,7 @@ class Host:
                 self._endpoints.pop(process).close()
             if process is self._thinking:
                 self._thinking = None
-            with contextlib.suppress(BrokenPipeError):
-                self._to_watchdog.write(b"-%d\n" % process.pid)
+            self._tell_watchdog(ended=process.groups)
         process.wait(5)
 
     def close(self) -> None:
@@ -128,14 +139,21 @@ class Host:
             self._to_watchdog.close()
             self._watchdog.wait()
 
+    def _tell_watchdog(self, begun: Iterable[int] = (), ended: Iterable[int] = ()) -> None:
+        for sign, groups in ((b"+", begun), (b"-", ended)):
+            for group in groups:
+                with contextlib.suppress(BrokenPipeError):
+                    self._to_watchdog.write(b"%b%d\n" % (sign, group))
+
     def _spawn(
-        self, program: Program, command: list[str], variables: Mapping[str, str], foreground: bool
+        self, program: Program, line: sandbox.Line, variables: Mapping[str, str], foreground: bool
     ) -> Process:
         with self._lock, _children_on(self._cores):
             if self._closed.is_set():
                 raise RefereeError("the run is ending")
             popen = subprocess.Popen(
-                [*_LAUNCHER, *command],
+                [*_LAUNCHER, *line.words],
+                pass_fds=line.descriptors,
                 cwd=program.folder,
                 env={**self._environment(program), **variables},
                 stdin=None if foreground else subprocess.DEVNULL,
@@ -147,7 +165,7 @@ class Host:
             process = Process(program, popen, self.outputs)
             self._census.add(process.pid)
             self._processes.add(process)
-        self.give_floor(process)
+        self.run_only(process)
         return process
 
     def _environment(self, program: Program) -> dict[str, str]:
@@ -164,6 +182,16 @@ class Host:
     def _patrol(self) -> None:
         while not self._closed.wait(_REVIEW_SECONDS):
             self.review()
+
+
+def _launch_line(
+    program: Program, socket: Path | None
+) -> contextlib.AbstractContextManager[sandbox.Line]:
+    """How to start a bot that dials `socket`, or without one its build."""
+    command = program.resolve(program.command if socket else program.build)
+    if program.sandboxed:
+        return sandbox.confine(program, command, socket, building=socket is None)
+    return contextlib.nullcontext(sandbox.Line(command))
 
 
 def _make_scratch() -> Path:

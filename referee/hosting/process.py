@@ -6,9 +6,11 @@ import contextlib
 import os
 import signal
 import subprocess
+from time import monotonic
 
 import psutil
 
+from referee.hosting import sandbox
 from referee.hosting.census import uses_more_than
 from referee.hosting.limits import MOST_PROCESSES, Limits
 from referee.hosting.output import Drain, Outputs
@@ -21,42 +23,50 @@ class Process:
         self.pid = popen.pid
         self.excess = ""
         """The limit that it was killed for passing, if any."""
+        self.groups = {self.pid}
+        """The process groups that it had at the last review."""
         self._popen = popen
         self._drain = popen.stdout and Drain(popen.stdout, program.name, outputs)
-        self._groups: set[int] = set()
-        self._paused = False
+        self._paused_at: float | None = None
 
     def wait(self, seconds: float = 0) -> int | None:
-        """The exit status, if it has ended or does so in time."""
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._popen.wait(seconds)
-        return self._popen.returncode
+        """The exit status, if it has ended or does so in time. A signal makes it negative."""
+        if self._popen.poll() is None and seconds:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._popen.wait(seconds)
+        status = self._popen.returncode
+        return sandbox.inner_status(status) if status and self.program.sandboxed else status
 
     def last_words(self) -> str:
         return self._drain.last_words() if self._drain else ""
 
     def review(self, family: list[psutil.Process], limits: Limits) -> None:
         """Take note of who belongs to it now, and kill it if it has passed a limit."""
+        self.groups = {self.pid} | _groups_of(family)
+        if self._paused_at is not None:
+            self._signal_groups(signal.SIGSTOP)  # Catches a child that had left its group.
         if self.program.sandboxed:
-            self._groups = _groups_of(family)
-            if self._paused:
-                self._signal_groups(signal.SIGSTOP)  # Catches a child that had left its group.
             # The kernel enforces this count for everyone but root.
             if len(family) > MOST_PROCESSES:
                 self.excess = f"ran more than {MOST_PROCESSES} processes"
+            self.excess = self.excess or sandbox.overfull([member.pid for member in family])
         if not self.excess and uses_more_than(family, limits.memory_mb * 2**20):
             self.excess = f"used more than memory_mb = {limits.memory_mb}"
         if self.excess:
             self.kill(family)
 
     def pause(self) -> None:
-        """Stop a sandboxed bot, so that it takes no time from the one that is thinking."""
-        self._paused = True
+        """Stop it, so that it takes no time from the bot that is thinking."""
+        self._paused_at = monotonic()
         self._signal_groups(signal.SIGSTOP)
 
-    def resume(self) -> None:
-        self._paused = False
+    def resume(self) -> float:
+        """Returns for how many seconds it had been paused."""
+        since, self._paused_at = self._paused_at, None
+        if since is None:
+            return 0.0
         self._signal_groups(signal.SIGCONT)
+        return monotonic() - since
 
     def kill(self, family: list[psutil.Process]) -> None:
         with contextlib.suppress(OSError):
@@ -66,7 +76,7 @@ class Process:
                 member.kill()
 
     def _signal_groups(self, number: int) -> None:
-        for group in self._groups:
+        for group in self.groups:
             with contextlib.suppress(OSError):
                 os.killpg(group, number)
 

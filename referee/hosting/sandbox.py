@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from referee import bundle
 from referee.errors import InputError
+from referee.hosting import seccomp
+from referee.hosting.cures import cure
 from referee.hosting.limits import MOST_PROCESSES
 from referee.hosting.program import Program
 
@@ -20,6 +26,8 @@ SOCKET = Path("/run/referee/socket")
 SUBMISSION = Path("/run/referee/bot")
 """Where a submission finds its folder, so that a path which its build wrote down stays true."""
 _SDK = Path("/run/referee/sdk")
+_USER = "bot"
+_TEMPORARY = ("/tmp", "/dev/shm")
 TEMPORARY_BYTES = 64 * 2**20
 BUILT_FILE_BYTES = 512 * 2**20
 
@@ -28,11 +36,18 @@ _SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 # What runtimes need of /etc in order to start.
 _SETTINGS = ("alternatives", "ld.so.*", "localtime", "java*", "mono", "ssl/openssl.cnf")
 _ISOLATION = (
-    *("--unshare-all", "--unshare-user", "--disable-userns", "--hostname", "sandbox"),
+    *("--unshare-all", "--unshare-user", "--hostname", "sandbox"),
     *("--cap-drop", "ALL"),  # Root would keep its capabilities otherwise.
     "--new-session",  # Or it could type into the organiser's terminal.
     "--die-with-parent",  # That is the spawning thread, so spawn from one that lasts.
 )
+
+
+class Line(NamedTuple):
+    """A command line, and the open files that it names by number."""
+
+    words: list[str]
+    descriptors: Sequence[int] = ()
 
 
 @functools.cache
@@ -42,27 +57,36 @@ def obstacle() -> str | None:
         return "the sandbox needs Linux"
     if not shutil.which("bwrap"):
         return "bubblewrap is not installed (on Debian or Ubuntu: apt install bubblewrap)"
+    try:
+        seccomp.compiled(building=False)
+    except OSError as error:
+        return f"libseccomp cannot be used ({error}; on Debian or Ubuntu: apt install libseccomp2)"
     nobody = Program("trial", ("true",), Path("/"), paths=())
-    trial = subprocess.run(
-        confine(nobody, nobody.command),
-        env=environment(nobody),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        errors="replace",
-    )
+    with confine(nobody, nobody.command) as line:
+        trial = subprocess.run(
+            line.words,
+            pass_fds=line.descriptors,
+            env=environment(nobody),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            errors="replace",
+        )
     if trial.returncode:
-        needs = "it needs version 0.8 or later, and user namespaces turned on"
-        return f"bubblewrap cannot start ({trial.stderr.strip()}); {needs}"
+        return f"bubblewrap cannot start ({trial.stderr.strip()}).\n{cure(_bwrap())}"
     return None
 
 
 def require(programs: Iterable[Program]) -> None:
     """Refuse to go on if any of these bots needs a sandbox and none can start."""
-    names = [f'"{program.name}"' for program in programs if program.sandboxed]
-    if names and obstacle():
+    if names := [f'"{program.name}"' for program in programs if program.sandboxed]:
+        require_for(", ".join(names))
+
+
+def require_for(whom: str, file: Path | str = "the tournament file") -> None:
+    if obstacle():
         raise InputError(
-            f"{', '.join(names)} must run in the sandbox, but {obstacle()}. Mend that, or put "
-            "`sandbox = false` in the tournament file if you trust this code with your account."
+            f"{whom} must run in the sandbox, but {obstacle()}\nMend that, or put "
+            f"`sandbox = false` in {file} if you trust this code with your account."
         )
 
 
@@ -74,6 +98,8 @@ def environment(program: Program) -> dict[str, str]:
         "PATH": f"{python.executable.parent}:{_SYSTEM_PATH}",
         "PYTHONPATH": os.pathsep.join(map(str, [_SDK, *python.user_packages])),
         "PYTHONDONTWRITEBYTECODE": "1",
+        "USER": _USER,
+        "LOGNAME": _USER,
         "HOME": "/tmp",
         "TMPDIR": "/tmp",
         "LANG": "C.UTF-8",
@@ -81,36 +107,89 @@ def environment(program: Program) -> dict[str, str]:
     }
 
 
+@contextlib.contextmanager
 def confine(
-    program: Program, command: Sequence[str], socket: Path | None = None, writable: bool = False
-) -> list[str]:
-    """The command line that runs `command` in a sandbox, where a build may write to its folder."""
+    program: Program, command: Sequence[str], socket: Path | None = None, building: bool = False
+) -> Iterator[Line]:
+    """How to run `command` in a sandbox. Start it before the block ends."""
     python = _installation(program.interpreter)
     if command[0] == program.interpreter:
         command = [str(python.executable), *command[1:]]
-    runtimes = [*_system_paths(), *python.paths]
-    temporary = ("--size", str(TEMPORARY_BYTES), "--tmpfs")
-
-    line = [shutil.which("bwrap") or "bwrap", *_ISOLATION, "--proc", "/proc", "--dev", "/dev"]
-    line += [*temporary, "/tmp", *temporary, "/dev/shm"]
-    for path in runtimes:
-        line += ["--ro-bind", str(path), str(path)]
-    outer_masks, outer_seals = _masks(program.hidden, runtimes)
-    line += outer_masks
     home = SUBMISSION if program.submitted else program.folder
+    file_bytes = BUILT_FILE_BYTES if building else TEMPORARY_BYTES
+    caps = ["prlimit", f"--nproc={MOST_PROCESSES}", f"--fsize={file_bytes}", "--core=0"]
+    with (
+        _file_with(seccomp.compiled(building)) as calls,
+        _file_with(f"{_USER}:x:{os.getuid()}:{os.getgid()}::/tmp:/bin/sh\n".encode()) as users,
+        _file_with(f"{_USER}:x:{os.getgid()}:\n".encode()) as groups,
+    ):
+        words = [_bwrap(), *_ISOLATION, *_if_known("--disable-userns"), "--seccomp", str(calls)]
+        words += ["--file", str(users), "/etc/passwd", "--file", str(groups), "/etc/group"]
+        words += [*_mounts(program, home, socket, building), "--chdir", str(home)]
+        yield Line([*words, "--", *caps, "--", *command], (calls, users, groups))
+
+
+def inner_status(status: int) -> int:
+    """The bot's own exit status. Bubblewrap reports a signal as a shell does."""
+    return 128 - status if status - 128 in signal.valid_signals() else status
+
+
+def overfull(pids: Sequence[int]) -> str:
+    """The complaint, if the sandbox of these processes holds more files than it may.
+
+    Only bubblewrap before 0.7 lets it come to that. The second process is bubblewrap's own inside
+    the sandbox, which the bot can neither end nor move.
+    """
+    if _if_known("--size") or len(pids) < 3:
+        return ""
+    for folder in _TEMPORARY:
+        with contextlib.suppress(OSError):
+            if shutil.disk_usage(f"/proc/{pids[1]}/root{folder}").used > TEMPORARY_BYTES:
+                return f"kept more than {TEMPORARY_BYTES >> 20} MB in {folder}"
+    return ""
+
+
+def _mounts(program: Program, home: Path, socket: Path | None, building: bool) -> list[str]:
+    """What the bot sees. Only a build may write to its folder."""
+    runtimes = [*_system_paths(), *_installation(program.interpreter).paths]
+    words = ["--proc", "/proc", "--dev", "/dev"]
+    for folder in _TEMPORARY:
+        words += [*_if_known("--size", str(TEMPORARY_BYTES)), "--tmpfs", folder]
+    for path in runtimes:
+        words += ["--ro-bind", str(path), str(path)]
+    outer_masks, outer_seals = _masks(program.hidden, runtimes)
+    words += outer_masks
     for path in program.paths:
-        mode = "--bind" if writable and path == program.folder else "--ro-bind"
-        line += [mode, str(path), str(home if path == program.folder else path)]
+        mode = "--bind" if building and path == program.folder else "--ro-bind"
+        words += [mode, str(path), str(home if path == program.folder else path)]
     strictly_inside = [path for path in program.hidden if path not in program.paths]
     inner_masks, inner_seals = _masks(strictly_inside, program.paths)
-    line += [*inner_masks, "--ro-bind", str(bundle.PACKAGE), str(_SDK / "referee")]
+    words += [*inner_masks, "--ro-bind", str(bundle.PACKAGE), str(_SDK / "referee")]
     if socket:
-        line += ["--ro-bind", str(socket), str(SOCKET)]
-    line += [*outer_seals, *inner_seals, "--remount-ro", "/dev", "--remount-ro", "/"]
+        words += ["--ro-bind", str(socket), str(SOCKET)]
+    return [*words, *outer_seals, *inner_seals, "--remount-ro", "/dev", "--remount-ro", "/"]
 
-    file_bytes = BUILT_FILE_BYTES if writable else TEMPORARY_BYTES
-    caps = ["prlimit", f"--nproc={MOST_PROCESSES}", f"--fsize={file_bytes}", "--core=0"]
-    return [*line, "--chdir", str(home), "--", *caps, "--", *command]
+
+def _bwrap() -> str:
+    return shutil.which("bwrap") or "bwrap"
+
+
+@functools.cache
+def _help() -> str:
+    return subprocess.run([_bwrap(), "--help"], capture_output=True, errors="replace").stdout
+
+
+def _if_known(option: str, *values: str) -> list[str]:
+    """An option that older versions of bubblewrap lack."""
+    return [option, *values] if f" {option} " in _help() else []
+
+
+@contextlib.contextmanager
+def _file_with(data: bytes) -> Iterator[int]:
+    with tempfile.TemporaryFile() as file:
+        file.write(data)
+        file.seek(0)
+        yield file.fileno()
 
 
 def _system_paths() -> Iterator[Path]:

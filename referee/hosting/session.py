@@ -2,30 +2,23 @@
 
 from __future__ import annotations
 
-import errno
-import math
-import queue
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from time import monotonic
+from typing import TypeVar
 
-from google.protobuf.message import DecodeError
-
-from referee.errors import RefereeError
 from referee.hosting.clock import Clock
-from referee.hosting.endpoint import Ended
 from referee.hosting.faults import BotFault, FaultKind
-from referee.hosting.host import Host
-from referee.hosting.output import TAIL_BYTES
-from referee.hosting.process import describe_exit
-from referee.hosting.program import Program
-from referee.protocol.turns import write_batch
-from referee.protocol.v1 import referee_pb2 as pb
+from referee.hosting.limits import Limits
+from referee.hosting.link import Link
+from referee.hosting.pacing import Pacing
 
-EXIT_SECONDS = 1.0
-"""How long a bot may take to exit once its stream has ended."""
 _TIME_TO_GROW = 0.01
+_LONG_PAUSE = 1.0
+"""After this, a bot's gRPC library may have given the connection up."""
+_AT_ONCE = 0.25
 
-Chore = Callable[[], None]
+T = TypeVar("T")
 
 
 @dataclass(slots=True)
@@ -37,87 +30,76 @@ class Answers:
 
 
 class Session:
-    """Starts the bot and waits for its hello. In the foreground there is no clock."""
+    """Waits for the bot's hello, and then asks it turns. A fault closes the link.
 
-    def __init__(self, host: Host, program: Program, foreground: bool = False) -> None:
-        self._host = host
-        self._move_time = math.inf if foreground else host.limits.move_time
-        self._next_turn = 0
-        try:
-            self._process, self._endpoint = host.start(program, foreground)
-        except OSError as error:
-            if error.errno in (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM):
-                raise RefereeError(f"this machine cannot start another process: {error}") from None
-            raise BotFault(FaultKind.START, f"could not be started: {error}") from None
+    Each answer restarts the clock. With `pacing` it does not: a whole message is due in one
+    `move_time`, so that the bot cannot think about its last turn on the time of the others.
+    """
 
-        clock = Clock(math.inf if foreground else host.limits.start_time)
+    def __init__(
+        self,
+        link: Link,
+        limits: Limits,
+        pacing: Pacing | None = None,
+        now: Callable[[], float] = monotonic,
+    ) -> None:
+        self.link = link
+        self._limits = limits
+        self._pacing = pacing
+        self._now = now
+        clock = Clock(limits.start_time, link.meter(), now)
         try:
-            hello = self._receive(clock, "start_time")
-            self._check_limits()
+            wanted = self._wait(link.greeting, clock, "start_time")
+            link.check_limits()
         except BotFault as fault:
-            fault.kind = FaultKind.START
-            if self._endpoint.refusal:
-                fault.message = f"was refused: {self._endpoint.refusal}"
-            else:
-                fault.message += " before its hello"
+            if fault.kind is not FaultKind.START:
+                fault.kind, fault.message = FaultKind.START, f"{fault.message} before its hello"
             raise self._end_with(fault, clock) from None
-        assert isinstance(hello, pb.Hello)
-        self.batch = max(1, min(hello.max_batch, host.limits.batch))
+        self.batch = max(1, min(wanted, limits.batch))
         self.start_seconds = clock.used
 
-    @property
-    def alive(self) -> bool:
-        return self._process.wait() is None
-
-    def ask(
-        self,
-        turns: Sequence[bytes],
-        counts: Sequence[int],
-        answers: Answers,
-        meanwhile: Chore | None = None,
-    ) -> None:
+    def ask(self, turns: Sequence[bytes], counts: Sequence[int], answers: Answers) -> None:
         """Add the bot's answers to `answers`. Each turn has as many moves as `counts` says.
 
-        On a BotFault, the answers that came before it have been added. `meanwhile` is called
-        once the turns are on their way, and its few milliseconds are not on the bot's clock.
+        On a BotFault, the answers that came before it have been added.
         """
-        self._host.give_floor(self._process)
         done = 0
         while done < len(turns):
-            message, size = write_batch(self._next_turn, turns[done : done + self.batch])
-            end = done + size
-            self._endpoint.send(message)
-            if meanwhile:
-                self._endpoint.wait_until_sent()
-                meanwhile()
-            while done < end:
-                clock = Clock(self._move_time)
-                try:
-                    done += self._take_answers(clock, counts[done:end], answers)
-                except BotFault as fault:
-                    raise self._end_with(fault, clock) from None
+            size = min(self.batch, self._pacing.size) if self._pacing else self.batch
+            done += self._exchange(turns[done : done + size], counts[done : done + size], answers)
 
-    def dismiss(self) -> None:
-        """End the stream, which tells the bot to exit."""
-        self._process.resume()
-        self._endpoint.end_stream()
-
-    def close(self, patience: float = 0) -> int | None:
-        """Kill what is left of the bot. Returns its exit status if it had ended by itself."""
-        status = self._process.wait(patience)
-        self._host.kill(self._process)
-        return status
-
-    def last_words(self) -> str:
-        return self._process.last_words()
+    def _exchange(self, turns: Sequence[bytes], counts: Sequence[int], answers: Answers) -> int:
+        """Send one message and take all its answers. Returns how many turns it held."""
+        link, pacing = self.link, self._pacing
+        paused = link.resume()
+        size, done = link.send(turns), 0
+        first_answer = spent = 0.0
+        while done < size:
+            clock = Clock(self._limits.move_time - spent * bool(pacing), link.meter(), self._now)
+            try:
+                done += self._take_answers(clock, counts[done:size], answers)
+            except BotFault as fault:
+                if fault.kind not in (FaultKind.ERROR, FaultKind.ILLEGAL):
+                    fault.suspects = size - done
+                if pacing and size > 1 and fault.kind is FaultKind.TIMEOUT:
+                    pacing.overran(done)
+                    fault.excuse = f"{size} turns together took longer than move_time"
+                elif not done and _lost_while_waiting(fault, clock, paused):
+                    fault.excuse = "the connection was lost between turns"
+                raise self._end_with(fault, clock) from None
+            spent += clock.used
+            first_answer = first_answer or spent
+        if pacing:
+            pacing.answered(size, first_answer, spent)
+        return size
 
     def _take_answers(self, clock: Clock, counts: Sequence[int], answers: Answers) -> int:
-        received = self._receive(clock, "move_time")
-        assert isinstance(received, bytes)
+        choices = self._wait(self.link.receive, clock, "move_time")
         if clock.used > _TIME_TO_GROW:
-            self._check_limits()  # Now, while it is still known which turn took the memory.
-        choices = self._read_choices(received, len(counts))
+            self.link.check_limits()  # Now, while it is still known which turn took the memory.
         valid = len(choices)
+        if valid > len(counts):
+            raise BotFault(FaultKind.PROTOCOL, f"sent {valid} answers when {len(counts)} were due")
         if not all(map(int.__lt__, choices, counts)):
             valid = next(i for i, choice in enumerate(choices) if choice >= counts[i])
         answers.choices += choices[:valid]
@@ -125,63 +107,27 @@ class Session:
         if valid < len(choices):
             allowed = f"the legal moves are 0 to {counts[valid] - 1}"
             raise BotFault(FaultKind.ILLEGAL, f"chose move {choices[valid]}, but {allowed}")
-        self._next_turn = (self._next_turn + valid) % 2**32
         return valid
 
-    def _read_choices(self, received: bytes, unanswered: int) -> list[int]:
-        try:
-            message = pb.BotMessage.FromString(received)
-        except DecodeError:
-            raise BotFault(FaultKind.PROTOCOL, "sent bytes that are no BotMessage") from None
-        if message.HasField("failure"):
-            reason = message.failure.reason[-TAIL_BYTES:].replace("\0", "\ufffd")
-            last_line = reason.strip().rpartition("\n")[2][:300]
-            raise BotFault(FaultKind.ERROR, f"failed with {last_line or 'no reason'}", reason)
-        first, choices = message.answers.first_turn, message.answers.choices[:]
-        if not choices:
-            breach = "sent a message without an answer in it"
-        elif first != self._next_turn:
-            breach = f"answered turn {first} when turn {self._next_turn} was due"
-        elif len(choices) > unanswered:
-            breach = f"sent {len(choices)} answers when {unanswered} were due"
-        else:
-            return choices
-        raise BotFault(FaultKind.PROTOCOL, breach)
-
-    def _receive(self, clock: Clock, limit: str) -> pb.Hello | bytes:
-        while True:
-            wait = clock.next_wait
-            try:
-                event = self._endpoint.inbox.get(timeout=max(wait, 0))
-            except queue.Empty:
-                clock.tick()
-                if not self.alive and self._endpoint.inbox.empty():
-                    raise self._why_silent() from None
-                if wait <= 0 and clock.next_wait <= 0:
-                    allowed = f"{limit} = {getattr(self._host.limits, limit):g} s"
-                    raise BotFault(FaultKind.TIMEOUT, f"took longer than {allowed}") from None
-                continue
+    def _wait(self, receive: Callable[[float], T | None], clock: Clock, limit: str) -> T:
+        while (received := receive(wait := clock.next_wait)) is None:
             clock.tick()
-            if not isinstance(event, Ended):
-                return event
-            raise BotFault(FaultKind.PROTOCOL, event.breach) if event.breach else self._why_silent()
-
-    def _check_limits(self) -> None:
-        self._host.review(self._process)
-        if self._process.excess:
-            raise BotFault(FaultKind.MEMORY, self._process.excess)
-
-    def _why_silent(self) -> BotFault:
-        status = self._process.wait(EXIT_SECONDS)
-        if self._process.excess:
-            return BotFault(FaultKind.MEMORY, self._process.excess)
-        if status is None:
-            return BotFault(FaultKind.DISCONNECT, "closed its stream, or broke it")
-        return BotFault(FaultKind.CRASH, describe_exit(status))
+            if not wait and not clock.next_wait:
+                allowed = f"{limit} = {getattr(self._limits, limit):g} s"
+                spent = f"with {clock.cpu_seconds:.2f} s of CPU time"
+                raise BotFault(FaultKind.TIMEOUT, f"took longer than {allowed} ({spent})")
+        clock.stop()
+        return received
 
     def _end_with(self, fault: BotFault, clock: Clock) -> BotFault:
-        self.close()
-        last_words = self.last_words()
+        self.link.close()
+        last_words = self.link.last_words()
         fault.seconds = clock.used
         fault.output = fault.output or last_words
         return fault
+
+
+def _lost_while_waiting(fault: BotFault, clock: Clock, paused: float) -> bool:
+    """A paused bot cannot hang up until it runs again, which is just as its next turn arrives."""
+    gave_up = fault.kind is FaultKind.CRASH and paused >= _LONG_PAUSE
+    return (gave_up or fault.kind is FaultKind.DISCONNECT) and clock.used < _AT_ONCE

@@ -11,6 +11,7 @@ from referee.games.base import AnyGame
 from referee.games.deal import Deal, turn_seed
 from referee.hosting.build import build_if_changed
 from referee.hosting.faults import BotFault
+from referee.hosting.grpc_link import hosted_player
 from referee.hosting.host import Host
 from referee.hosting.limits import Limits
 from referee.hosting.manifest import builtin_program, find_program, require_game
@@ -54,9 +55,9 @@ def play_match(
     rules: AnyGame, opponents: Sequence[Program], seed: str, limits: Limits, screen: Screen
 ) -> None:
     with Host(limits) as host:
-        players = {seat: Player(host, program) for seat, program in enumerate(opponents, start=1)}
+        players = {seat: hosted_player(host, bot) for seat, bot in enumerate(opponents, start=1)}
         # The adviser is a process of its own, which is asked the person's turns and no others.
-        players[YOU] = Player(host, builtin_program(ADVISER))
+        players[YOU] = hosted_player(host, builtin_program(ADVISER))
         names = [f"{printable(bot.name)} ({seat})" for seat, bot in enumerate(opponents, start=1)]
         try:
             Match(rules, Deal.from_seed(seed, (), 1), ["You", *names], players, screen).play()

@@ -52,7 +52,9 @@ class Digest(NamedTuple):
 def digest(faults: pd.DataFrame, redact: Redactor) -> Digest:
     kinds: dict[str, Counter[str]] = {}
     rows_of: dict[tuple[str, str, str], list[int]] = {}
-    for row, key in enumerate(zip(faults["bot"], faults["kind"], faults["message"], strict=True)):
+    # Each timeout's message has a CPU time of its own.
+    messages = faults["message"].replace(r" \(with [\d.]+ s of CPU time\)", "", regex=True)
+    for row, key in enumerate(zip(faults["bot"], faults["kind"], messages, strict=True)):
         kinds.setdefault(key[0], Counter())[key[1]] += 1
         rows_of.setdefault(key, []).append(row)
 
@@ -70,5 +72,7 @@ def digest(faults: pd.DataFrame, redact: Redactor) -> Digest:
         if len(output) > OUTPUT_CHARACTERS:
             output = "…" + output[-OUTPUT_CHARACTERS:]
         cases = list(map(Case._make, first[list(Case._fields)].to_numpy().tolist()))
-        groups.append(Group(bot, kind, redact(bot, message), len(rows), output, cases))
+        groups.append(
+            Group(bot, kind, redact(bot, first["message"].iloc[0]), len(rows), output, cases)
+        )
     return Digest(len(faults), kinds, groups)

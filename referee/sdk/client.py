@@ -17,6 +17,8 @@ from referee.protocol.v1.lazy_pb2 import LazyTurn, LazyTurns
 from referee.sdk.turn import AnyTurn, index_of, read_turn
 
 _FLUSH_SECONDS = 0.005
+_PATIENCE_SECONDS = 5
+"""Nothing is ever sent on a stream that has ended."""
 
 
 def run(choose: Callable[[AnyTurn], object]) -> None:
@@ -70,7 +72,8 @@ def _serve(answer: Callable[[Sequence[LazyTurn]], Iterator[int]], max_batch: int
     import grpc  # Not at the top: games in one process need none of it.
 
     outbox = _Outbox(pb.Hello(token=token, protocol_version=protocol.VERSION, max_batch=max_batch))
-    with grpc.insecure_channel(address, options=[("grpc.enable_http_proxy", 0)]) as channel:
+    options = [("grpc.enable_http_proxy", 0), *protocol.NO_PINGS]
+    with grpc.insecure_channel(address, options) as channel:
         play = channel.stream_stream(
             f"/{protocol.SERVICE}/{protocol.METHOD}",
             request_serializer=pb.BotMessage.SerializeToString,
@@ -103,38 +106,42 @@ class _Outbox:
     """Sends quick answers together, but holds none back for long, so a slow turn is timed alone."""
 
     def __init__(self, hello: pb.Hello) -> None:
-        self._queue: queue.SimpleQueue[pb.BotMessage | bool] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[pb.BotMessage | threading.Event | None] = queue.SimpleQueue()
         self._queue.put(pb.BotMessage(hello=hello))
         self._lock = threading.Lock()
         self._ready: list[int] = []
         self._next_turn = 0
         self._thinking = False
+        self._wake_up = threading.Event()
 
     def messages(self) -> Iterator[pb.BotMessage]:
-        """Runs on a thread of gRPC's. In the queue, True only wakes it and False ends it."""
+        """Runs on a thread of gRPC's. It sets an event once all before it have been sent."""
         while True:
             try:
                 item = self._queue.get(timeout=_FLUSH_SECONDS if self._thinking else None)
             except queue.Empty:
                 self._flush()
                 continue
-            if item is False:
+            if item is None:
                 return
-            if item is not True:
+            if isinstance(item, threading.Event):
+                item.set()
+            else:
                 yield item
 
     def send(self, choices: Iterator[int], batch: LazyTurns) -> None:
         self._next_turn = batch.first_turn
         if len(batch.turns) > 1:
             self._thinking = True
-            self._queue.put(True)
+            self._queue.put(self._wake_up)
         last = monotonic()
         try:
             for choice in choices:
                 self._ready.append(choice)
                 before, last = last, monotonic()
-                if last - before > _FLUSH_SECONDS:
-                    self._flush()
+                if last - before > _FLUSH_SECONDS and self._thinking:
+                    self._flush_and_wait()
+                    last = monotonic()
         finally:
             self._thinking = False
             self._flush()
@@ -143,7 +150,13 @@ class _Outbox:
         self._queue.put(pb.BotMessage(failure=pb.Failure(reason=reason)))
 
     def close(self) -> None:
-        self._queue.put(False)
+        self._queue.put(None)
+
+    def _flush_and_wait(self) -> None:
+        """The next turn may hold the interpreter lock, without which gRPC's threads cannot send."""
+        self._flush()
+        self._queue.put(sent := threading.Event())
+        sent.wait(_PATIENCE_SECONDS)
 
     def _flush(self) -> None:
         with self._lock:

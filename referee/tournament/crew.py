@@ -69,13 +69,8 @@ class WorkerProcess:
 class LocalCrew:
     def __init__(self, setup: Setup, size: int) -> None:
         order, threads = cores.idlest_first(), setup.limits.threads
-        roomy = cores.usable_cores() >= size * (threads + 1)
         self._setups: dict[Hashable, Setup] = {
-            worker: dataclasses.replace(
-                setup,
-                cores=cores.share_of(worker, threads, order),
-                spare_core=order[size * threads + worker] if roomy else None,
-            )
+            worker: dataclasses.replace(setup, cores=cores.share_of(worker, threads, order))
             for worker in range(size)
         }
         self._processes: dict[Hashable, WorkerProcess] = {}

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from referee.games.deal import Deal, turn_seed
 from referee.hosting.faults import BotFault
 from referee.hosting.player import Player
-from referee.hosting.session import Answers
 from referee.protocol.turns import writer_for
 from referee.results import records
 from referee.results.records import BY_RULES, BY_STAND_IN, CUT_SHORT, Fault, Play, SeatResult
 from referee.tournament.unit import Pairing, Setup, Slot, Unit
-
-_WORTH_HALVING = 128
 
 
 class _Game:
@@ -36,28 +32,6 @@ class _Game:
         self.cut_short = False
 
 
-_Question = tuple[Player, list[bytes], list[int]]
-_Replies = tuple[Answers, dict[int, BotFault]]
-
-
-class _Cohort:
-    """Games that move in step. It stands still between a question and its replies."""
-
-    def __init__(self, visits: Generator[_Question, _Replies, None]) -> None:
-        self._visits = visits
-        self.question = next(visits, None)
-        self.replies: _Replies | None = None
-
-    def catch_up(self) -> None:
-        """Play on from the replies to the next question, if there is one."""
-        replies, self.replies = self.replies, None
-        if replies:
-            try:
-                self.question = self._visits.send(replies)
-            except StopIteration:
-                self.question = None
-
-
 class Table:
     """Visits the processes in turn. At a visit, every game that waits there makes one move.
 
@@ -72,37 +46,23 @@ class Table:
         self._pairings = unit.pairings
         self._faults = {bot: list(positions) for bot, positions in unit.faults.items()}
         self._games: list[_Game] = []
-        self._ended: list[Play] = []
 
     def play(self) -> Iterator[list[Play]]:
-        """Every now and then, the games that have ended since."""
-        # With a core to itself, the worker moves half the games while a bot thinks on the others.
-        halve = self._setup.spare_core is not None and len(self._pairings) >= _WORTH_HALVING
-        count = 2 if halve else 1
-        cohorts = deque(_Cohort(self._visits(self._pairings[i::count])) for i in range(count))
-        while cohorts:
-            cohort = cohorts.popleft()
-            cohort.catch_up()
-            ended, self._ended = self._ended, []
-            yield ended
-            if cohort.question:
-                player, turns, counts = cohort.question
-                cohort.replies = player.ask(turns, counts, cohorts[0].catch_up if cohorts else None)
-                cohorts.append(cohort)
-
-    def _visits(self, pairings: Sequence[Pairing]) -> Generator[_Question, _Replies, None]:
+        """After each visit, the games that have ended since the last."""
         queues: dict[Slot | None, list[_Game]] = {slot: [] for slot in (*self._players, None)}
-        games = [_Game(self._setup, p, [queues[slot] for slot in p.slots()]) for p in pairings]
-        self._games += games
-        self._pass_on(games)
+        self._games = [
+            _Game(self._setup, pairing, [queues[slot] for slot in pairing.slots()])
+            for pairing in self._pairings
+        ]
+        yield self._pass_on(self._games)
         while any(queues.values()):
             for slot, queue in queues.items():
                 games = queue[:]
                 queue.clear()
                 if asking := self._play_unasked(games):
                     assert slot
-                    yield from self._ask(self._players[slot], asking)
-                self._pass_on(games)
+                    self._ask(self._players[slot], asking)
+                yield self._pass_on(games)
 
     def _play_unasked(self, games: list[_Game]) -> list[_Game]:
         """Make the moves that need no bot, and return the other games."""
@@ -119,12 +79,12 @@ class Table:
                 asking.append(game)
         return asking
 
-    def _ask(self, player: Player, games: list[_Game]) -> Generator[_Question, _Replies, None]:
+    def _ask(self, player: Player, games: list[_Game]) -> None:
         write = self._write
         while games:
             turns = [write(g.state, turn_seed(g.key, len(g.times) + 1)) for g in games]
             legals = [game.state.legal for game in games]
-            answers, faults = yield player, turns, list(map(len, legals))
+            answers, faults = player.ask(turns, list(map(len, legals)))
             answered = list(zip(games, legals, answers.choices, answers.microseconds, strict=False))
             rest = games[len(answered) :]
             for index, fault in faults.items():
@@ -159,15 +119,18 @@ class Table:
                 game.cut_short = True
                 game.standing_in = -1  # Every bit, and so every seat.
 
-    def _pass_on(self, games: list[_Game]) -> None:
+    def _pass_on(self, games: list[_Game]) -> list[Play]:
+        """Queue each game for its next mover, and return those that have ended."""
+        ended = []
         for game in games:
             state = game.state
             if game.cut_short and not game.faults:
                 continue
             if state.over:
-                self._ended.append(self._record(game))
+                ended.append(self._record(game))
             else:
                 game.queues[state.seat].append(game)
+        return ended
 
     def _record(self, game: _Game) -> Play:
         pairing, scores, hands = game.pairing, game.state.scores, game.state.hands()

@@ -47,8 +47,6 @@ class Setup:
     most_processes: int
     cores: tuple[int, ...] = ()
     """Those that its bots think on."""
-    spare_core: int | None = None
-    """Another for the worker itself, if there are enough to go round."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +86,8 @@ class Progress:
     plays: Sequence[Play]
     output: Mapping[str, bytes]
     done: bool
+    overloaded: bool = False
+    """Whether its bots have had to queue for their cores much of the time."""
     start_failure: tuple[str, str] | None = None
     """After a Trial that failed: what happened, and the end of the bot's output."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import gc
 import os
 import queue
@@ -17,9 +18,11 @@ import psutil
 
 from referee.errors import RefereeError
 from referee.hosting.faults import BotFault
+from referee.hosting.grpc_link import hosted_player
 from referee.hosting.host import Host
+from referee.hosting.limits import EXIT_SECONDS
+from referee.hosting.pacing import Pacing
 from referee.hosting.player import Player
-from referee.hosting.session import EXIT_SECONDS
 from referee.results.records import Play
 from referee.tournament.pool import Pool
 from referee.tournament.table import Table
@@ -32,9 +35,11 @@ class Worker:
     def __init__(self, setup: Setup, host: Host) -> None:
         self._setup = setup
         self._host = host
+        # An unconfined bot could keep its thoughts on disk, so no rule would stop it from pooling.
+        pacings = {bot: Pacing(setup.limits) for bot, p in setup.programs.items() if p.sandboxed}
         self._pool = Pool(
             setup.most_processes,
-            start=lambda bot: Player(host, setup.programs[bot]),
+            start=lambda bot: hosted_player(host, setup.programs[bot], pacings.get(bot)),
             stop=lambda player: _retire([player]),
             memory_is_short=self._memory_is_short,
         )
@@ -46,20 +51,18 @@ class Worker:
             yield self._try(task.bot)
         else:
             _retire(self._pool.processes)
-            yield Progress([], self._host.outputs.collect(), done=True)
+            yield self._progress([], done=True)
 
     def _play(self, unit: Unit) -> Iterator[Progress]:
         players = self._pool.seat(unit)
-        for player in players.values():
-            player.forget_if_dead()
         plays: list[Play] = []
         reported = monotonic()
         for ended in Table(self._setup, unit, players).play():
             plays += ended
             if monotonic() - reported > _REPORT_SECONDS:
-                yield Progress(plays, self._host.outputs.collect(), done=False)
+                yield self._progress(plays, done=False)
                 plays, reported = [], monotonic()
-        yield Progress(plays, self._host.outputs.collect(), done=True)
+        yield self._progress(plays, done=True)
 
     def _try(self, bot: str) -> Progress:
         failure = None
@@ -67,7 +70,10 @@ class Worker:
             self._pool.lease([(bot, 0)], deals=())[bot, 0].start()
         except BotFault as fault:
             failure = fault.message, fault.output
-        return Progress([], self._host.outputs.collect(), done=True, start_failure=failure)
+        return dataclasses.replace(self._progress([], done=True), start_failure=failure)
+
+    def _progress(self, plays: list[Play], done: bool) -> Progress:
+        return Progress(plays, self._host.outputs.collect(), done, self._host.overload.noticed)
 
     def _memory_is_short(self) -> bool:
         """Whether idle processes might take the room that a table's bots are allowed."""
@@ -86,8 +92,6 @@ def _retire(players: list[Player]) -> None:
 
 def _serve(pipe: Connection) -> None:
     setup: Setup = pipe.recv()
-    if sys.platform == "linux" and setup.spare_core is not None:
-        os.sched_setaffinity(0, [setup.spare_core])
     host = Host(setup.limits, setup.cores)
     tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
     speaking = threading.Lock()

@@ -42,6 +42,17 @@ def misanswer(number, choice, count):
     }[HOW]()
 
 
+def pool(batch):
+    """Spread four answers over two seconds, and so have those to think about the fifth turn."""
+    print("pooling")
+    for number in range(4):
+        time.sleep(0.5)
+        outbox.put(answer(batch.first_turn + number, 0))
+    print("pooled 2 s")
+    outbox.put(b"enough")
+    time.sleep(600)
+
+
 def report_refusal(stream):
     try:
         next(stream)
@@ -50,7 +61,10 @@ def report_refusal(stream):
 
 
 token = os.environ["REFEREE_TOKEN"]
-channel = grpc.insecure_channel(os.environ["REFEREE_ADDRESS"])
+# Such a library is nearly sure to have a ping out when it is paused, and to give up on waking.
+eager = [("grpc.keepalive_time_ms", 1), ("grpc.http2.max_pings_without_data", 0)]
+eager += [("grpc.keepalive_timeout_ms", 900), ("grpc.http2.ping_timeout_ms", 900)]
+channel = grpc.insecure_channel(os.environ["REFEREE_ADDRESS"], eager * (HOW == "ping_eagerly"))
 if HOW in ("wrong_token", "wrong_version"):
     report_refusal(connect(token + "x" * (HOW == "wrong_token"), 1 + (HOW == "wrong_version"))[1])
     os._exit(1)
@@ -61,6 +75,8 @@ for batch in stream:
         report_refusal(connect(token)[1])
     if HOW == "no_batches":
         assert len(batch.turns) == 1
+    if HOW == "pool" and len(batch.turns) > 5:
+        pool(batch)
     for number, turn in enumerate(batch.turns, batch.first_turn):
         rng = random.Random(turn.seed)
         strikes, choice = rng.random() < RATE, int(rng.random() * (len(turn.legal) - 1))
@@ -70,4 +86,7 @@ for batch in stream:
             outbox.put(message)
         if strikes and HOW != "twice":
             time.sleep(600)
+    if HOW == "hang_up":
+        outbox.put(None)
+        time.sleep(600)
 os._exit(0)

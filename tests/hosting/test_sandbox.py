@@ -15,6 +15,7 @@ import pytest
 
 from referee.hosting.build import build
 from referee.hosting.faults import BotFault
+from referee.hosting.grpc_link import GrpcLink
 from referee.hosting.host import Host
 from referee.hosting.limits import MOST_PROCESSES, Limits
 from referee.hosting.manifest import program_at
@@ -27,14 +28,18 @@ PATIENT = Limits(start_time=120)
 def confined(folder, code, **changes):
     folder.mkdir(exist_ok=True)
     (folder / "bot.py").write_text(f"{code}\nfrom referee import sdk\nsdk.run(print)\n")
-    return dataclasses.replace(program_at(folder), sandboxed=True, **changes)
+    return dataclasses.replace(program_at(folder), **{"sandboxed": True} | changes)
+
+
+def started(host, program):
+    return Session(GrpcLink(host, program), PATIENT).link
 
 
 def printed_by(program):
     with Host(PATIENT) as host:
-        session = Session(host, program)
-        session.close()
-        return session.last_words()
+        link = started(host, program)
+        link.close()
+        return link.last_words()
 
 
 def descendants():
@@ -99,15 +104,15 @@ children = [subprocess.Popen(["sleep", "600"]) for _ in range({MOST_PROCESSES + 
     assert set(descendants()) <= before
 
 
-@needs_sandbox
-def test_it_is_paused_while_another_bot_thinks_even_where_it_left_its_group(tmp_path):
+@pytest.mark.parametrize("sandboxed", [pytest.param(True, marks=needs_sandbox), False])
+def test_a_bot_is_paused_while_another_thinks_even_where_it_left_its_group(tmp_path, sandboxed):
     code = "import subprocess\nsubprocess.Popen(['sleep', '601'], start_new_session=True)"
     with Host(PATIENT) as host:
-        first = Session(host, confined(tmp_path / "first", code))
+        first = started(host, confined(tmp_path / "first", code, sandboxed=sandboxed))
         family = [process for process in descendants() if "bot.py" in process.cmdline()]
         (child,) = (process for process in descendants() if "601" in process.cmdline())
         assert child.status() != psutil.STATUS_STOPPED
-        second = Session(host, confined(tmp_path / "second", ""))
+        second = started(host, confined(tmp_path / "second", "", sandboxed=sandboxed))
         wait_until(lambda: {each.status() for each in (*family, child)} == {psutil.STATUS_STOPPED})
         first.close()
         second.close()

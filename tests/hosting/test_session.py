@@ -1,8 +1,8 @@
 from referee.games import find_game
+from referee.hosting.grpc_link import hosted_player
 from referee.hosting.host import Host
 from referee.hosting.limits import Limits
 from referee.hosting.manifest import builtin_program, program_at
-from referee.hosting.player import Player
 from referee.protocol import MESSAGE_BYTES
 from referee.protocol.turns import write_batch, writer_for
 from referee.protocol.v1 import referee_pb2 as pb
@@ -25,7 +25,7 @@ def small_turns(count):
 
 def ask(program, turns, counts):
     with Host(PATIENT) as host:
-        player = Player(host, program)
+        player = hosted_player(host, program)
         try:
             return player.ask(turns, counts)
         finally:

@@ -1,0 +1,39 @@
+"""How many turns a bot is sent at once, when it must answer them all within one `move_time`."""
+
+from __future__ import annotations
+
+import math
+
+from referee.hosting.limits import Limits
+
+_TURNS_REMEMBERED = 2000
+_SHARE_IF_TURN_BY_TURN = 0.05
+"""Of `move_time`. Such a bot only saves the cost of messages, so leave room for slow turns."""
+_SHARE_IF_ALL_AT_ONCE = 0.5
+"""Such a bot may need as long for one turn as for hundreds."""
+
+
+class Pacing:
+    """Starts with single turns, and sends more as the bot proves quick. No move depends on it."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.size = 1
+        self._move_time = limits.move_time
+        self._largest = limits.batch
+        self._share = _SHARE_IF_ALL_AT_ONCE
+        self._turns = self._seconds = 0.0
+
+    def answered(self, turns: int, first_answer: float, last_answer: float) -> None:
+        """Learn from a message, and the seconds after which its answers came."""
+        if first_answer < 0.8 * last_answer:
+            self._share = _SHARE_IF_TURN_BY_TURN
+        fading = _TURNS_REMEMBERED / (_TURNS_REMEMBERED + turns)
+        self._turns = self._turns * fading + turns
+        self._seconds = self._seconds * fading + last_answer
+        fitting = self._share * self._move_time * self._turns / max(self._seconds, 1e-9)
+        self.size = math.ceil(min(fitting, 2 * self._turns, self._largest))
+
+    def overran(self, turns: int) -> None:
+        """Time ran out after so many turns. That is excused, so it must not be a way of life."""
+        self._largest = max(1, self._largest // 2)
+        self.answered(max(1, turns), 0, self._move_time)
