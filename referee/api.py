@@ -7,9 +7,11 @@ from pathlib import Path
 
 from referee.errors import InputError
 from referee.files import at_home, replacing
-from referee.report.page import write_report
+from referee.report.page import write_report_on
 from referee.report.standings import format_standings
-from referee.results.tables import Results, load_results
+from referee.results.folder import STANDINGS
+from referee.results.store import open_store
+from referee.results.tables import Results, results_of
 from referee.tournament.config import load_tournament
 from referee.tournament.observer import Observer
 from referee.tournament.plan import results_folder
@@ -28,13 +30,15 @@ def run_tournament(
     tournament = load_tournament(Path(path))
     folder = at_home(out) if out else results_folder(at_home(path))
     run(tournament, folder, Observer(), workers)
-    results = load_results(folder)
-    write_standings(results)
-    write_report(folder)
+    return write_summaries(folder)
+
+
+def write_summaries(folder: Path) -> Results:
+    """Write the standings and the report, from one reading of the store."""
+    with open_store(folder) as store:
+        results = results_of(store)
+        text = format_standings(results.standings, results.head_to_head, "csv")
+        with replacing(folder / STANDINGS) as draft:
+            draft.write_text(text, encoding="utf-8", newline="")
+        write_report_on(store, results)
     return results
-
-
-def write_standings(results: Results) -> None:
-    text = format_standings(results.standings, results.head_to_head, "csv")
-    with replacing(results.folder / "standings.csv") as draft:
-        draft.write_text(text, encoding="utf-8", newline="")

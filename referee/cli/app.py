@@ -37,7 +37,8 @@ for command in (
     authors.reproduce,
     submit.submit,
 ):
-    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
+    parser = tournament.Command if command is tournament.tournament else None
+    app.command(cls=parser, short_help=(command.__doc__ or "").partition("\n")[0])(command)
 
 
 def _print_version(wanted: bool) -> None:

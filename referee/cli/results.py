@@ -103,6 +103,7 @@ def verify(
     """Deal every game again from the seed, replay it, and name any that is altered or missing."""
     from referee.games import deal
     from referee.report.text import printable
+    from referee.results.set_aside import replay_notice
     from referee.results.store import open_store
     from referee.tournament.verify import Verification
 
@@ -119,6 +120,8 @@ def verify(
         for problem in verification:
             print(printable(problem))
             problems += 1
+        if notice := replay_notice(store):
+            print(printable(notice))
     if problems:
         raise RefereeError(f"{folder} does not verify: {problems} problem(s) were found.")
     print(f"All {verification.replayed:,} stored games follow from the seed and the rules.")

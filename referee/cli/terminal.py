@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 from referee.report.text import printable
 
@@ -15,16 +16,30 @@ if TYPE_CHECKING:
 def out() -> Console:
     from rich.console import Console
 
-    return Console(markup=False, highlight=False, emoji=False)
+    class Unbreakable(Console):
+        def on_broken_pipe(self) -> None:
+            _discard(sys.stdout)
+
+    return Unbreakable(markup=False, highlight=False, emoji=False)
 
 
 def tell(text: str) -> None:
     """Print to standard error. The text may hold a stranger's words."""
-    print(printable(text, keep_newlines=True), file=sys.stderr, flush=True)
+    try:
+        print(printable(text, keep_newlines=True), file=sys.stderr, flush=True)
+    except BrokenPipeError:
+        _discard(sys.stderr)
 
 
 def warn(text: str) -> None:
     tell(f"warning: {text}")
+
+
+def _discard(stream: TextIO) -> None:
+    """Its reader has left, as `head` does, and `tee` at Ctrl-C. The work goes on unheard."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, stream.fileno())
+    os.close(nowhere)
 
 
 class Inert(io.StringIO):

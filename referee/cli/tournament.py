@@ -5,10 +5,12 @@ from __future__ import annotations
 import shlex
 import signal
 import sys
+import unicodedata
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from referee.cli import terminal
 from referee.cli.options import Format, Out, Workers
@@ -18,6 +20,20 @@ from referee.files import at_home
 
 if TYPE_CHECKING:
     from referee.tournament.plan import Tournament
+
+
+_REPLAY = "--replay-faults"
+
+
+class Command(TyperCommand):
+    """Typer has no option whose value may be left out, so this gives a bare one an empty value."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        filled = []
+        for word, following in zip(args, [*args[1:], "--"], strict=False):
+            bare = word == _REPLAY and (following.startswith("-") or following.endswith(".toml"))
+            filled.append(f"{word}=" if bare else word)
+        return super().parse_args(ctx, filled)
 
 
 def tournament(
@@ -30,6 +46,14 @@ def tournament(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
     ] = None,
+    replay_faults: Annotated[
+        list[str] | None,
+        typer.Option(
+            _REPLAY,
+            metavar="[KIND|BOT]",
+            help="Play faulted games again: all, or those of one kind of fault or one bot.",
+        ),
+    ] = None,
 ) -> None:
     """Play the games that are missing, and print the standings."""
     from referee.cli.progress import TerminalObserver
@@ -41,28 +65,37 @@ def tournament(
         raise InputError("with --scheduler the cluster decides how many workers there are")
     plan = load_tournament(file)
     folder = at_home(out or results_folder(file))
+    causes = _fault_causes(replay_faults or [], plan)
     if dry_run:
-        return _print_forecast(plan, folder, workers)
+        return _print_forecast(plan, folder, workers, causes)
     try:
         with TerminalObserver() as observer:
-            run(plan, folder, observer, workers, scheduler)
+            run(plan, folder, observer, workers, scheduler, replay_faults=causes)
     except KeyboardInterrupt:
         _after_interruption(folder)
         raise
-    _conclude(folder)
-    from referee.report.page import write_report
+    return _conclude(folder)
 
-    terminal.tell(f"Results are in {folder}. To review them, open {write_report(folder)}")
-    return None
+
+def _fault_causes(words: list[str], plan: Tournament) -> set[str]:
+    """The kinds of fault and the bots that --replay-faults names. With no word, every kind."""
+    from referee.games.options import suggest
+    from referee.hosting.faults import FaultKind
+
+    kinds = [kind.value for kind in FaultKind]
+    causes = {unicodedata.normalize("NFC", word.strip()) for word in words}
+    for word in causes - {"", *kinds, *plan.names}:
+        hint = suggest(word, [*kinds, *plan.names])
+        raise InputError(f'{_REPLAY}: "{word}" is neither a kind of fault nor a bot. {hint}')
+    return set(kinds) if "" in causes else causes
 
 
 def _conclude(folder: Path) -> None:
-    from referee.api import write_standings
-    from referee.results.tables import load_results
+    from referee.api import write_summaries
+    from referee.results.folder import REPORT
 
-    results = load_results(folder)
-    show_standings(results, Format.TABLE)
-    write_standings(results)
+    show_standings(write_summaries(folder), Format.TABLE)
+    terminal.tell(f"Results are in {folder}. To review them, open {folder / REPORT}")
 
 
 def _after_interruption(folder: Path) -> None:
@@ -77,16 +110,18 @@ def _after_interruption(folder: Path) -> None:
         terminal.tell("No game had been played yet.")
 
 
-def _print_forecast(plan: Tournament, folder: Path, workers: int | None) -> None:
+def _print_forecast(plan: Tournament, folder: Path, workers: int | None, causes: set[str]) -> None:
     from referee.hosting.cores import default_workers
     from referee.tournament.forecast import forecast
 
     workers = workers or default_workers(plan.limits.threads)
-    expected = forecast(plan, folder, workers)
+    expected = forecast(plan, folder, workers, causes)
     print(f"{plan.game.title}, {plan.game.players} at a table, {len(plan.programs)} bots")
     print(f"tables: {expected.tables}")
     print(f"deals per table: {plan.deals}")
     print(f"games: {expected.games}")
+    if causes:
+        print(f"games to play again for their faults: {expected.replays}")
     print(f"workers: {workers}")
     print(f"process starts: about {expected.process_starts}")
     print(f"peak processes: at most {expected.peak_processes}")

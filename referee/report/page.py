@@ -22,8 +22,10 @@ from referee.report.standings import plain_rows
 from referee.report.text import printable
 from referee.report.units import counted, duration
 from referee.results.database import FILE_NAME
+from referee.results.folder import REPORT
+from referee.results.set_aside import replay_notice
 from referee.results.store import Store, open_store
-from referee.results.tables import results_of
+from referee.results.tables import Results, results_of
 
 _HERE = Path(__file__).parent
 _STYLES = ("page.css", "figures.css", "viewer.css", "felt.css")
@@ -33,36 +35,40 @@ _SCRIPTS = ("dom.js", "page.js", "cards.js", "reel.js", "{layout}.js", "viewer.j
 def write_report(folder: Path, output: Path | None = None) -> Path:
     """Write the report on the results in `folder`, by default as its report.html."""
     with open_store(folder) as store:
-        results = results_of(store)
-        redact = Redactor(store)
-        standings = plain_rows(results.standings)
-        for row in standings:
-            row["withdrawn"] = redact(row["bot"], row["withdrawn"])
-        digest = faults.digest(results.faults, redact)
-        selection = Selection(store, redact)
-        ranking = [row["bot"] for row in standings]
-        selection.add_highlights(highlights(results.seats, ranking, digest.games))
-        selection.add_others()
-        limits = store.settings["limits"]
-        page = _render(
-            "report.html",
-            store,
-            selection,
-            opening=next(iter(selection.reels), None),
-            standings=standings,
-            warnings=results.warnings,
-            rated_games=results.seats["game"].nunique(),
-            rated_deals=results.seats["deal"].nunique(),
-            played=store.count_played(),
-            elo_axis=figures.elo_axis(standings),
-            time_axis=figures.time_axis(standings, limits["move_time"]),
-            heat_map=figures.heat_map(results.head_to_head),
-            seat_records=figures.seat_records(results.seats),
-            faults=digest,
-            limits=limits,
-            entrants=[(bot.name, bot.version, bot.program.get("author")) for bot in store.field],
-        )
-        return _write(page, output or store.folder / "report.html")
+        return write_report_on(store, results_of(store), output)
+
+
+def write_report_on(store: Store, results: Results, output: Path | None = None) -> Path:
+    redact = Redactor(store)
+    standings = plain_rows(results.standings)
+    for row in standings:
+        row["withdrawn"] = redact(row["bot"], row["withdrawn"])
+    digest = faults.digest(results.faults, redact)
+    selection = Selection(store, redact)
+    ranking = [row["bot"] for row in standings]
+    selection.add_highlights(highlights(results.seats, ranking, digest.games))
+    selection.add_others()
+    limits = store.settings["limits"]
+    page = _render(
+        "report.html",
+        store,
+        selection,
+        opening=next(iter(selection.reels), None),
+        standings=standings,
+        warnings=results.warnings,
+        rated_games=results.seats["game"].nunique(),
+        rated_deals=results.seats["deal"].nunique(),
+        played=store.count_played(),
+        elo_axis=figures.elo_axis(standings),
+        time_axis=figures.time_axis(standings, limits["move_time"]),
+        heat_map=figures.heat_map(results.head_to_head),
+        seat_records=figures.seat_records(results.seats),
+        faults=digest,
+        replayed=replay_notice(store),
+        limits=limits,
+        entrants=[(bot.name, bot.version, bot.program.get("author")) for bot in store.field],
+    )
+    return _write(page, output or store.folder / REPORT)
 
 
 def write_replay(folder: Path, game: int, output: Path | None = None) -> Path:

@@ -41,7 +41,7 @@ class SeatResult(NamedTuple):
 
 
 class Play(NamedTuple):
-    """One playing of a game. A game is played again only when a bot's withdrawal changes it."""
+    """One playing of a game. Another follows if a withdrawal changes it, or it is set aside."""
 
     game: int
     stand_ins: int

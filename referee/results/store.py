@@ -23,6 +23,8 @@ _GAME_COLUMNS = """
     games.id, tbl, deal, rotation, lineup, deals.names, deals.number,
     plays.id, stand_ins, checksum, moves
 """
+COUNTED = "plays CROSS JOIN games ON games.id = plays.game AND games.play = plays.id"
+"""Found from the plays, as far more games may have been planned than played."""
 _LARGEST_ID = 2**63 - 1
 
 
@@ -90,10 +92,14 @@ class Store:
     def has_plays(self) -> bool:
         return self.sql("SELECT 1 FROM plays").fetchone() is not None
 
-    def count_played(self) -> int:
+    def last_play(self) -> int:
+        """A mark for `count_played`: the id of the play that was stored last."""
+        return int(self.sql("SELECT coalesce(max(id), 0) FROM plays").fetchone()[0])
+
+    def count_played(self, up_to: int = _LARGEST_ID) -> int:
         """How many games of the current schedule are in, rated yet or not."""
-        query = "SELECT count(*) FROM games WHERE position IS NOT NULL AND play IS NOT NULL"
-        return int(self.sql(query).fetchone()[0])
+        query = f"SELECT count(*) FROM {COUNTED} WHERE position IS NOT NULL AND plays.id <= ?"
+        return int(self.sql(query, [up_to]).fetchone()[0])
 
     def rated_games(self) -> Iterator[StoredGame]:
         return self._games("rated_games AS games", "plays.id = games.play", "ORDER BY games.id")
@@ -105,6 +111,7 @@ class Store:
     def game(self, number: int) -> StoredGame:
         """Any stored game, rated or not."""
         clause = "WHERE games.id = ? ORDER BY plays.id IS games.play DESC, stand_ins DESC"
+        clause += ", plays.id DESC"
         for game in self._games("games", "plays.game = games.id", clause, _clamp(number)):
             return game
         first, last = self.sql("SELECT min(game), max(game) FROM plays").fetchone()
@@ -122,15 +129,23 @@ class Store:
 
     def faults(self) -> Iterator[FaultRow]:
         """Those of the current schedule, in its order."""
+        return self._fault_rows("plays.id = games.play")
+
+    def faults_set_aside(self) -> Iterator[FaultRow]:
+        """Those of the current schedule whose games the organiser had played again."""
+        return self._fault_rows("plays.id IN set_aside")
+
+    def unexplained_replays(self) -> list[int]:
+        """Games with a play that neither counts nor had a reason to be played again."""
         rows = self.sql("""
-            SELECT faults.id, games.id, turn, faults.seat, bots.name, kind, seconds, message, output
-            FROM faults JOIN plays ON plays.id = faults.play
-            JOIN games ON games.id = plays.game AND games.play = plays.id
-            JOIN seats ON seats.play = faults.play AND seats.seat = faults.seat
-            JOIN bots ON bots.id = seats.bot
-            WHERE position IS NOT NULL ORDER BY position, turn
+            SELECT game FROM plays WHERE stand_ins >= 0 AND id NOT IN set_aside
+            GROUP BY game, stand_ins HAVING count(*) > 1
+            UNION SELECT game FROM plays WHERE id IN set_aside AND (
+                id NOT IN (SELECT play FROM faults)
+                OR id IS (SELECT play FROM games WHERE games.id = game)
+            )
         """)
-        return map(FaultRow._make, rows)
+        return [game for (game,) in rows]
 
     def seat_rows(self) -> sqlite3.Cursor:
         """For each seat of a rated game: game, table, deal, rotation, seat, bot id, SeatResult."""
@@ -163,6 +178,17 @@ class Store:
 
     def names_in(self, lineup: str) -> tuple[str, ...]:
         return tuple(self.bots[int(bot)].name for bot in lineup.split(","))
+
+    def _fault_rows(self, condition: str) -> Iterator[FaultRow]:
+        rows = self.sql(f"""
+            SELECT faults.id, games.id, turn, faults.seat, bots.name, kind, seconds, message, output
+            FROM faults CROSS JOIN plays ON plays.id = faults.play
+            CROSS JOIN games ON games.id = plays.game
+            JOIN seats ON seats.play = faults.play AND seats.seat = faults.seat
+            JOIN bots ON bots.id = seats.bot
+            WHERE position IS NOT NULL AND {condition} ORDER BY position, plays.id, turn
+        """)
+        return map(FaultRow._make, rows)
 
     def _games(self, games: str, plays: str, clause: str, *values: int) -> Iterator[StoredGame]:
         rows = self.sql(

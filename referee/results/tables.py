@@ -15,6 +15,7 @@ import pandas as pd
 from referee import ratings
 from referee.results.export import SEAT_COLUMNS
 from referee.results.records import SeatResult
+from referee.results.set_aside import replay_notice
 from referee.results.store import FaultRow, Store, open_store
 
 _KEYS = ("game", "table", "deal", "rotation", "seat", "bot")
@@ -90,6 +91,8 @@ def results_of(store: Store) -> Results:
         warnings += (
             "This tournament is not finished. A deal counts once all its rotations are in.",
         )
+    if replayed := replay_notice(store):
+        warnings += (replayed,)
     standings = _standings(store, rated.table, seats, faults)
     return Results(store.folder.absolute(), standings, rated.head_to_head, faults, warnings, seats)
 

@@ -5,16 +5,23 @@ from __future__ import annotations
 import contextlib
 import json
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from referee.results import database
+from referee.results import database, formats
 from referee.results.records import Play
-from referee.results.store import Store
+from referee.results.store import COUNTED, Store
 
 StandIns = Callable[[str, int], int]
 """For a game's lineup and position, the seats that stand-ins must have, as bits."""
+MissingRow = tuple[int, int, int, int, int, str]
+"""A game's id, position, deal, deal number, rotation and lineup."""
+
+_MISSING = """
+    SELECT games.id, position, deal, number, rotation, lineup
+    FROM games CROSS JOIN deals ON deals.id = deal WHERE position IS NOT NULL AND play IS NULL
+"""
 
 
 class Writer(Store):
@@ -33,6 +40,11 @@ class Writer(Store):
         with self._connection:
             self.sql("BEGIN IMMEDIATE")
             yield
+
+    def upgrade(self) -> None:
+        """Give the store today's format, as it must have before games are added or set aside."""
+        with self.transaction():
+            formats.upgrade(self._connection)
 
     def save_settings(self, settings: Mapping[str, Any]) -> None:
         for key, value in settings.items():
@@ -83,26 +95,43 @@ class Writer(Store):
     def deal_id(self, names: Sequence[str], number: int) -> int:
         return self._id_of("deals", names=json.dumps(names), number=number)
 
-    def schedule(self, deal: int, table: int, rotation: int, lineup: str, position: int) -> None:
-        self.sql(
+    def schedule(self, games: Iterable[tuple[int, int, int, str, int]]) -> None:
+        """Each is a deal, a table, a rotation, a lineup and a position."""
+        self._connection.executemany(
             "INSERT INTO games (deal, tbl, rotation, lineup, position) VALUES (?, ?, ?, ?, ?)"
             " ON CONFLICT (deal, tbl, rotation, lineup) DO UPDATE SET position = excluded.position",
-            [deal, table, rotation, lineup, position],
+            games,
         )
 
-    def missing(self, after: int, most: int) -> list[tuple[int, int, int, int, int, str]]:
-        """Unplayed games in schedule order: id, position, deal, deal number, rotation, lineup."""
-        query = """
-            SELECT games.id, position, deal, number, rotation, lineup
-            FROM games CROSS JOIN deals ON deals.id = deal
-            WHERE position IS NOT NULL AND play IS NULL AND position > ? ORDER BY position LIMIT ?
-        """
-        return self.sql(query, [after, most]).fetchall()
+    def missing_at(self, table: int, after: int, most: int) -> list[MissingRow]:
+        """A table's unplayed games after a position, in schedule order."""
+        query = f"{_MISSING} AND tbl = ? AND position > ? ORDER BY position LIMIT ?"
+        return self.sql(query, [table, after, most]).fetchall()
+
+    def missing_of_begun_deals(self) -> list[MissingRow]:
+        """The unplayed rotations that keep played ones from being rated."""
+        begun = f"SELECT deal, tbl FROM {COUNTED} WHERE position IS NOT NULL"
+        return self.sql(f"{_MISSING} AND (deal, tbl) IN ({begun})").fetchall()
+
+    def first_missing(self) -> list[tuple[str, int]]:
+        """The lineup and position of each table's first unplayed game."""
+        return self.sql("""
+            SELECT lineup, min(position) FROM games
+            WHERE position IS NOT NULL AND play IS NULL GROUP BY tbl
+        """).fetchall()
+
+    def played_by_table(self) -> dict[tuple[str, ...], int]:
+        rows = self.sql(f"""
+            SELECT names, count(*) FROM {COUNTED} CROSS JOIN tables ON tables.id = tbl
+            WHERE position IS NOT NULL GROUP BY tbl
+        """)
+        return {tuple(json.loads(names)): games for names, games in rows}
 
     def add(self, play: Play, due: StandIns) -> bool:
         """Store a play, unless it is there already. Returns whether it is one that counts."""
         key = [play.game, play.stand_ins]
         query = "SELECT 1 FROM plays WHERE game = ? AND stand_ins = ? AND stand_ins >= 0"
+        query += " AND id NOT IN set_aside"
         if self.sql(query, key).fetchone():
             return False
         query = "SELECT lineup, position FROM games WHERE id = ?"
@@ -127,8 +156,30 @@ class Writer(Store):
             SELECT position, lineup, stand_ins, seat
             FROM faults CROSS JOIN plays ON plays.id = faults.play
             CROSS JOIN games ON games.id = plays.game
-            WHERE position IS NOT NULL ORDER BY position, turn
+            WHERE position IS NOT NULL AND plays.id NOT IN set_aside ORDER BY position, turn
         """).fetchall()
+
+    def set_aside(self, causes: Collection[str]) -> int:
+        """Discount the scheduled plays with a fault of one of these kinds or bots.
+
+        That includes plays which do not count today, but would if a withdrawal were lifted.
+        Returns how many games lost their result. `withdraw` must follow.
+        """
+        rows = self.sql("""
+            SELECT plays.id, plays.id IS games.play, kind, name
+            FROM faults CROSS JOIN plays ON plays.id = faults.play
+            CROSS JOIN games ON games.id = plays.game
+            JOIN seats ON seats.play = faults.play AND seats.seat = faults.seat
+            JOIN bots ON bots.id = seats.bot
+            WHERE position IS NOT NULL AND stand_ins >= 0 AND plays.id NOT IN set_aside
+        """).fetchall()
+        plays = {
+            play: counts for play, counts, kind, bot in rows if kind in causes or bot in causes
+        }
+        if plays:
+            self.upgrade()
+            self._connection.executemany("INSERT INTO set_aside VALUES (?)", zip(plays))
+        return sum(plays.values())
 
     def withdraw(self, reasons: Mapping[str, str], due: StandIns) -> None:
         """Make these the withdrawn bots, and let only plays with the stand-ins `due` count."""
@@ -140,7 +191,8 @@ class Writer(Store):
         self.sql("""
             UPDATE games SET play = (
                 SELECT id FROM plays WHERE game = games.id AND stand_ins = due(lineup, position)
-            ) WHERE position IS NOT NULL
+                    AND id NOT IN set_aside
+            ) WHERE id IN (SELECT game FROM plays) AND position IS NOT NULL
         """)
 
     def _id_of(self, table: str, **values: str | int) -> int:

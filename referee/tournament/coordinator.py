@@ -45,6 +45,7 @@ class Coordinator:
         self._employed: set[Hashable] = set()
         self._unsaved: list[Play] = []
         self._losses = 0
+        self._overloaded = False
         self._most_at_once = 0
         self._faulty: set[str] = set()
         self._announced = set(ledger.withdrawn)
@@ -60,7 +61,7 @@ class Coordinator:
         enough = enough or (lambda: False)
         self._observer.progress(ledger.played, ledger.total)
         while ledger.played < ledger.total and not enough():
-            self._dispatcher = Dispatcher(ledger.missing, self._pace, cautious)
+            self._dispatcher = Dispatcher(ledger, self._roster.programs, self._pace, cautious)
             self._busy, self._employed = {}, set()
             with contextlib.closing(hire()) as crew, contextlib.suppress(_BotEdited):
                 try:
@@ -144,7 +145,7 @@ class Coordinator:
                 self._take_in(assignment, message)
             if isinstance(message, Lost) or message.done:
                 self._pace.learn(assignment.finished)
-                self._dispatcher.release(worker)
+                self._dispatcher.release(worker, len(assignment.finished))
                 ended.append((self._busy.pop(worker).task, message))
         return ended
 
@@ -158,6 +159,13 @@ class Coordinator:
 
     def _take_in(self, assignment: _Assignment, progress: Progress) -> None:
         append_logs(self._results, progress.output)
+        if progress.overloaded and not self._overloaded:
+            self._overloaded = True
+            self._observer.warn(
+                "the machine is overloaded: other programs keep the bots waiting for their cores. "
+                "That time is not charged, but a bot that stops thinking by its own wall clock "
+                "gets less done."
+            )
         self._unsaved += progress.plays
         for play in progress.plays:
             self._losses = 0

@@ -1,28 +1,45 @@
 """Cutting the missing games into units, and choosing which worker gets which.
 
-Games are taken from the schedule a wave at a time, and a wave is sorted into one lane for each
-rotation. Within a lane no deal repeats, so a worker that keeps to its lane keeps its processes.
-Large units fill messages, and large waves save restarts; but a deal is rated only when its whole
-wave is in. So both are sized by how fast the bots have proved to be. No result depends on that.
+Games are taken a wave at a time, and a wave is sorted into one lane for each rotation. Within a
+lane no deal repeats, so a worker that keeps to its lane keeps its processes. Large units fill
+messages, and large waves save restarts; but a deal is rated only when its whole wave is in. So a
+wave is kept small beside what is stored already. No result depends on any of that.
 """
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from statistics import fmean
+from typing import Protocol
 
 from referee.results.records import Play
 from referee.tournament.unit import Pairing
 
 LARGEST_UNIT = 1024
 _LARGEST_WAVE = 16_384
-_FIRST_CAUTIOUS_WAVE = 96
+_CAUTIOUS_WAVE = 96
+_MOST_UNRATED = 0.2
+"""For each stored game. Aims at a sixth of all, which leaves room for waves that overlap."""
+_EARLY_SECONDS = 12
+"""Nobody reads the standings before this, so a wave that will end by then may be larger."""
 _UNIT_OF_STRANGERS = 4
 _GUESSED_GAME_SECONDS = 8
 _SECONDS_TO_RESTART = 0.3
 _SECONDS_PER_MESSAGE = 0.002
+
+
+class WorkSource(Protocol):
+    @property
+    def played(self) -> int: ...
+
+    def missing(self, most: int, in_play: Collection[int]) -> list[Pairing]:
+        """Whole deals of about `most` games in all. Fewer only if they are urgent or the last."""
+
+    def reconsider(self) -> None:
+        """Games that `missing` gave will not be recorded, and must come up again."""
 
 
 class Pace:
@@ -31,6 +48,7 @@ class Pace:
     def __init__(self) -> None:
         self._seconds: dict[str, float] = {}
         self._usual = 0.0
+        self.usual_game = float(_GUESSED_GAME_SECONDS)
 
     def learn(self, games: Sequence[tuple[Pairing, Play]]) -> None:
         spent = defaultdict(list)
@@ -45,10 +63,12 @@ class Pace:
             for bot, taken in zip(pairing.bots, seconds, strict=True):
                 spent[bot].append(taken)
         self._seconds |= {bot: fmean(times) for bot, times in spent.items()}
-        self._usual = fmean(self._seconds.values() or [0])
+        if games:
+            self._usual = fmean(self._seconds.values())
+            self.usual_game = 1e-6 + self._usual * len(games[0][0].bots)
 
-    def knows(self, pairing: Pairing) -> bool:
-        return all(bot in self._seconds for bot in pairing.bots)
+    def knows(self, bots: Collection[str]) -> bool:
+        return all(bot in self._seconds for bot in bots)
 
     def estimate(self, pairing: Pairing) -> float:
         """The seconds that a game is likely to take."""
@@ -59,23 +79,28 @@ class Pace:
 
 class Dispatcher:
     def __init__(
-        self, missing: Callable[[], Iterator[Pairing]], pace: Pace, cautious: bool = False
+        self, source: WorkSource, bots: Collection[str], pace: Pace, cautious: bool = False
     ) -> None:
-        """Be `cautious` if the run may stop early: waves then start small and grow by halves."""
-        self._missing = missing
-        self._most_games = _FIRST_CAUTIOUS_WAVE if cautious else _LARGEST_WAVE
+        """Be `cautious` if the run may stop early, so that few games are played in vain."""
+        self._source = source
+        self._bots = bots
         self._pace = pace
+        self._cautious = cautious
+        self._played_before = source.played
         self._lanes: dict[int, deque[Pairing]] = {}
         self._lane_of: dict[Hashable, int] = {}
         self._out: dict[Hashable, list[Pairing]] = {}
+        self._rotations = 1
+        self._largest_unit = LARGEST_UNIT
         self._last_wave = False
+        source.reconsider()
 
     def take(self, worker: Hashable, workers: int, elapsed: float) -> list[Pairing]:
         """The next games for a free worker; none if all that are missing are being played."""
         # What an interruption may cost, and how stale the standings may be, grows with the run.
         horizon = min(max(elapsed / 4, 15), 120)
         if not self._lanes:
-            self._load_wave(horizon, workers)
+            self._load_wave(self._wave_size(horizon, workers, elapsed), workers)
         if not self._lanes:
             return []
         if self._lane_of.get(worker) not in self._lanes:
@@ -91,16 +116,18 @@ class Dispatcher:
             del self._lanes[rotation]
         return unit
 
-    def release(self, worker: Hashable) -> None:
-        """The worker's unit has ended. What it left unplayed comes up again in a later wave."""
-        self._out.pop(worker, None)
+    def release(self, worker: Hashable, finished: int) -> None:
+        """The worker's task has ended. What it left unplayed comes up again in the next wave."""
+        if finished < len(self._out.pop(worker, ())):
+            self._source.reconsider()
 
     def discard_wave(self) -> None:
         self._lanes = {}
+        self._source.reconsider()
 
     def _unit_size(self, first: Pairing, horizon: float, workers: int) -> int:
-        size = min(LARGEST_UNIT, math.ceil(horizon / self._pace.estimate(first)))
-        if not self._pace.knows(first):
+        size = min(self._largest_unit, math.ceil(horizon / self._pace.estimate(first)))
+        if not self._pace.knows(first.bots):
             size = min(size, _UNIT_OF_STRANGERS)
         if self._last_wave and len(self._lanes) < workers:
             # Share out the end, so that no worker is left with all of it.
@@ -108,19 +135,32 @@ class Dispatcher:
             size = min(size, max(math.ceil(left / workers), math.ceil(size / 8)))
         return size
 
-    def _load_wave(self, horizon: float, workers: int) -> None:
+    def _wave_size(self, horizon: float, workers: int, elapsed: float) -> int:
+        played = self._source.played
+        # At worst, all rotations but one are in. In a solitaire, one bot is ahead of the others.
+        parts = self._rotations if self._rotations > 1 else min(2, len(self._bots))
+        size = _MOST_UNRATED * played * parts / (parts - 1) if parts > 1 else math.inf
+        if self._pace.knows(self._bots):
+            rate = (played - self._played_before) / elapsed
+            size = max(size, rate * (_EARLY_SECONDS - elapsed))
+        # Games that are still out use up that room, but must not starve the other workers.
+        size = max(size - sum(map(len, self._out.values())), size / workers)
+        if self._cautious:
+            size = min(size, max(_CAUTIOUS_WAVE, played / 2))
+        in_time = horizon * max(self._rotations, workers) / self._pace.usual_game
+        deals = int(min(size, in_time, _LARGEST_WAVE) / self._rotations)
+        return max(1, deals) * self._rotations
+
+    def _load_wave(self, size: int, workers: int) -> None:
         in_play = {pairing.game for unit in self._out.values() for pairing in unit}
+        wave = self._source.missing(size, in_play)
         lanes: dict[int, deque[Pairing]] = defaultdict(deque)
-        seconds, games = 0.0, 0
-        self._last_wave = True
-        for pairing in self._missing():
-            if pairing.game in in_play:
-                continue
-            full = seconds >= horizon * max(len(lanes), workers) or games >= self._most_games
-            if full and pairing.rotation == 0:
-                self._last_wave = False
-                break
+        by_table = defaultdict(list)
+        for pairing in wave:
+            by_table[frozenset(pairing.bots)].append(pairing)
+        for pairing in itertools.chain.from_iterable(by_table.values()):
             lanes[pairing.rotation].append(pairing)
-            seconds, games = seconds + self._pace.estimate(pairing), games + 1
         self._lanes = dict(lanes)
-        self._most_games = min(self._most_games + games // 2, _LARGEST_WAVE)
+        self._rotations = max(self._rotations, len(lanes))
+        self._largest_unit = min(LARGEST_UNIT, math.ceil(len(wave) / workers))
+        self._last_wave = len(wave) < size

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,21 +13,24 @@ from typing import Any
 from referee.results.database import NoResults
 from referee.results.store import open_store
 from referee.tournament.dispatch import Dispatcher, Pace
+from referee.tournament.even_order import EvenOrder
 from referee.tournament.opening import schedule_of, settle_settings
 from referee.tournament.plan import Tournament
 from referee.tournament.pool import MOST_PROCESSES, Pool
-from referee.tournament.schedule import Schedule
+from referee.tournament.schedule import Schedule, Table
 from referee.tournament.unit import Pairing, Unit
 
 _MOST_GAMES_SIMULATED = 50_000
+_SECONDS_TO_START = 0.2
 
 
 @dataclass(frozen=True)
 class Forecast:
     tables: int
     games: int
+    replays: int
     process_starts: int
-    """For quick bots without faults. Slow bots get smaller waves, and so are restarted more."""
+    """For quick bots without faults. Slow bots get smaller waves, and so may be restarted more."""
     peak_processes: int
 
 
@@ -37,25 +41,69 @@ def most_processes(schedule: Schedule, bots: int) -> int:
     return min(MOST_PROCESSES, bots * copies * max(map(len, schedule.cycle)))
 
 
-def forecast(tournament: Tournament, results: Path, workers: int) -> Forecast:
+def forecast(
+    tournament: Tournament, results: Path, workers: int, replay_faults: Collection[str]
+) -> Forecast:
     stored: Mapping[str, Any] = {}
+    replays: set[int] = set()
     with contextlib.suppress(NoResults), open_store(results) as store:
         stored = store.settings if store.has_plays() else {}
+        replays = {f.game for f in store.faults() if {f.kind, f.bot}.intersection(replay_faults)}
     settings = settle_settings(tournament, stored, results)
     schedule = schedule_of(settings, tournament.game, tournament.names)
     limit = most_processes(schedule, len(tournament.programs))
     simulated = min(schedule.games, _MOST_GAMES_SIMULATED)
     starts, evicted = _simulate(schedule, simulated, workers, limit)
     starts += evicted * (schedule.games - simulated) // simulated
-    return Forecast(len(schedule.tables), schedule.games, starts, workers * limit)
+    return Forecast(len(schedule.tables), schedule.games, len(replays), starts, workers * limit)
 
 
 class _Instant(Pace):
-    def knows(self, pairing: Pairing) -> bool:
+    def __init__(self) -> None:
+        self.usual_game = 0.01
+
+    def knows(self, bots: Collection[str]) -> bool:
         return True
 
     def estimate(self, pairing: Pairing) -> float:
-        return 0.01
+        return self.usual_game
+
+
+class ImaginedWork:
+    """A schedule as a source of work, with no store. Games are numbered, but not as a run would."""
+
+    def __init__(self, schedule: Schedule) -> None:
+        self.played = 0
+        self._schedule = schedule
+        self._numbers = {table: number for number, table in enumerate(schedule.tables)}
+        self._deals_given: Counter[Table] = Counter()
+        self._order = EvenOrder(self, schedule.tables)
+
+    def missing(self, most: int, in_play: Collection[int]) -> list[Pairing]:
+        games = self._order.take(most, in_play)
+        self._deals_given.update(tuple(sorted(set(g.bots))) for g in games if g.rotation == 0)
+        return games
+
+    def reconsider(self) -> None:
+        """No imagined game is ever lost."""
+
+    def played_by_table(self) -> Mapping[Table, int]:
+        return {}
+
+    def missing_of_begun_deals(self) -> Iterable[Pairing]:
+        return ()
+
+    def missing_at(self, table: Table) -> Iterator[Pairing]:
+        cycle, deals = self._schedule.cycle, self._schedule.deals
+        most_rotations = max(map(len, cycle))
+        for index in range(self._deals_given[table], deals):
+            deal = index * len(self._numbers) + self._numbers[table]
+            for rotation, seats in enumerate(cycle[index % len(cycle)]):
+                game, bots = deal * most_rotations + rotation, tuple(table[bot] for bot in seats)
+                yield Pairing(game, game, deal, index + 1, rotation, bots, stand_ins=0)
+
+    def plan_more(self) -> bool:
+        return False
 
 
 def _simulate(schedule: Schedule, games: int, workers: int, limit: int) -> tuple[int, int]:
@@ -63,21 +111,14 @@ def _simulate(schedule: Schedule, games: int, workers: int, limit: int) -> tuple
     started: list[str] = []
     ended: list[None] = []
     pools = [Pool(limit, started.append, ended.append) for _ in range(workers)]
-    missing = dict(enumerate(itertools.islice(_pairings(schedule), games)))
-    dispatcher = Dispatcher(lambda: iter(missing.values()), _Instant())
+    work = ImaginedWork(schedule)
+    dispatcher = Dispatcher(work, {bot for table in schedule.tables for bot in table}, _Instant())
     for worker in itertools.cycle(range(workers)):
-        if not missing:
+        if work.played >= games:
             break
-        dispatcher.release(worker)
-        if pairings := dispatcher.take(worker, workers, elapsed=0):
+        elapsed = _SECONDS_TO_START * (1 + len(started) / workers)
+        if pairings := dispatcher.take(worker, workers, elapsed):
             pools[worker].seat(Unit(pairings, {}))
-            for pairing in pairings:
-                del missing[pairing.game]
+            work.played += len(pairings)
+            dispatcher.release(worker, len(pairings))
     return len(started), len(ended)
-
-
-def _pairings(schedule: Schedule) -> Iterator[Pairing]:
-    games = itertools.count()
-    for deal, fixture in enumerate(schedule.fixtures()):
-        for (rotation, bots), game in zip(enumerate(fixture.seatings), games, strict=False):
-            yield Pairing(game, game, deal, fixture.number, rotation, bots, stand_ins=0)

@@ -21,7 +21,7 @@ def append_logs(results: Path, output: Mapping[str, bytes]) -> None:
         path = log_path(results, bot)
         # A log is not worth ending a run for. If the disk is full, the store will say so.
         with contextlib.suppress(OSError):
-            path.parent.mkdir(exist_ok=True)
+            path.parent.mkdir(0o700, exist_ok=True)  # A bot may print its cards and its code.
             with path.open("a+b") as log:
                 if log.tell() + len(printed) > LOG_BYTES:
                     log.seek(0)

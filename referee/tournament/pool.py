@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from referee.tournament.unit import Slot, Unit
 
-MOST_PROCESSES = 24
+MOST_PROCESSES = 48
 """Live bot processes of one worker."""
 
 T = TypeVar("T")

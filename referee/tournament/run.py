@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
 from referee.hosting import cores
+from referee.results.folder import remove_summaries
 from referee.results.store import Store
 from referee.results.writer import Writer, open_writer
 from referee.tournament.coordinator import Coordinator
@@ -29,11 +30,13 @@ def run(
     workers: int | None = None,
     scheduler: str | None = None,
     enough: Callable[[Store], int | None] | None = None,
+    replay_faults: Collection[str] = (),
 ) -> None:
     """Play every missing game, on `workers` processes or on the cluster of a Dask `scheduler`.
 
     `enough` is asked as games come in. Once it returns a number of deals, the tournament is cut
-    down to those and ends.
+    down to those and ends. Games with a fault of a kind or a bot in `replay_faults` are set aside
+    and played again.
     """
     with (
         contextlib.closing(Roster(tournament, results)) as roster,
@@ -46,6 +49,17 @@ def run(
         ledger, setup = _open(tournament, roster, store)
         observer.note(f"Seed hash: {store.settings['seed_hash']}")
         _warn_of_known_deals(roster, store, observer)
+        if replay_faults:
+            observer.note(
+                f"Games to play again for their faults: {ledger.set_aside(replay_faults):,}"
+            )
+        if ledger.played < ledger.total:
+            store.upgrade()
+        last_old_play = store.last_play()
+
+        def started() -> None:
+            remove_summaries(results)
+            provisional.close()
 
         def hire() -> Crew:
             current = dataclasses.replace(setup, programs=dict(roster.programs))
@@ -56,13 +70,26 @@ def run(
             return LocalCrew(current, _crew_size(workers, setup.limits.threads, observer))
 
         coordinator = Coordinator(ledger, roster, results, observer)
-        coordinator.play(hire, provisional.close, enough and partial(enough, store))
+        try:
+            coordinator.play(hire, started, enough and partial(enough, store))
+        except KeyboardInterrupt:
+            _tell_counts(store, last_old_play, observer)
+            raise
         with store.transaction():
             if enough and (deals := enough(store)):
                 store.save_settings({"deals": deals})
                 shorter = schedule_of(store.settings, tournament.game, tournament.names)
                 Ledger(store, shorter, tournament.limits.max_faults)
             store.save_settings({"finished": True})
+        _tell_counts(store, last_old_play, observer)
+
+
+def _tell_counts(store: Writer, last_old_play: int, observer: Observer) -> None:
+    reused = store.count_played(up_to=last_old_play)
+    played = store.count_played() - reused
+    observer.note(
+        f"Played {played:,} game{'s' * (played != 1)}, and reused {reused:,} stored earlier."
+    )
 
 
 def _open(tournament: Tournament, roster: Roster, store: Writer) -> tuple[Ledger, Setup]:
@@ -102,6 +129,6 @@ def _crew_size(asked: int | None, threads: int, observer: Observer) -> int:
     if asked and asked > fair:
         observer.warn(
             f"{asked} workers are more than the cores allow ({fair}), so bots will share a core "
-            "and may time out through no fault of their own."
+            "and wait for each other."
         )
     return asked or fair

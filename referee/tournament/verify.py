@@ -26,6 +26,8 @@ class Verification:
 
     def __iter__(self) -> Iterator[str]:
         yield from self._check_schedule()
+        for number in self._store.unexplained_replays():
+            yield f"game {number} was altered: it was played again without the record saying why"
         for game in self._store.every_play():
             self.replayed += 1
             try:

@@ -11,11 +11,13 @@ from pathlib import Path
 import pytest
 
 from referee import InputError, load_results
+from referee.report.page import write_report
 from referee.results.export import EXPORTS
+from referee.results.formats import FORMAT
 from referee.results.records import pack_moves, unpack_moves
 from referee.results.store import open_store
 from referee.tournament.verify import Verification
-from tests.cups import Cup, builtin, referee
+from tests.cups import Cup, bot, builtin, referee
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 """Written by the first release. Never make these anew: every later one must open them."""
@@ -55,10 +57,21 @@ def test_a_run_adds_to_a_format_1_store(folder, tmp_path):
     )
     assert cup.play().seats["game"].min() > max(game for _, game, *_ in old)
     assert change(folder, "SELECT * FROM plays")[: len(old)] == old
+    assert change(folder, "PRAGMA user_version") == [(FORMAT,)]
+    assert problems(folder) == []
+
+
+def test_a_format_1_store_keeps_its_format_until_a_game_is_added(folder, tmp_path):
+    before = (folder / "results.sqlite").read_bytes()
+    write_report(folder)
+    assert (folder / "results.sqlite").read_bytes() == before
+    with pytest.raises(InputError, match="cannot start"):
+        Cup(tmp_path, [builtin("random"), bot("unstartable")], rules={"hands": 2}).play()
+    assert change(folder, "PRAGMA user_version") == [(1,)]
 
 
 def newer(file):
-    change(file.parent, "PRAGMA user_version = 2")
+    change(file.parent, "PRAGMA user_version = 3")
 
 
 def foreign(file):
@@ -81,7 +94,7 @@ def scribbled(file):
 @pytest.mark.parametrize(
     ("spoil", "told"),
     [
-        (newer, "format 2, from a newer Referee"),
+        (newer, "format 3, from a newer Referee"),
         (foreign, "some other program"),
         (truncated, "is damaged"),
         (overwritten, "is damaged"),

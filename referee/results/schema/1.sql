@@ -1,4 +1,5 @@
--- Format 1 of results.sqlite. `PRAGMA user_version` holds the format.
+-- Format 1 of results.sqlite. `PRAGMA user_version` holds the format, and the files beside this
+-- one lead to the later ones.
 
 -- Values are JSON: game, players, rules and seed never change; the rest is from the latest run.
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);

@@ -1,0 +1,7 @@
+-- From format 1 to format 2.
+
+-- Plays that had a fault, and that the organiser had played again. They never count.
+CREATE TABLE set_aside (play INTEGER PRIMARY KEY REFERENCES plays);
+
+DROP INDEX IF EXISTS missing_games;
+CREATE INDEX missing_games ON games (tbl, position) WHERE position IS NOT NULL AND play IS NULL;
