@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 import os
 import sys
-from pathlib import Path
 
 import psutil
 
+from referee.hosting import cgroups
 
-def _allowed() -> list[int]:
+
+def allowed() -> list[int]:
     if sys.platform == "linux":
         return sorted(os.sched_getaffinity(0))
     return list(range(os.cpu_count() or 1))
 
 
 def usable_cores() -> int:
-    """How many cores this process may use, by its affinity and its container's quota."""
-    count = len(_allowed())
-    with contextlib.suppress(OSError, ValueError):
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        count = min(count, math.ceil(quota / period))
-    return count
+    """How many cores this process may use, by its affinity and its control groups' quotas."""
+    return math.ceil(min(len(allowed()), cgroups.cpu_quota()))
 
 
 def default_workers(threads: int) -> int:
@@ -32,11 +28,11 @@ def default_workers(threads: int) -> int:
 
 def share_of(worker: int, threads: int, cores: list[int] | None = None) -> tuple[int, ...]:
     """The cores on which the bots of worker number `worker` think."""
-    cores = cores or _allowed()
+    cores = cores or allowed()
     return tuple({cores[(worker * threads + i) % len(cores)] for i in range(threads)})
 
 
 def idlest_first() -> list[int]:
     """The allowed cores, so ordered that two small runs at once do not pick the same ones."""
     load = dict(enumerate(psutil.cpu_percent(interval=0.05, percpu=True)))
-    return sorted(_allowed(), key=lambda core: load.get(core, 0) // 50)
+    return sorted(allowed(), key=lambda core: load.get(core, 0) // 50)
