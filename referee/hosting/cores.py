@@ -26,9 +26,8 @@ def default_workers(threads: int) -> int:
     return max(1, usable_cores() // threads)
 
 
-def share_of(worker: int, threads: int, cores: list[int] | None = None) -> tuple[int, ...]:
+def share_of(worker: int, threads: int, cores: list[int]) -> tuple[int, ...]:
     """The cores on which the bots of worker number `worker` think."""
-    cores = cores or allowed()
     return tuple({cores[(worker * threads + i) % len(cores)] for i in range(threads)})
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import uuid
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from time import monotonic, sleep
 from typing import Any
 
@@ -26,11 +27,12 @@ _VERSION_QUESTION = "__import__('referee').__version__"
 class _Remote:
     """One Dask worker. It always has one call outstanding, and each call renews its lease."""
 
-    host: str
-    index: int
-    """Among the workers on its machine."""
     call: Any
     stage: str = "version"
+    """What the call is about: "version", "site", "files", and from then on "ready"."""
+    site: relay.Site | None = None
+    cores: tuple[int, ...] = ()
+    """Those that its bots think on."""
     tasks: list[Task] = field(default_factory=list)
 
 
@@ -89,11 +91,7 @@ class ClusterCrew:
         for address in gone:
             del self._remotes[address]
         for address in sorted(present.keys() - self._remotes.keys()):
-            host = address.rpartition(":")[0]
-            taken = {remote.index for remote in self._remotes.values() if remote.host == host}
-            index = min(set(range(len(taken) + 1)) - taken)
-            call = self._call(address, eval, _VERSION_QUESTION)
-            self._remotes[address] = _Remote(host, index, call)
+            self._remotes[address] = _Remote(self._call(address, eval, _VERSION_QUESTION))
         if not present and not self._waiting:
             self._observer.warn("the cluster has no workers. Waiting for one to join.")
         self._waiting = not present
@@ -104,10 +102,14 @@ class ClusterCrew:
         if remote.call and not remote.call.done():
             return []
         answer: Any = self._answer(address, remote) if remote.call else []
-        if any(isinstance(each, Lost) for each in answer):
+        if isinstance(answer, list) and any(isinstance(each, Lost) for each in answer):
             del self._remotes[address]  # If it lives, a roll call takes it on afresh.
             return list(answer)
         if remote.stage == "version":
+            _require_version(address, answer)
+            remote.stage, remote.call = "site", self._call(address, relay.site)
+            return []
+        if remote.stage == "site":
             self._send_files(address, remote, answer)
             return []
         remote.stage, remote.call = "ready", None
@@ -128,17 +130,30 @@ class ClusterCrew:
                 return [Lost()]
             raise RefereeError(f"on the Dask worker {address}: {error}") from None
 
-    def _send_files(self, address: Hashable, remote: _Remote, version: str) -> None:
-        if version != __version__:
-            raise RefereeError(
-                f"the Dask worker {address} has Referee {version}, and this is {__version__}. "
-                "Install the same version everywhere."
-            )
-        shipment = relay.Shipment(self._setup, self._parcels, remote.index)
+    def _send_files(self, address: Hashable, remote: _Remote, site: relay.Site) -> None:
+        remote.site, remote.cores = site, self._least_used_cores(site)
+        shipment = relay.Shipment(replace(self._setup, cores=remote.cores), self._parcels)
         remote.stage, remote.call = "files", self._call(address, relay.begin, self._run, shipment)
+
+    def _least_used_cores(self, site: relay.Site) -> tuple[int, ...]:
+        used = Counter(
+            core
+            for other in self._remotes.values()
+            if other.site and other.site.machine == site.machine
+            for core in other.cores
+        )
+        return tuple(sorted(site.cores, key=lambda core: used[core])[: self._setup.limits.threads])
 
     def _call(self, address: Hashable, function: Any, *arguments: object) -> Any:
         return self._client.submit(function, *arguments, workers=[address], pure=False)
+
+
+def _require_version(address: Hashable, version: str) -> None:
+    if version != __version__:
+        raise RefereeError(
+            f"the Dask worker {address} has Referee {version}, and this is {__version__}. "
+            "Install the same version everywhere."
+        )
 
 
 def _connect(address: str) -> Any:

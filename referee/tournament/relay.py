@@ -6,17 +6,21 @@ off, the lease runs out and the worker process is ended, and its bots with it.
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import shutil
+import socket
+import subprocess
+import sys
 import tempfile
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 
 from referee.errors import RefereeError
-from referee.hosting import cores, sandbox
+from referee.hosting import cores, sandbox, watchdog
 from referee.hosting.parcel import Parcel
 from referee.tournament.crew import WorkerProcess
 from referee.tournament.unit import Lost, Progress, Setup, Task
@@ -27,12 +31,19 @@ _WAIT_SECONDS = 0.5
 _relays: dict[str, _Relay] = {}
 
 
+@dataclass(frozen=True)
+class Site:
+    """Where a Dask worker runs."""
+
+    machine: str
+    cores: tuple[int, ...]
+    """Those that the worker is allowed."""
+
+
 @dataclass(frozen=True, repr=False)  # Dask may log a task's arguments, and this holds the seed.
 class Shipment:
     setup: Setup
     parcels: Mapping[str, Parcel]
-    index: int
-    """Which of its machine's cores the worker is to use."""
 
 
 class _Relay:
@@ -40,13 +51,13 @@ class _Relay:
         setup = shipment.setup
         sandbox.require(setup.programs.values())
         _require_runtimes(setup)
-        self._files = tempfile.TemporaryDirectory(prefix="referee-", ignore_cleanup_errors=True)
-        shelf = Path(self._files.name)
-        for parcel in {each.version: each for each in shipment.parcels.values()}.values():
-            parcel.unpack(shelf)
-        programs = {name: parcel.program_on(shelf) for name, parcel in shipment.parcels.items()}
-        share = cores.share_of(shipment.index, setup.limits.threads)
-        self.process = WorkerProcess(dataclasses.replace(setup, programs=programs, cores=share))
+        with contextlib.ExitStack() as on_failure:
+            shelf = on_failure.enter_context(_watched_folder())
+            for parcel in {each.version: each for each in shipment.parcels.values()}.values():
+                parcel.unpack(shelf)
+            programs = {name: each.program_on(shelf) for name, each in shipment.parcels.items()}
+            self.process = WorkerProcess(dataclasses.replace(setup, programs=programs))
+            self._files = on_failure.pop_all()
         self.renewed = monotonic()
         self.in_use = threading.Lock()
         self._ended = threading.Event()
@@ -56,12 +67,22 @@ class _Relay:
         self._ended.set()
         with self.in_use:
             self.process.close()
-        self._files.cleanup()
+        self._files.close()
 
     def _watch_lease(self, run: str) -> None:
         while not self._ended.wait(1):
             if monotonic() - self.renewed > LEASE_SECONDS:
                 end(run)
+
+
+@contextlib.contextmanager
+def _watched_folder() -> Iterator[Path]:
+    """A temporary folder that is removed even if this process is killed."""
+    folder = tempfile.TemporaryDirectory(prefix="referee-", ignore_cleanup_errors=True)
+    command = [sys.executable, "-I", "-S", watchdog.__file__, folder.name]
+    # In a session of its own, the watchdog outlives a kill of our whole process group.
+    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True), folder:
+        yield Path(folder.name)
 
 
 def _require_runtimes(setup: Setup) -> None:
@@ -70,6 +91,15 @@ def _require_runtimes(setup: Setup) -> None:
         first = program.resolve(program.command)[0]
         if (first == program.python or "/" not in first) and not shutil.which(first):
             raise RefereeError(f'"{program.name}" needs {first}, which is not installed')
+
+
+def site() -> Site:
+    try:
+        # Containers have their own names and addresses, but share the kernel with its cores.
+        machine = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+    except OSError:
+        machine = socket.gethostname()
+    return Site(machine, tuple(cores.allowed()))
 
 
 def begin(run: str, shipment: Shipment) -> list[Progress | Lost]:

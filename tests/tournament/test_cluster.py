@@ -3,14 +3,22 @@
 import contextlib
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
-from tests.cups import BOTS, PATIENCE, Cup, bot, builtin, living, wait_until
+from referee import __version__
+from referee.hosting import cores
+from referee.hosting.limits import Limits
+from referee.tournament import relay
+from referee.tournament.cluster import ClusterCrew
+from referee.tournament.unit import Setup
+from tests.cups import BOTS, PATIENCE, Cup, bot, builtin, living, needs, wait_until
 
 DASK = [sys.executable, "-P", "-m", "dask"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -35,6 +43,7 @@ class Cluster(contextlib.ExitStack):
             cwd=self.folder,
             env=os.environ | {"TMPDIR": str(self.folder)} | variables,
             stderr=subprocess.DEVNULL,
+            start_new_session=True,
         )
         self.enter_context(process)
         self.callback(process.kill)
@@ -68,6 +77,108 @@ def test_with_one_of_two_workers_killed_midway_the_games_are_those_of_a_local_ru
     wait_until(lambda: not living(tmp_path / "pids"))
     local.play()
     assert remote.games() == local.games()
+
+
+@pytest.mark.parametrize("victims", ["the Dask worker", "its group", "it and its worker process"])
+def test_a_killed_worker_leaves_no_bots_code_behind(tmp_path, cluster, victims):
+    worker = cluster.add_worker()
+    (tmp_path / "hold").touch()
+    cup = Cup(tmp_path, [builtin("greedy"), bot("waiting", tmp_path)])
+    run = cluster.enter_context(cup.start("--scheduler", cluster.address, workers=None))
+    cluster.callback(run.kill)
+    wait_until((tmp_path / "held").exists)
+    (shelf,) = [each for each in cluster.folder.glob("referee-*") if any(each.glob("*/waiting.py"))]
+    if victims == "it and its worker process":
+        worker.send_signal(signal.SIGSTOP)  # Or it might tidy up between the two kills.
+        children = psutil.Process(worker.pid).children()
+        (process,) = [each for each in children if "referee.tournament.worker" in each.cmdline()]
+        process.kill()
+    (os.killpg if victims == "its group" else os.kill)(worker.pid, signal.SIGKILL)
+    wait_until(lambda: not shelf.exists() and not living(tmp_path / "pids"))
+
+
+@needs(sys.platform == "linux" and len(cores.allowed()) > 1, "Linux and two cores")
+def test_a_worker_keeps_off_the_core_to_which_another_is_confined(tmp_path, cluster):
+    ours = cores.allowed()
+    os.sched_setaffinity(0, ours[1:2])
+    try:
+        confined = cluster.add_worker()
+    finally:
+        os.sched_setaffinity(0, ours)
+    (tmp_path / "hold").touch()
+    bots = [builtin("greedy"), bot("waiting", tmp_path)]
+    cup = Cup(tmp_path, bots, deals=60, limits={"move_time": 2 * PATIENCE})
+    run = cluster.enter_context(cup.start("--scheduler", cluster.address, workers=None))
+    cluster.callback(run.kill)
+    wait_until((tmp_path / "held").exists)
+    free = cluster.add_worker()
+
+    def cores_of_bots(worker):
+        pids = living(tmp_path / "pids")
+        family = psutil.Process(worker.pid).children(recursive=True)
+        return {core for each in family if each.pid in pids for core in each.cpu_affinity()}
+
+    assert cores_of_bots(confined) == {ours[1]}
+    assert wait_until(lambda: cores_of_bots(free)) == {ours[0]}
+
+
+@needs(sys.platform == "linux", "Linux")
+def test_containers_with_names_of_their_own_are_one_machine(monkeypatch):
+    outside = relay.site()
+    monkeypatch.setattr(socket, "gethostname", lambda: "a container")
+    assert relay.site().machine == outside.machine
+
+
+class ScriptedClient:
+    """Stands for a cluster with workers at `sites`, and notes the cores that each is given."""
+
+    def __init__(self, sites):
+        self.sites, self.given = sites, {}
+
+    def nthreads(self):
+        return dict.fromkeys(self.sites, 1)
+
+    def sync(self, function, callback_timeout):
+        return function()
+
+    def submit(self, function, *arguments, workers, pure):
+        (address,) = workers
+        if function is relay.begin:
+            self.given[address] = arguments[1].setup.cores
+        answer = {eval: __version__, relay.site: self.sites.get(address)}.get(function, [])
+        return SimpleNamespace(done=lambda: True, status="finished", result=lambda timeout: answer)
+
+    def settle(self, crew):
+        wait_until(lambda: not crew.receive(0) and set(crew.workers) == set(self.sites))
+        return [self.given[address] for address in self.sites]
+
+
+def scripted(monkeypatch, sites, threads=1):
+    client = ScriptedClient({f"host{i}:1": relay.Site(*site) for i, site in enumerate(sites)})
+    monkeypatch.setattr("referee.tournament.cluster._connect", lambda address: client)
+    return client, ClusterCrew("", Setup(None, "", {}, Limits(threads=threads), 1), {}, None)
+
+
+@pytest.mark.parametrize(
+    ("sites", "threads", "given"),
+    [
+        ([("a", (0, 1)), ("b", (0, 1)), ("a", (0, 1))], 1, [(0,), (0,), (1,)]),
+        ([("a", (0, 1)), ("a", (2, 3))] * 2, 1, [(0,), (2,), (1,), (3,)]),
+        ([("a", (1,)), ("a", (1, 2))], 1, [(1,), (2,)]),
+        ([("a", (0, 1))] * 4, 1, [(0,), (1,), (0,), (1,)]),
+        ([("a", (0, 1, 2, 3)), ("a", (0, 1, 2, 3)), ("a", (4,))], 2, [(0, 1), (2, 3), (4,)]),
+    ],
+)
+def test_a_worker_gets_the_least_used_of_its_own_cores(monkeypatch, sites, threads, given):
+    client, crew = scripted(monkeypatch, sites, threads)
+    assert client.settle(crew) == given
+
+
+def test_a_new_worker_gets_the_core_of_one_that_has_left(monkeypatch):
+    client, crew = scripted(monkeypatch, [("a", (0, 1, 2, 3))] * 3)
+    client.settle(crew)
+    client.sites["host3:1"] = client.sites.pop("host1:1")
+    assert client.settle(crew) == [(0,), (2,), (1,)]
 
 
 def test_a_worker_with_another_version_is_named(tmp_path, cluster):
