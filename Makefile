@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Stubs need a protobuf as new as their generator, and this is the first generator for protobuf 5.
+# It has builds for Python 3.11 and 3.12 only: make protos PYTHON=python3.12
+GENERATOR := grpcio-tools==1.63.0
 
 # Tests start thousands of Python processes, and none should have to compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -23,8 +26,14 @@ lint: .venv/dev.stamp
 bench: .venv/bench.stamp
 	$(BIN)/python -m benchmarks.speed
 
-protos: .venv/dev.stamp
-	$(BIN)/python scripts/generate_stubs.py
+protos: .venv/protos/stamp
+	.venv/protos/bin/python scripts/generate_stubs.py $(STUBS)
+
+# Apart from the rest, which it would hold back to an old protobuf.
+.venv/protos/stamp: Makefile
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/python -m pip install --quiet --no-compile --no-deps --only-binary :all: $(GENERATOR)
+	touch $@
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

@@ -7,17 +7,21 @@ from pathlib import Path
 from grpc_tools import protoc
 
 ROOT = Path(__file__).resolve().parent.parent
+STUBS = ROOT / "referee/protocol/v1"
 
 
-def generate(target: Path) -> None:
+def compile_protos(*outputs: str) -> None:
     sources = [
         *sorted(ROOT.glob("protos/referee/v1/*.proto")),
         ROOT / "referee/protocol/lazy.proto",
     ]
+    if protoc.main(["protoc", f"-I{ROOT}/protos", f"-I{ROOT}", *outputs, *map(str, sources)]):
+        sys.exit("protoc failed")
+
+
+def generate(target: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        flags = [f"-I{ROOT}/protos", f"-I{ROOT}", f"--python_out={scratch}", f"--pyi_out={scratch}"]
-        if protoc.main(["protoc", *flags, *map(str, sources)]):
-            sys.exit("protoc failed")
+        compile_protos(f"--python_out={scratch}", f"--pyi_out={scratch}")
         for stub in Path(scratch).rglob("*_pb2.py*"):
             # protoc takes a module's name from the path of its .proto file.
             text = stub.read_text().replace("from referee.v1 ", "from referee.protocol.v1 ")
@@ -26,4 +30,4 @@ def generate(target: Path) -> None:
 
 
 if __name__ == "__main__":
-    generate(Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT / "referee/protocol/v1")
+    generate(Path(sys.argv[1]) if len(sys.argv) > 1 else STUBS)

@@ -3,8 +3,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from collections.abc import Iterable as _Iterable, Mapping as _Mapping
-from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
@@ -26,7 +25,7 @@ class SolitaireRules(_message.Message):
     empty_column: SolitaireRules.EmptyColumn
     stall_limit: int
     pysol_deals: bool
-    def __init__(self, empty_column: _Optional[_Union[SolitaireRules.EmptyColumn, str]] = ..., stall_limit: _Optional[int] = ..., pysol_deals: _Optional[bool] = ...) -> None: ...
+    def __init__(self, empty_column: _Optional[_Union[SolitaireRules.EmptyColumn, str]] = ..., stall_limit: _Optional[int] = ..., pysol_deals: bool = ...) -> None: ...
 
 class SolitaireColumn(_message.Message):
     __slots__ = ("face_down", "cards")

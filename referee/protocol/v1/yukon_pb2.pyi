@@ -2,8 +2,7 @@ from referee.protocol.v1 import cards_pb2 as _cards_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from collections.abc import Iterable as _Iterable
-from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
@@ -15,7 +14,7 @@ class YukonRules(_message.Message):
     partnerships: bool
     target: int
     hands: int
-    def __init__(self, partnerships: _Optional[bool] = ..., target: _Optional[int] = ..., hands: _Optional[int] = ...) -> None: ...
+    def __init__(self, partnerships: bool = ..., target: _Optional[int] = ..., hands: _Optional[int] = ...) -> None: ...
 
 class YukonView(_message.Message):
     __slots__ = ("seat", "hand", "trick", "leader", "dealer", "hand_number", "stock_size", "points", "scores", "played", "played_by")

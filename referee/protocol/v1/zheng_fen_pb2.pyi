@@ -3,8 +3,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from collections.abc import Iterable as _Iterable, Mapping as _Mapping
-from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
@@ -38,7 +37,7 @@ class ZhengFenRules(_message.Message):
     twos_in_runs: bool
     wild_jokers: ZhengFenRules.WildJokers
     last_player_gives: ZhengFenRules.LastPlayerGives
-    def __init__(self, target: _Optional[int] = ..., hands: _Optional[int] = ..., twos_in_runs: _Optional[bool] = ..., wild_jokers: _Optional[_Union[ZhengFenRules.WildJokers, str]] = ..., last_player_gives: _Optional[_Union[ZhengFenRules.LastPlayerGives, str]] = ...) -> None: ...
+    def __init__(self, target: _Optional[int] = ..., hands: _Optional[int] = ..., twos_in_runs: bool = ..., wild_jokers: _Optional[_Union[ZhengFenRules.WildJokers, str]] = ..., last_player_gives: _Optional[_Union[ZhengFenRules.LastPlayerGives, str]] = ...) -> None: ...
 
 class ZhengFenMove(_message.Message):
     __slots__ = ("kind", "rank", "cards")
