@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
@@ -12,6 +13,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
+import filetype
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
@@ -22,6 +24,8 @@ from referee.games.options import suggest
 MOST_BYTES = 1_000_000
 LONGEST_NAME = 100
 _MOST_PROBLEMS = 50
+_MOST_UNREADABLE = 0.05
+"""The share of characters. Random bytes have over twice as many, however they are decoded."""
 
 
 class Problems:
@@ -133,14 +137,39 @@ def locate(written: str, base: Path) -> Path:
 
 
 def read_toml(file: Path) -> dict[str, Any]:
-    data = read_small(file, MOST_BYTES)
+    try:
+        data = read_small(file, MOST_BYTES)
+    except InputError:
+        with contextlib.suppress(OSError):
+            if file.is_file():  # Too large, perhaps because it is no text at all.
+                _refuse_known_format(file, file)
+        raise
     text = re.sub(r"\r\n?", "\n", data.decode(encoding_of(data), errors="replace")).rstrip("\x1a")
     try:
         return tomllib.loads(text)
     except RecursionError:
         raise InputError(f"{file}: nested too deeply") from None
     except ValueError as error:
+        _refuse_known_format(file, data)
+        if sum(map(_is_unreadable, text)) > _MOST_UNREADABLE * len(text):
+            raise _not_text(file, "binary data") from None
         raise InputError(f"{file}: not valid TOML: {error}{_advice(text, str(error))}") from None
+
+
+def _refuse_known_format(file: Path, content: bytes | Path) -> None:
+    if kind := filetype.guess(content):
+        raise _not_text(file, f"a .{kind.extension} file ({kind.mime})") from None
+
+
+def _not_text(file: Path, what: str) -> InputError:
+    return InputError(
+        f"{file}: not valid TOML: it is {what}, not text. "
+        "Check that it is the right file, and unpack it or save it as plain text."
+    )
+
+
+def _is_unreadable(character: str) -> bool:
+    return character == "\ufffd" or not (character.isprintable() or character.isspace())
 
 
 def _advice(text: str, error: str) -> str:
@@ -157,4 +186,6 @@ def _advice(text: str, error: str) -> str:
         r"=\s*(?!true|false)\d*[^\W\d]": "Text goes in quotes.",
     }
     cure = next((f"\n  {cure}" for sign, cure in cures.items() if re.search(sign, line)), "")
-    return f"\n  {line}{cure}" if line else ""
+    # A control character would act on the terminal, and an invisible one could not be found.
+    shown = "".join(c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in line)
+    return f"\n  {shown}{cure}" if line else ""

@@ -1,0 +1,81 @@
+import bz2
+import contextlib
+import gzip
+import io
+import lzma
+import random
+import sqlite3
+import zipfile
+
+import pytest
+
+from referee.errors import InputError
+from referee.tomlfile import MOST_BYTES, read_toml
+from tests.cups import Cup, builtin, referee
+
+TEXT = 'name = "Zoë plays for 5 €"\n'
+NOISE = random.Random(1).randbytes(2000)
+
+
+def zipped():
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr("cup.toml", TEXT)
+    return buffer.getvalue()
+
+
+def database():
+    with contextlib.closing(sqlite3.connect(":memory:")) as connection:
+        connection.execute("create table games (number)")
+        return connection.serialize()
+
+
+FILES = {
+    "gzip": (gzip.compress(TEXT.encode()), "a .gz file"),
+    "bzip2": (bz2.compress(TEXT.encode()), "a .bz2 file"),
+    "xz": (lzma.compress(TEXT.encode()), "a .xz file"),
+    "zip": (zipped(), "a .zip file"),
+    "sqlite": (database(), "a .sqlite file"),
+    "large sqlite": (database() + bytes(MOST_BYTES), "a .sqlite file"),
+    "pdf": (b"%PDF-1.4\n1 0 obj\n", "a .pdf file"),
+    "png": (b"\x89PNG\r\n\x1a\n" + NOISE, "a .png file"),
+    "jpeg": (b"\xff\xd8\xff\xe0" + NOISE, "a .jpg file"),
+    "noise": (NOISE, "binary data"),
+    "noise that begins like UTF-16": (b"a\0" + NOISE, "binary data"),
+    "zeros": (bytes(100), "binary data"),
+}
+
+
+def complaint(file, data):
+    file.write_bytes(data)
+    with pytest.raises(InputError) as raised:
+        read_toml(file)
+    return str(raised.value)
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_a_binary_file_is_named_for_what_it_is(tmp_path, kind):
+    data, what = FILES[kind]
+    told = complaint(tmp_path / "cup.toml", data)
+    assert f"it is {what}" in told
+    assert told.isprintable()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+def test_text_is_never_taken_for_binary(tmp_path, encoding):
+    (file := tmp_path / "cup.toml").write_bytes(TEXT.encode(encoding))
+    assert read_toml(file) == {"name": TEXT.split('"')[1]}
+    assert "Text goes in quotes" in complaint(file, f"{TEXT}game = yukon".encode(encoding))
+
+
+def test_a_control_character_in_a_quoted_line_is_spelled_out(tmp_path):
+    told = complaint(tmp_path / "cup.toml", f"{TEXT}\x1b[1mdeals = 5".encode())
+    assert told.endswith(r"\x1b[1mdeals = 5")
+
+
+def test_the_command_names_a_compressed_tournament_file_or_manifest(tmp_path):
+    (tmp_path / "packed").mkdir()
+    (manifest := tmp_path / "packed/bot.toml").write_bytes(FILES["gzip"][0])
+    cup = Cup(tmp_path, [builtin("greedy"), {"path": "packed"}])
+    for file in (manifest, cup.file):
+        told = referee("tournament", file, "--dry-run", status=2).stderr
+        assert "bot.toml: not valid TOML: it is a .gz file" in told
