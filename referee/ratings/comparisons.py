@@ -56,17 +56,12 @@ def compare(sides: Sides) -> Iterator[Comparisons]:
     size = np.bincount(pd.factorize(sides.contest)[0])
     rivals = np.repeat(size - 1, size)
     later_rivals = np.repeat(np.cumsum(size), size) - np.arange(len(rivals)) - 1
-    with_forfeits = sides.excused.any()
 
     for deals in _batches(sides, later_rivals):
         rows = np.arange(*np.searchsorted(sides.deal, [deals.start, deals.stop]))
         count = later_rivals[rows]
         first = np.repeat(rows, count)
         second = np.arange(len(first)) + np.repeat(rows + 1 - (np.cumsum(count) - count), count)
-        if with_forfeits:
-            excused = sides.excused[first] | sides.excused[second]
-            counted = ~excused | sides.forfeited[first] | sides.forfeited[second]
-            first, second = first[counted], second[counted]
 
         pair = sides.lineup[first] * sides.lineups.shape[0] + sides.lineup[second]
         matchup, matchups = pd.factorize(pair)

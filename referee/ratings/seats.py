@@ -35,6 +35,9 @@ def rate(
 
     withdrawn = games_with(seats["withdrawn"].to_numpy(bool)) > 0
     forfeits = games_with(seats["forfeit"].to_numpy(bool)) * ~withdrawn
+    warnings = _forfeit_warnings(bots, forfeits) if len(tally.weight) else []
+    if left_out := seats["game"][sides.excused].nunique():
+        warnings.append(_partner_warning(bots, games_with(sides.excused), left_out))
     scores = pd.Series(seats["score"].to_numpy(float, na_value=np.nan))
     return tabulate(
         Uncertainty(tally, fitted, jackknife(sides, fitted)),
@@ -42,7 +45,7 @@ def rate(
         mean_score=scores.groupby(bot).mean().to_numpy(),
         withdrawn=withdrawn,
         anchor=anchor,
-        warnings=_forfeit_warnings(bots, forfeits) if len(tally.weight) else (),
+        warnings=warnings,
     )
 
 
@@ -66,10 +69,22 @@ def deal_shares(seats: pd.DataFrame, a: str, b: str) -> pd.Series:
 
 def _forfeit_warnings(bots: list[str], forfeits: Ints) -> list[str]:
     counts = [
-        f"{bot} forfeited {count} {'game' if count == 1 else 'games'}"
+        f"{bot} forfeited {_games(count)}"
         for bot, count in zip(bots, forfeits, strict=True)
         if count
     ]
     return (
         [f"Forfeits count as losses and shaped the ratings: {', '.join(counts)}."] if counts else []
     )
+
+
+def _partner_warning(bots: list[str], excused: Ints, games: int) -> str:
+    counts = [f"{count} for {bot}" for bot, count in zip(bots, excused, strict=True) if count]
+    return (
+        "A bot is not rated on a game if its partner forfeited it or is withdrawn. "
+        f"That leaves out {_games(games)}: {', '.join(counts)}."
+    )
+
+
+def _games(count: int) -> str:
+    return f"{count} {'game' if count == 1 else 'games'}"

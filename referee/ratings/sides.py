@@ -28,9 +28,8 @@ class Sides:
     lineup: Ints
     standing: Floats
     """Lower is better."""
-    forfeited: Flags
     excused: Flags
-    """It holds a bot whose partner forfeited a game of this deal."""
+    """By row of the seats: its bot is not rated on that game, through its partner's failure."""
 
     @classmethod
     def of(cls, seats: pd.DataFrame) -> Self:
@@ -48,8 +47,8 @@ class Sides:
         culprit = seats["forfeit"].to_numpy(bool)
         forfeited = any_seat(culprit)
         innocent = forfeited[side] & ~culprit
-        bot_in_deal = deal * len(bots) + bot
-        excused = any_seat(np.isin(bot_in_deal, bot_in_deal[innocent]))
+        withdrawn = seats["withdrawn"].to_numpy(bool)
+        dropped = any_seat(withdrawn)
         lineup, lineups = _number_lineups(side[~innocent], bot[~innocent], len(bots))
 
         alone = (np.bincount(game)[game] == 1)[leader]
@@ -61,7 +60,7 @@ class Sides:
         deal = deal[leader]
         contest = np.where(alone, -1 - deal, game[leader])
         order = np.lexsort((lineup, contest, deal))
-        order = order[~any_seat(seats["withdrawn"].to_numpy(bool))[order]]
+        order = order[~dropped[order]]
         return cls(
             bots=bots,
             deals=pd.Index(deals),
@@ -70,8 +69,7 @@ class Sides:
             contest=contest[order],
             lineup=lineup[order],
             standing=standing[order],
-            forfeited=forfeited[order],
-            excused=excused[order],
+            excused=(innocent | dropped[side]) & ~culprit & ~withdrawn,
         )
 
 

@@ -265,12 +265,48 @@ def test_solitaire_is_compared_by_score_within_a_deal_with_forfeits_last():
     assert "a forfeited 1 game." in ratings.warnings[0]
 
 
-def test_innocent_partner_is_not_rated_on_the_deal():
+def test_innocent_partner_loses_only_the_forfeited_game_from_its_record():
     ratings = rate(seats_of("c+d > a!+b, a+c > b+d, b+c > a+d"))
-    table = ratings.table.set_index("bot")
-    assert table["elo"]["b"] is pd.NA
-    assert record(ratings, "a", "c") == record(ratings, "a", "d") == (0, 0, 1)
-    assert len(ratings.head_to_head) == 4
+    assert record(ratings, "b", "c") == (0, 0, 1)
+    assert record(ratings, "b", "d") == (1, 0, 0)
+    assert record(ratings, "a", "c") == (0, 0, 2)
+    assert ratings.warnings[-1].endswith("That leaves out 1 game: 1 for b.")
+
+
+def test_game_that_both_sides_forfeit_is_left_out_once():
+    ratings = rate(seats_of("c!+d > a!+b, c+d > a!+b, c+d > a!+b!"))
+    assert ratings.warnings[-1].endswith("That leaves out 2 games: 2 for b, 1 for d.")
+
+
+def test_games_beside_a_withdrawn_partner_are_counted_as_left_out():
+    ratings = rate(seats_of("a+x > b+c, a+b > c+x!", withdrawn="x"))
+    assert ratings.warnings[-1].endswith("That leaves out 2 games: 1 for a, 1 for c.")
+
+
+def test_bot_that_is_its_own_partner_has_nothing_left_out():
+    assert len(rate(seats_of("b+b > a!+a!")).warnings) == 1
+
+
+def mixed_with_forfeits(**wins_with_x):
+    """With each partner, x forfeits one game of five and wins this many of the other four."""
+    games = []
+    for partner, wins in wins_with_x.items():
+        rivals = "+".join(sorted(wins_with_x.keys() - {partner}))
+        games += [f"{rivals} > x!+{partner}", *[f"x+{partner} > {rivals}"] * wins]
+        games += [f"{rivals} > x+{partner}"] * (4 - wins)
+    return by_bot(seats_of(*[",".join(games)] * 20))
+
+
+def test_equal_partners_of_a_faulty_bot_stay_level_and_it_pays():
+    table = mixed_with_forfeits(a=2, b=2, c=2)
+    assert list(table["win_rate"]) == pytest.approx([8 / 14] * 3 + [6 / 15])
+    assert table["elo"]["a"] == pytest.approx(table["elo"]["b"]) == table["elo"]["c"]
+    assert table["elo_high"]["x"] < table["elo_low"]["a"]
+
+
+def test_stronger_partner_of_a_faulty_bot_stays_ahead():
+    table = mixed_with_forfeits(a=1, b=3, c=1)
+    assert table["elo_low"]["b"] > table["elo_high"].drop("b").max()
 
 
 def test_bot_that_forfeits_with_every_partner_still_loses():
