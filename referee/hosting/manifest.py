@@ -5,9 +5,11 @@ from __future__ import annotations
 import ast
 import contextlib
 import os
+import shlex
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from referee import bundle
 from referee.errors import InputError
@@ -72,8 +74,7 @@ def program_at(path: Path, submitted: bool = False) -> Program:
 def command_program(words: Sequence[str], folder: Path) -> Program:
     """A bot that is only a command. Its files are those that the command names."""
     first, *rest = command = tuple(str(at_home(w)) if w.startswith("~") else w for w in words)
-    runnable = shutil.which(folder / first if "/" in first else first)
-    if not runnable and first not in ("python", "python3"):
+    if not _is_runnable(first, folder):
         if "/" in first:
             locate(first, folder)
             raise InputError(f'"{first}" is not executable. Try: chmod +x {first}')
@@ -83,6 +84,29 @@ def command_program(words: Sequence[str], folder: Path) -> Program:
     files = tuple(Path(os.path.normpath(file)) for file in filter(os.path.isfile, named))
     name = Path(rest[0] if rest and (folder / rest[0]) in files else first).stem
     return Program(name, command, folder, files, portable=False)
+
+
+def keep_file_names_whole(keys: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """`keys`, with a command such as "./my bot.sh" made one word before it can be split."""
+    return {
+        key: [value] if key in ("command", "build") and _is_one_word(value, folder) else value
+        for key, value in keys.items()
+    }
+
+
+def _is_one_word(command: object, folder: Path) -> bool:
+    if not isinstance(command, str) or "\0" in command:
+        return False
+    with contextlib.suppress(ValueError, IndexError):  # An open quote, or no word at all.
+        if _is_runnable(os.path.expanduser(shlex.split(command)[0]), folder):  # noqa: PTH111
+            return False
+    return os.path.isfile(folder / at_home(command))  # noqa: PTH113 (pathlib may raise)
+
+
+def _is_runnable(word: str, folder: Path) -> bool:
+    return word in ("python", "python3") or bool(
+        shutil.which(folder / word if "/" in word else word)
+    )
 
 
 def require_game(program: Program, game: str) -> None:
@@ -95,7 +119,7 @@ def _from_folder(folder: Path, submitted: bool) -> Program:
     file = folder / MANIFEST
     problems = Problems(MANIFEST if submitted else file)
     data = read_toml(file) if file.is_file() else {}
-    manifest = salvage(_Manifest, data, "", problems)
+    manifest = salvage(_Manifest, keep_file_names_whole(data, folder), "", problems)
     games, files = [], []
     for game in manifest.games:
         try:

@@ -70,6 +70,28 @@ def test_a_command_may_be_one_string(file):
     assert file.parent / "my bot.py" in program.paths
 
 
+def executable(file):
+    file.touch()
+    file.chmod(0o755)
+
+
+@pytest.mark.parametrize("name", ["my bot.sh", "Zoe's bot.sh"])
+def test_a_string_that_names_a_file_is_one_word(file, name):
+    executable(file.parent / name)
+    (file.parent / "bot.toml").write_text(f'command = "./{name}"\nbuild = "./{name}"')
+    entries = f'[[bots]]\ncommand = "./{name}"\nargs = "a b"\n[[bots]]\npath = "."'
+    bare, folder = load(file, PLAIN + entries).programs[-2:]
+    assert bare.command == (f"./{name}", "a", "b")
+    assert folder.command == folder.build == (f"./{name}",)
+
+
+def test_a_string_is_split_if_its_first_word_is_a_program_too(file):
+    executable(file.parent / "my bot.sh")
+    executable(file.parent / "my")
+    program = load(file, PLAIN + '[[bots]]\ncommand = "./my bot.sh"').programs[-1]
+    assert program.command == ("./my", "bot.sh")
+
+
 def test_all_mistakes_are_reported_at_once_with_a_way_out(file):
     (file.parent / "alice").mkdir()
     text = """
