@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import fcntl
 import os
 import subprocess
 from collections.abc import Iterator, Sequence
@@ -46,7 +45,8 @@ def submit(
             f"submitted bots must run in the sandbox, but {sandbox.obstacle()}. Mend that, or put "
             f"`sandbox = false` in {file} if you trust their code with your account."
         )
-    with _one_at_a_time(plan.file):
+    # Another `submit` to this tournament could take the same name.
+    with shelf.locked(plan.file):
         desk = _Desk(plan, plan.file, replace)
         for source in sources:
             yield desk.judge(source, name)
@@ -61,9 +61,7 @@ class _Desk:
         self._shelved = {entry.name for entry in shelf.entries(file)}
         self._accepted: dict[str, Path] = {}
         # A checked folder is moved onto the shelf, so it must be on the same file system.
-        home = submissions_folder(file)
-        nearest = next(folder for folder in (home, *home.parents) if folder.is_dir())
-        self._staging = nearest / f".submitting-{file.stem}"
+        self._staging = submissions_folder(file) / ".submitting"
 
     def judge(self, source: Path, name: str | None) -> Verdict:
         name = _name_of(source) if name is None else name
@@ -150,14 +148,6 @@ def _name_of(source: Path) -> str:
 def _manifest_in(folder: Path) -> bytes | None:
     file = folder / manifest.MANIFEST
     return file.read_bytes() if file.is_file() else None
-
-
-@contextlib.contextmanager
-def _one_at_a_time(file: Path) -> Iterator[None]:
-    """Wait for any other `submit` to this tournament, which could take the same name."""
-    with file.open("rb") as stream:
-        fcntl.flock(stream, fcntl.LOCK_EX)
-        yield
 
 
 @contextlib.contextmanager

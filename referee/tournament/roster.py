@@ -16,6 +16,7 @@ from referee.hosting.contents import Contents
 from referee.hosting.faults import BotFault
 from referee.hosting.parcel import Parcel
 from referee.hosting.program import Program
+from referee.tournament import shelf
 from referee.tournament.plan import Tournament
 
 _LARGEST_SPARE_COPY = 20 * 2**20
@@ -26,6 +27,8 @@ class Roster:
     """Bots run where they are. A small one is also kept in memory, in case its author edits it."""
 
     def __init__(self, tournament: Tournament, results: Path) -> None:
+        if tournament.file:
+            shelf.make_private(tournament.file)
         programs = [tournament.shielded(program, results) for program in tournament.programs]
         sandbox.require(programs)
         for program in programs:
@@ -70,9 +73,9 @@ class Roster:
                 "that file itself, list it under `ignore`."
             )
         scratch = tempfile.TemporaryDirectory(prefix="referee-", ignore_cleanup_errors=True)
-        shelf = Path(self._cleanup.enter_context(scratch))
-        self._spares[name].unpack(shelf)
-        self.programs[name] = self._spares[name].program_on(shelf)
+        folder = Path(self._cleanup.enter_context(scratch))
+        self._spares[name].unpack(folder)
+        self.programs[name] = self._spares[name].program_on(folder)
         self._watched.remove(name)
 
     def close(self) -> None:

@@ -1,3 +1,5 @@
+import errno
+import fcntl
 import os
 import shutil
 import signal
@@ -7,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from referee import run_tournament
+from referee import InputError, run_tournament
 from referee.authoring.submit import submit
 from referee.tournament import inspection, shelf
 from tests.authoring.programs import built_by, script, source
@@ -200,6 +202,73 @@ def test_two_commands_at_once_cannot_both_take_a_name(cup, tmp_path):
     processes = [subprocess.Popen(command) for _ in range(2)]
     assert sorted(process.wait(PATIENCE) for process in processes) == [0, 1]
     assert entered(cup) == {"a": 1}
+
+
+def refusing(number):
+    def refuse(*_, **__):
+        raise OSError(number, os.strerror(number))
+
+    return refuse
+
+
+def test_lock_is_one_that_nfs_gives(cup, tmp_path, monkeypatch):
+    def flock_as_on_nfs(stream, operation):
+        if fcntl.fcntl(stream, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY:
+            refusing(errno.EBADF)()
+        locked.append(Path(stream.name))
+
+    locked = []
+    monkeypatch.setattr(fcntl, "flock", flock_as_on_nfs)
+    list(submit([script(tmp_path / "a.py")], cup.file))
+    assert entered(cup) == {"a": 1}
+    assert [path.parent for path in locked] == [cup.file.parent / "submissions/cup"]
+
+
+def test_lock_on_a_file_that_its_last_holder_removed_is_taken_again(cup, monkeypatch):
+    def flock(stream, operation):
+        if not locked:
+            shutil.rmtree(cup.file.parent / "submissions")
+        locked.append(Path(stream.name))
+
+    locked = []
+    monkeypatch.setattr(fcntl, "flock", flock)
+    with shelf.locked(cup.file):
+        assert locked[-1].exists()
+    assert is_untouched(cup)
+
+
+def test_shelf_that_cannot_be_made_is_bad_input(cup, tmp_path):
+    (cup.file.parent / "submissions").touch()
+    with pytest.raises(InputError, match=r"cannot write to .*submissions/cup"):
+        list(submit([script(tmp_path / "a.py")], cup.file))
+
+
+def test_shelf_is_made_private_by_submit_and_by_a_run(cup, tmp_path):
+    def enter():
+        list(submit([script(tmp_path / "a.py")], cup.file, replace=True))
+
+    home = cup.file.parent / "submissions/cup"
+    for use in (enter, enter, cup.edit(deals=1).play):
+        use()
+        assert home.stat().st_mode & 0o777 == 0o700
+        home.chmod(0o755)
+
+
+def test_shelf_on_a_read_only_disk_is_left_as_it_is(cup, monkeypatch):
+    (home := cup.file.parent / "submissions/cup").mkdir(parents=True)
+    home.chmod(0o555)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "chmod", refusing(errno.EROFS))
+        shelf.make_private(cup.file)
+    shelf.make_private(cup.file)
+    assert home.stat().st_mode & 0o777 == 0o500
+
+
+def test_another_users_shelf_is_not_taken_for_an_empty_one(cup, monkeypatch):
+    (cup.file.parent / "submissions/cup").mkdir(parents=True)
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    with pytest.raises(InputError, match="private to the user"):
+        shelf.entries(cup.file)
 
 
 def test_nothing_runs_where_the_sandbox_cannot_start(cup, tmp_path):
