@@ -7,7 +7,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from referee.errors import InputError
@@ -17,8 +17,6 @@ CACHES_AND_LOGS = (
     *("__pycache__", "*.pyc", ".cache", ".*_cache", ".hypothesis", ".ipynb_checkpoints"),
     *("*.log", "logs", ".git", ".hg", ".idea", ".vscode", ".DS_Store", "*.swp", "*~"),
 )
-# A folder that holds one of these is a virtual environment or a tournament's results.
-_MARKS_OF_OTHER_FOLDERS = ("pyvenv.cfg", "results.sqlite")
 
 
 class Contents:
@@ -27,7 +25,7 @@ class Contents:
     def __init__(self, program: Program) -> None:
         self.program = program
         try:
-            self.files = sorted(set(_walk(program)))
+            self.files = sorted(set(walk(program)))
             self._stamps = [self._stamp(file) for file in self.files]
             self.version = self._hash()
         except OSError as error:
@@ -74,11 +72,23 @@ def is_bare_link(program: Program, path: Path) -> bool:
     return confined and path.is_symlink() and path not in program.paths
 
 
-def _walk(program: Program) -> Iterator[Path]:
-    patterns = [pattern.removeprefix("./").strip("/") for pattern in program.ignore]
+def ignored_by(patterns: Iterable[str]) -> Callable[[str], object]:
+    """A test of whether a name or a relative path is a cache, a log or one of these."""
+    tidy = [pattern.removeprefix("./").strip("/") for pattern in patterns]
+    return re.compile("|".join(map(fnmatch.translate, [*CACHES_AND_LOGS, *tidy]))).match
+
+
+def holds_other_things(folder: Path) -> bool:
+    """Whether it is a virtual environment or a tournament's results."""
+    return any((folder / mark).exists() for mark in ("pyvenv.cfg", "results.sqlite"))
+
+
+def walk(program: Program) -> Iterator[Path]:
+    """The bot's files as they are now."""
     # All that a stranger hands in may matter to their bot, whatever it is called.
-    patterns = ["__pycache__"] if program.submitted else [*CACHES_AND_LOGS, *patterns]
-    ignored = re.compile("|".join(map(fnmatch.translate, patterns))).match
+    ignored = (
+        re.compile("__pycache__").fullmatch if program.submitted else ignored_by(program.ignore)
+    )
     hidden = set(program.hidden)
 
     def below(folder: Path, prefix: str, above: frozenset[Path]) -> Iterator[Path]:
@@ -92,7 +102,7 @@ def _walk(program: Program) -> Iterator[Path]:
                 yield from below(path, f"{relative}/", above | {real})
 
     def is_own(folder: Path) -> bool:
-        return program.submitted or not any((folder / m).exists() for m in _MARKS_OF_OTHER_FOLDERS)
+        return program.submitted or not holds_other_things(folder)
 
     for path in program.paths:
         if path.is_dir():

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import shlex
 import tempfile
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from referee.errors import InputError, RefereeError
 from referee.hosting import sandbox
@@ -16,7 +18,10 @@ from referee.hosting.contents import Contents
 from referee.hosting.faults import BotFault
 from referee.hosting.parcel import Parcel
 from referee.hosting.program import Program
-from referee.tournament import shelf
+from referee.hosting.surroundings import Surroundings
+from referee.hosting.uncounted import Uncounted
+from referee.results.store import Store
+from referee.tournament import shelf, staleness
 from referee.tournament.plan import Tournament
 
 _LARGEST_SPARE_COPY = 20 * 2**20
@@ -36,15 +41,42 @@ class Roster:
                 build_if_changed(program)
             except BotFault as fault:
                 raise InputError(f'"{program.name}" {fault}{quoted(fault.output)}') from None
-        self.programs = {program.name: program for program in programs}
-        self.contents = {program.name: Contents(program) for program in programs}
+        # A sandboxed bot is shown all its files, so its code must not be able to add to them.
+        self._surroundings = {
+            program.name: Surroundings(program, [each for each in programs if each is not program])
+            for program in programs
+            if not program.sandboxed and not program.submitted
+        }
+        self.programs = {program.name: self._with_used_files(program) for program in programs}
+        self.contents = {name: Contents(program) for name, program in self.programs.items()}
         self._watched = {program.name for program in programs if not program.submitted}
+        uncounted = {name: self._uncounted(name) for name in sorted(self._watched)}
+        self._staleness = staleness.Staleness(uncounted, results)
         self._spares = {
             name: Parcel.pack(contents)
             for name, contents in self.contents.items()
             if name in self._watched and _copies_whole(contents)
         }
         self._cleanup = contextlib.ExitStack()
+
+    def entries(self) -> list[tuple[str, str, dict[str, Any]]]:
+        """Each bot's name, version and program, for `enter_bots`. Call `compare_with` first."""
+        records = self._staleness.records
+        return [
+            (name, c.version, dataclasses.asdict(c.program) | {staleness.KEY: records.get(name)})
+            for name, c in sorted(self.contents.items())
+        ]
+
+    def compare_with(self, store: Store) -> list[str]:
+        """Warnings of files outside a bot's version that changed since its stored games."""
+        versions = {(name, contents.version) for name, contents in self.contents.items()}
+        played = [store.bots[bot] for (bot,) in store.sql("SELECT DISTINCT bot FROM seats")]
+        reused = sorted(bot for bot in played if (bot.name, bot.version) in versions)
+        return self._staleness.since_stored_games(reused, store.bots.values())
+
+    def new_files(self, last: bool = False) -> list[str]:
+        """Warnings of such files that changed in this run. Most calls but the `last` do no work."""
+        return self._staleness.during_run(last)
 
     def edited(self) -> Iterator[tuple[str, Path]]:
         """Bots whose files are no longer those of their version, each with one such file."""
@@ -77,9 +109,21 @@ class Roster:
         self._spares[name].unpack(folder)
         self.programs[name] = self._spares[name].program_on(folder)
         self._watched.remove(name)
+        if around := self._surroundings.get(name):
+            around.link_into(self.programs[name].folder)
 
     def close(self) -> None:
         self._cleanup.close()
+
+    def _with_used_files(self, program: Program) -> Program:
+        around = self._surroundings.get(program.name)
+        paths = dict.fromkeys([*program.paths, *(around.used() if around else ())])
+        return dataclasses.replace(program, paths=tuple(paths))
+
+    def _uncounted(self, name: str) -> Uncounted:
+        others = (program for program in self.programs.values() if program.name != name)
+        rivals = {path for program in others for path in program.paths}
+        return Uncounted(self.contents[name], self._surroundings.get(name), rivals)
 
 
 def _copies_whole(contents: Contents) -> bool:
