@@ -40,11 +40,8 @@ def submit(
     """Judge each source in turn. One that is refused leaves no trace, and stops no other."""
     plan = load_tournament(file, to_play=False)
     assert plan.file
-    if plan.sandbox_submissions and sandbox.obstacle():
-        raise InputError(
-            f"submitted bots must run in the sandbox, but {sandbox.obstacle()}. Mend that, or put "
-            f"`sandbox = false` in {file} if you trust their code with your account."
-        )
+    if plan.sandbox_submissions:
+        sandbox.require_for("submitted bots", file)
     # Another `submit` to this tournament could take the same name.
     with shelf.locked(plan.file):
         desk = _Desk(plan, plan.file, replace)

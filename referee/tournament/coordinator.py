@@ -189,6 +189,8 @@ class Coordinator:
                 self._roster.use_spare(bot, file)
                 self._observer.warn(f'{file} has changed. This run goes on with "{bot}" as it was.')
             raise _BotEdited
+        for warning in self._roster.new_files():
+            self._observer.warn(warning)
         if self._ledger.record(self._unsaved):
             self._dispatcher.discard_wave()
         self._unsaved = []

@@ -24,14 +24,21 @@ _FROM_THE_START = -1
 
 
 class Ledger:
-    def __init__(self, store: Writer, schedule: Schedule, max_faults: int) -> None:
+    def __init__(
+        self,
+        store: Writer,
+        schedule: Schedule,
+        max_faults: int,
+        unstartable: Mapping[str, str] | None = None,
+    ) -> None:
         """Enter the schedule in the store, as far as any of it may have been played."""
         self._store = store
         self._max_faults = max_faults
         self._names = functools.lru_cache(4096)(store.names_in)
         self._table_ids: dict[Table, int] = {}
         self._bot_ids = {bot.name: key for key, bot in store.bots.items() if bot.entered}
-        self._unstartable: dict[str, str] = {}
+        self.unstartable = dict(unstartable or {})
+        """Why, for each bot that is withdrawn from all its games."""
         self._last_games: dict[str, int] = {}
         self.faults: dict[str, list[int]] = {}
         """For each bot, the positions of the faults that count against it."""
@@ -80,7 +87,7 @@ class Ledger:
             return any(play.faults for play in plays) and self._settle()
 
     def withdraw_unstartable(self, bot: str, reason: str) -> None:
-        self._unstartable[bot] = reason
+        self.unstartable[bot] = reason
         with self._store.transaction():
             self._settle()
 
@@ -136,7 +143,7 @@ class Ledger:
 
     def _settle(self, always: bool = False) -> bool:
         before = self._last_games
-        self._last_games = dict.fromkeys(self._unstartable, _FROM_THE_START)
+        self._last_games = dict.fromkeys(self.unstartable, _FROM_THE_START)
         self.faults = defaultdict(list)
         for position, lineup, stand_ins, seat in self._store.scheduled_faults():
             if stand_ins == self._stand_ins(lineup, position):
@@ -147,7 +154,7 @@ class Ledger:
         if self._last_games == before and not always:
             return False
         reason = f"reached max_faults = {self._max_faults}"
-        self.withdrawn = dict.fromkeys(self._last_games, reason) | self._unstartable
+        self.withdrawn = dict.fromkeys(self._last_games, reason) | self.unstartable
         self._store.withdraw(self.withdrawn, self._stand_ins)
         self.played = self._store.count_played()
         self.reconsider()

@@ -46,9 +46,12 @@ def run(
         # A new schedule replaces the old only once its bots have been seen to start.
         if store.has_plays():
             provisional.enter_context(store.transaction())
+        stale = roster.compare_with(store)
         ledger, setup = _open(tournament, roster, store)
         observer.note(f"Seed hash: {store.settings['seed_hash']}")
         _warn_of_known_deals(roster, store, observer)
+        for warning in stale:
+            observer.warn(warning)
         if replay_faults:
             observer.note(
                 f"Games to play again for their faults: {ledger.set_aside(replay_faults):,}"
@@ -75,11 +78,13 @@ def run(
         except KeyboardInterrupt:
             _tell_counts(store, last_old_play, observer)
             raise
+        for warning in roster.new_files(last=True):
+            observer.warn(warning)
         with store.transaction():
             if enough and (deals := enough(store)):
                 store.save_settings({"deals": deals})
                 shorter = schedule_of(store.settings, tournament.game, tournament.names)
-                Ledger(store, shorter, tournament.limits.max_faults)
+                Ledger(store, shorter, tournament.limits.max_faults, ledger.unstartable)
             store.save_settings({"finished": True})
         _tell_counts(store, last_old_play, observer)
 
@@ -102,12 +107,7 @@ def _open(tournament: Tournament, roster: Roster, store: Writer) -> tuple[Ledger
             store.start_afresh()
         settings = settle_settings(tournament, stored, store.folder)
         store.save_settings(settings)
-        store.enter_bots(
-            [
-                (name, contents.version, dataclasses.asdict(contents.program))
-                for name, contents in sorted(roster.contents.items())
-            ]
-        )
+        store.enter_bots(roster.entries())
         schedule = schedule_of(settings, game, tournament.names)
         ledger = Ledger(store, schedule, limits.max_faults)
     bound = most_processes(schedule, len(roster.programs))

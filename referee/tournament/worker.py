@@ -14,9 +14,8 @@ from collections.abc import Iterator
 from multiprocessing.connection import Connection
 from time import monotonic
 
-import psutil
-
 from referee.errors import RefereeError
+from referee.hosting import cgroups
 from referee.hosting.faults import BotFault
 from referee.hosting.grpc_link import hosted_player
 from referee.hosting.host import Host
@@ -77,9 +76,9 @@ class Worker:
 
     def _memory_is_short(self) -> bool:
         """Whether idle processes might take the room that a table's bots are allowed."""
-        memory = psutil.virtual_memory()
+        available, total = cgroups.memory()
         allowed = self._setup.game.players * self._setup.limits.memory_mb * 2**20
-        return bool(memory.available < min(allowed, memory.total // 3))
+        return available < min(allowed, total // 3)
 
 
 def _retire(players: list[Player]) -> None:

@@ -1,6 +1,10 @@
 import json
+import shutil
+
+import pytest
 
 from referee.cli.rules import amended, game_from
+from referee.tournament import shelf
 from tests.cups import BOTS, Cup, bot, builtin, referee
 
 QUICK = ("--game", "zheng-fen", "--players", 3, "--rule", "hands=1", "--seed", 5)
@@ -43,6 +47,31 @@ def test_a_withdrawal_ends_the_duel_and_bots_and_limits_come_from_a_file(tmp_pat
     result = duel(tmp_path, "steady", "bad", "--from", cup.file, status=1)
     assert (result["verdict"], result["faults"]) == ("undecided", {"steady": 0, "bad": 2})
     assert "bad reached max_faults = 2" in result["summary"]
+
+
+GAMES = ["zheng-fen", "yukon", "yukon-solitaire"]
+
+
+@pytest.mark.parametrize("pair", [("bad", "random"), ("random", "bad")], ids="-".join)
+@pytest.mark.parametrize("game", GAMES)
+def test_a_submission_that_cannot_start_ends_the_duel_with_sound_results(tmp_path, game, pair):
+    cup = Cup(tmp_path, None, game=game, sandbox=False)
+    (staged := tmp_path / "staged").mkdir()
+    shutil.copy(BOTS / "unstartable.py", staged / "bot.py")
+    shelf.enter(cup.file, "bad", staged)
+    result = duel(tmp_path, *pair, "--from", cup.file, status=1)
+    assert (result["verdict"], list(result["withdrawn"])) == ("undecided", ["bad"])
+    assert "bad could not start" in result["summary"]
+    referee("verify", result["results"], cwd=tmp_path)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_bot_withdrawn_in_its_first_game_ends_the_duel_with_sound_results(tmp_path, game):
+    bots = [bot("misbehaving", "raise_error", 1, name="bad")]
+    cup = Cup(tmp_path, bots, game=game, limits={"max_faults": 1})
+    result = duel(tmp_path, "bad", "random", "--from", cup.file, status=1)
+    assert (result["verdict"], list(result["withdrawn"])) == ("undecided", ["bad"])
+    referee("verify", result["results"], cwd=tmp_path)
 
 
 def test_bad_input_is_status_2(tmp_path):

@@ -4,6 +4,7 @@ import pytest
 
 from referee import InputError, RefereeError
 from referee.results.store import open_store
+from tests.authoring.programs import script
 from tests.cups import PATIENCE, Cup, bot, builtin, referee, wait_until
 
 PAIR = [builtin("greedy"), builtin("random")]
@@ -68,6 +69,30 @@ def test_a_new_version_plays_again_and_the_old_games_stay_unrated(tmp_path):
     (tmp_path / "taste.py").write_text("INDEX = 0\n")
     assert cup.play().seats.equals(before)
     assert len(plays(cup)) == 6
+
+
+def test_new_weights_play_again_and_a_file_in_doubt_is_warned_of_at_every_run(tmp_path, caplog):
+    script(tmp_path / "mine.py", before="open('weights'); open('level%d' % 1)")
+    for name in ("weights", "level1"):
+        (tmp_path / name).write_text("old")
+    cup = Cup(tmp_path, [{"path": "mine.py"}], game="yukon-solitaire", deals=1)
+    cup.play()
+    (tmp_path / "weights").write_text("new")
+    cup.play()
+    assert (len(plays(cup)), caplog.text) == (2, "")
+
+    (tmp_path / "level1").write_text("new")
+    cup.play()
+    cup.play()
+    assert len(plays(cup)) == 2
+    assert caplog.text.count('level1 changed or appeared since games of "mine"') == 2
+
+
+@pytest.mark.parametrize("path", ["mine", "mine/bot.py"])
+def test_a_bot_that_adds_a_file_beside_itself_plays_on_and_is_warned_of(tmp_path, caplog, path):
+    script(tmp_path / "mine/bot.py", before="open('notes', 'w')")
+    assert len(Cup(tmp_path, [{"path": path}], game="yukon-solitaire").play().seats) == 2
+    assert caplog.text.count("mine/notes changed or appeared during the run") == 1
 
 
 def edit_during_a_run(folder, entry):
