@@ -144,7 +144,6 @@ class Coordinator:
             if isinstance(message, Progress):
                 self._take_in(assignment, message)
             if isinstance(message, Lost) or message.done:
-                self._pace.learn(assignment.finished)
                 self._dispatcher.release(worker, len(assignment.finished))
                 ended.append((self._busy.pop(worker).task, message))
         return ended
@@ -180,6 +179,8 @@ class Coordinator:
                         f"{quoted(fault.output)}"
                         f"\n  Its log is {log}. Its further faults are counted, but not shown."
                     )
+        if progress.done:
+            self._pace.learn(assignment.finished, progress.cpu_seconds)
 
     def _save(self) -> None:
         # Files that are unchanged now were unchanged while these games were played.

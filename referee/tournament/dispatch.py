@@ -21,14 +21,14 @@ from referee.tournament.unit import Pairing
 LARGEST_UNIT = 1024
 _LARGEST_WAVE = 16_384
 _CAUTIOUS_WAVE = 96
-_MOST_UNRATED = 0.2
-"""For each stored game. Aims at a sixth of all, which leaves room for waves that overlap."""
+_MOST_UNRATED = 0.24
+"""For each rated game: just under a fifth of all."""
 _EARLY_SECONDS = 12
 """Nobody reads the standings before this, so a wave that will end by then may be larger."""
 _UNIT_OF_STRANGERS = 4
 _GUESSED_GAME_SECONDS = 8
 _SECONDS_TO_RESTART = 0.3
-_SECONDS_PER_MESSAGE = 0.002
+_OUR_SECONDS_PER_TURN = 0.00005
 
 
 class WorkSource(Protocol):
@@ -50,14 +50,19 @@ class Pace:
         self._usual = 0.0
         self.usual_game = float(_GUESSED_GAME_SECONDS)
 
-    def learn(self, games: Sequence[tuple[Pairing, Play]]) -> None:
+    def learn(self, games: Sequence[tuple[Pairing, Play]], cpu_seconds: float) -> None:
+        """Learn from a unit, on which the worker itself spent `cpu_seconds`."""
         spent = defaultdict(list)
         # In a small unit most of a quick bot's time is the cost of its messages, which a larger
-        # unit would share out. About one game in four has a turn in each message.
-        overhead = _SECONDS_PER_MESSAGE / max(1, len(games) / 4)
+        # unit would share out. The worker's own time tells what they cost on this machine.
+        all_turns = sum(seat.turns for _, play in games for seat in play.seats)
+        overhead = cpu_seconds / max(1, all_turns)
         for pairing, play in games:
-            measured = [(seat.microseconds / 1e6, seat.turns) for seat in play.seats]
-            seconds = [max(time - turns * overhead, time / 10) for time, turns in measured]
+            seconds = [
+                max(seat.microseconds / 1e6 - seat.turns * overhead, seat.microseconds / 4e6)
+                + seat.turns * _OUR_SECONDS_PER_TURN
+                for seat in play.seats
+            ]
             for fault in play.faults:
                 seconds[fault.seat] += fault.seconds + _SECONDS_TO_RESTART
             for bot, taken in zip(pairing.bots, seconds, strict=True):
@@ -86,20 +91,22 @@ class Dispatcher:
         self._bots = bots
         self._pace = pace
         self._cautious = cautious
-        self._played_before = source.played
         self._lanes: dict[int, deque[Pairing]] = {}
         self._lane_of: dict[Hashable, int] = {}
         self._out: dict[Hashable, list[Pairing]] = {}
         self._rotations = 1
         self._largest_unit = LARGEST_UNIT
-        self._last_wave = False
+        self._last_wave = self._guessed = False
         source.reconsider()
 
     def take(self, worker: Hashable, workers: int, elapsed: float) -> list[Pairing]:
         """The next games for a free worker; none if all that are missing are being played."""
         # What an interruption may cost, and how stale the standings may be, grows with the run.
         horizon = min(max(elapsed / 4, 15), 120)
-        if not self._lanes:
+        early, known = elapsed < _EARLY_SECONDS / 2, self._pace.knows(self._bots)
+        # A wave that was sized by a guess is topped up as soon as the bots' pace is known.
+        if not self._lanes or (self._guessed and early and known):
+            self._guessed = not known
             self._load_wave(self._wave_size(horizon, workers, elapsed), workers)
         if not self._lanes:
             return []
@@ -136,15 +143,14 @@ class Dispatcher:
         return size
 
     def _wave_size(self, horizon: float, workers: int, elapsed: float) -> int:
-        played = self._source.played
-        # At worst, all rotations but one are in. In a solitaire, one bot is ahead of the others.
-        parts = self._rotations if self._rotations > 1 else min(2, len(self._bots))
-        size = _MOST_UNRATED * played * parts / (parts - 1) if parts > 1 else math.inf
+        # Games that are still out will be in before this wave is at its worst.
+        played = self._source.played + sum(map(len, self._out.values()))
+        if self._rotations > 1:  # At worst, all rotations but one are in.
+            size = _MOST_UNRATED * played * self._rotations / (self._rotations - 1)
+        else:  # In a solitaire, one bot is ahead of the others.
+            size = _MOST_UNRATED * played if len(self._bots) > 1 else math.inf
         if self._pace.knows(self._bots):
-            rate = (played - self._played_before) / elapsed
-            size = max(size, rate * (_EARLY_SECONDS - elapsed))
-        # Games that are still out use up that room, but must not starve the other workers.
-        size = max(size - sum(map(len, self._out.values())), size / workers)
+            size = max(size, (_EARLY_SECONDS - elapsed) * workers / self._pace.usual_game)
         if self._cautious:
             size = min(size, max(_CAUTIOUS_WAVE, played / 2))
         in_time = horizon * max(self._rotations, workers) / self._pace.usual_game
@@ -152,8 +158,9 @@ class Dispatcher:
         return max(1, deals) * self._rotations
 
     def _load_wave(self, size: int, workers: int) -> None:
-        in_play = {pairing.game for unit in self._out.values() for pairing in unit}
-        wave = self._source.missing(size, in_play)
+        waiting = list(itertools.chain.from_iterable(self._lanes.values()))
+        in_play = {pairing.game for unit in (waiting, *self._out.values()) for pairing in unit}
+        wave = waiting + self._source.missing(size, in_play)
         lanes: dict[int, deque[Pairing]] = defaultdict(deque)
         by_table = defaultdict(list)
         for pairing in wave:

@@ -86,6 +86,8 @@ class Progress:
     plays: Sequence[Play]
     output: Mapping[str, bytes]
     done: bool
+    cpu_seconds: float = 0
+    """The worker's own, on a unit that is done."""
     overloaded: bool = False
     """Whether its bots have had to queue for their cores much of the time."""
     start_failure: tuple[str, str] | None = None

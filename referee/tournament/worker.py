@@ -12,7 +12,7 @@ import threading
 import traceback
 from collections.abc import Iterator
 from multiprocessing.connection import Connection
-from time import monotonic
+from time import monotonic, process_time
 
 from referee.errors import RefereeError
 from referee.hosting import cgroups
@@ -55,13 +55,13 @@ class Worker:
     def _play(self, unit: Unit) -> Iterator[Progress]:
         players = self._pool.seat(unit)
         plays: list[Play] = []
-        reported = monotonic()
+        reported, began = monotonic(), process_time()
         for ended in Table(self._setup, unit, players).play():
             plays += ended
             if monotonic() - reported > _REPORT_SECONDS:
                 yield self._progress(plays, done=False)
                 plays, reported = [], monotonic()
-        yield self._progress(plays, done=True)
+        yield self._progress(plays, done=True, cpu_seconds=process_time() - began)
 
     def _try(self, bot: str) -> Progress:
         failure = None
@@ -71,8 +71,9 @@ class Worker:
             failure = fault.message, fault.output
         return dataclasses.replace(self._progress([], done=True), start_failure=failure)
 
-    def _progress(self, plays: list[Play], done: bool) -> Progress:
-        return Progress(plays, self._host.outputs.collect(), done, self._host.overload.noticed)
+    def _progress(self, plays: list[Play], done: bool, cpu_seconds: float = 0) -> Progress:
+        host = self._host
+        return Progress(plays, host.outputs.collect(), done, cpu_seconds, host.overload.noticed)
 
     def _memory_is_short(self) -> bool:
         """Whether idle processes might take the room that a table's bots are allowed."""

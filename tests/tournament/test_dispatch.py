@@ -55,7 +55,7 @@ def moments(game, bots, workers, turn_seconds, deals=5000, mixed=False, games=60
         now, worker, unit = heapq.heappop(ends)
         free.append(worker)
         work.played += len(unit)
-        pace.learn([(game, play_of(game, speed)) for game in unit])
+        pace.learn([(game, play_of(game, speed)) for game in unit], cpu_seconds=0)
         dispatcher.release(worker, len(unit))
         for game in unit:
             rotations_in[game.deal] += 1
