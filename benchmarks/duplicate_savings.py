@@ -19,8 +19,8 @@ import pandas as pd
 
 from benchmarks.simulated import rotations
 from referee.bundle import BOTS
-from referee.games import find_game
 from referee.games.base import AnyGame
+from referee.games.registry import find_game
 from referee.ratings import rate
 from referee.sdk.local import play_game
 from referee.sdk.turn import AnyTurn

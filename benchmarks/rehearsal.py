@@ -20,9 +20,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import referee
-from referee.hosting.cores import usable_cores
-from referee.results.database import NoResults
-from referee.results.store import open_store
+from referee.hosting.process.cores import usable_cores
+from referee.results.store.database import NoResults
+from referee.results.store.reader import open_store
 
 REFEREE = [sys.executable, "-m", "referee"]
 ENTRANTS = 24

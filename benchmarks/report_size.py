@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 from referee.report.page import write_report
-from referee.results.store import open_store
+from referee.results.store.reader import open_store
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
@@ -44,7 +44,7 @@ def main() -> None:
         wall, processor = time.perf_counter() - wall, time.process_time() - processor
         data = re.search(r'id="replays-data">(.*?)</script>', page.read_text("utf-8"))
         assert data
-        embedded = len(json.loads(data[1])["reels"])
+        embedded = len(json.loads(data[1])["recordings"])
         print(f"size: {page.stat().st_size / 1e6:.2f} MB, with {embedded:,} games embedded")
         print(f"written in: {wall:.1f} s ({processor:.1f} s of processor time)")
         if embedded and (chromium := shutil.which("chromium")):

@@ -12,7 +12,7 @@ from time import perf_counter
 
 import psutil
 
-from referee.results.store import open_store
+from referee.results.store.reader import open_store
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,12 @@ def run(
                     status = process.wait(0.5)
                     break
                 with contextlib.suppress(psutil.Error):
-                    if crew := process.children():
-                        peak = max(peak, sum(each.memory_info().rss for each in (process, *crew)))
+                    if others := process.children():
+                        peak = max(peak, sum(each.memory_info().rss for each in (process, *others)))
         seconds = perf_counter() - began
         with open_store(Path(folder, "results/bench")) as store:
             if status or any(store.faults()):
                 sys.exit(f"the {game} tournament did not run cleanly")
-            turns = store.sql("SELECT sum(turns) FROM seats").fetchone()[0]
+            turns = sum(seat.turns for game in store.rated_games() for seat in game.play.seats)
             report_bytes = (store.folder / "report.html").stat().st_size
     return Run(seconds, turns, peak / 2**20, report_bytes / 1e6)

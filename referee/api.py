@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from referee.config.loading import load_tournament
+from referee.config.tournament import results_folder
 from referee.errors import InputError
 from referee.files import at_home, replacing
 from referee.report.page import write_report_on
 from referee.report.standings import format_standings
+from referee.results.dataframes import Results, results_of
 from referee.results.folder import STANDINGS
-from referee.results.store import open_store
-from referee.results.tables import Results, results_of
-from referee.tournament.config import load_tournament
+from referee.results.store.reader import open_store
 from referee.tournament.observer import Observer
-from referee.tournament.plan import results_folder
 from referee.tournament.run import run
 
 

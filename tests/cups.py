@@ -15,9 +15,9 @@ import psutil
 import pytest
 
 from referee import run_tournament
-from referee.hosting import sandbox
+from referee.hosting.process import sandbox
 from referee.results.export import EXPORTS
-from referee.results.store import open_store
+from referee.results.store.reader import open_store
 
 BOTS = Path(__file__).parent / "bots"
 REFEREE = [sys.executable, "-P", "-m", "referee"]

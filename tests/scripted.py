@@ -3,11 +3,11 @@
 from collections import deque
 from typing import NamedTuple
 
+from referee.hosting.dialogue.player import Player
+from referee.hosting.dialogue.session import Session
 from referee.hosting.faults import BotFault
 from referee.hosting.limits import Limits
-from referee.hosting.link import Usage
-from referee.hosting.player import Player
-from referee.hosting.session import Session
+from referee.hosting.meter import CpuReading
 
 
 class Spell(NamedTuple):
@@ -101,7 +101,7 @@ class ScriptedLink:
 
     def read(self):
         used, self._cpu = self._cpu, 0.0
-        return Usage(used, self._cores)
+        return CpuReading(used, self._cores)
 
     def check_limits(self):
         pass

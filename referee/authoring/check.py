@@ -10,15 +10,15 @@ from enum import StrEnum
 
 from referee.games.base import AnyGame, AnyState
 from referee.games.deal import Deal, derive
-from referee.hosting import cores
-from referee.hosting.build import build_if_changed
+from referee.hosting.dialogue.grpc_link import GrpcLink
+from referee.hosting.dialogue.session import Answers, Session
 from referee.hosting.faults import BotFault
-from referee.hosting.grpc_link import GrpcLink
-from referee.hosting.host import Host
 from referee.hosting.limits import EXIT_SECONDS, Limits
-from referee.hosting.process import describe_exit
-from referee.hosting.program import Program
-from referee.hosting.session import Answers, Session
+from referee.hosting.process import cores
+from referee.hosting.process.bot_process import describe_exit
+from referee.hosting.process.build import build_if_changed
+from referee.hosting.process.host import Host
+from referee.hosting.program.description import Program
 from referee.protocol.turns import writer_for
 
 # Every check plays the same cards, so that an author sees what an organiser will. They derive
@@ -105,17 +105,20 @@ class _Trial:
         batch = _count(self._session.batch, "turn")
         return Step("start-up", Outcome.OK, f"{took} of {allowed:g} s; takes {batch} at a time")
 
-    def _sample_games(self, game: AnyGame, seconds: float) -> Step:
-        self._title, self._times = _count(game.players, "player"), []
+    def _sample_games(self, rules: AnyGame, seconds: float) -> Step:
+        self._title, self._times = _count(rules.players, "player"), []
         playing = [
-            (game.start(Deal(derive(_KEY, game.name, game.players, n), n + 1)), n % game.players)
+            (
+                rules.start(Deal(derive(_KEY, rules.name, rules.players, n), n + 1)),
+                n % rules.players,
+            )
             for n in range(_GAMES)
         ]
         while playing := [(state, seat) for state, seat in playing if self._reach(state, seat)]:
             size = self._affordable(seconds)
             if not size:
                 break
-            self._ask(game, [state for state, _ in playing[:size]])
+            self._ask(rules, [state for state, _ in playing[:size]])
         played = f"{_count(len(self._times), 'turn')} in {_count(_GAMES - len(playing), 'game')}"
         if playing:
             played = f"{_count(len(self._times), 'turn')}, cut short to save time"
@@ -136,15 +139,15 @@ class _Trial:
         fitting = int((seconds - spent) * len(self._times) / max(spent, 1e-6))
         return max(0, min(fitting, _MOST_TURNS - len(self._times)))
 
-    def _largest_turn(self, game: AnyGame) -> Step:
+    def _largest_turn(self, rules: AnyGame) -> Step:
         self._title, self._times = "largest turn", []
-        state = game.largest_turn()
+        state = rules.largest_turn()
         moves = len(state.legal)
-        self._ask(game, [state])
+        self._ask(rules, [state])
         return self._timed(f"{moves:,} legal moves;")
 
-    def _ask(self, game: AnyGame, states: Sequence[AnyState]) -> None:
-        turns = [writer_for(game).write(state, self._rng.randbytes(8)) for state in states]
+    def _ask(self, rules: AnyGame, states: Sequence[AnyState]) -> None:
+        turns = [writer_for(rules).write(state, self._rng.randbytes(8)) for state in states]
         answers = Answers()
         try:
             self._session.ask(turns, [len(state.legal) for state in states], answers)

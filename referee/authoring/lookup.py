@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from referee import bundle
+from referee.config.tournament import Tournament
 from referee.errors import InputError
-from referee.hosting import manifest
-from referee.hosting.program import Program
+from referee.hosting.program import manifest
+from referee.hosting.program.description import Program
+from referee.submissions import storage
 from referee.tomlfile import locate
-from referee.tournament import shelf
-from referee.tournament.plan import Tournament
 
 
 def named_program(word: str, plan: Tournament | None) -> Program:
@@ -28,8 +28,8 @@ def named_program(word: str, plan: Tournament | None) -> Program:
         names = dict.fromkeys([*(program.name for program in programs), *bundle.BUILTIN_BOTS])
         raise InputError(f"{error} Known by name are: {', '.join(names)}.") from None
 
-    # A stranger's code stays a stranger's when it is named by its place on the shelf.
-    if version := shelf.version_holding(path.resolve()):
+    # A stranger's code stays a stranger's when it is named by the path of its version.
+    if version := storage.version_holding(path.resolve()):
         program = manifest.program_at(version, submitted=True)
         sandboxed = plan.sandbox_submissions if plan else True
     else:

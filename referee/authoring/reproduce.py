@@ -11,19 +11,19 @@ from pathlib import Path
 from typing import Any
 
 from referee.authoring.lookup import named_program, stored_program
+from referee.config.loading import load_tournament
+from referee.config.tournament import Tournament
 from referee.errors import InputError
-from referee.hosting import sandbox
-from referee.hosting.build import build_if_changed
-from referee.hosting.grpc_link import GrpcLink
-from referee.hosting.host import Host
+from referee.hosting.dialogue.grpc_link import GrpcLink
+from referee.hosting.dialogue.session import Answers, Session
 from referee.hosting.limits import EXIT_SECONDS, Limits
-from referee.hosting.program import Program
-from referee.hosting.session import Answers, Session
+from referee.hosting.process import sandbox
+from referee.hosting.process.build import build_if_changed
+from referee.hosting.process.host import Host
+from referee.hosting.program.description import Program
 from referee.results.records import BY_RULES, BY_STAND_IN
 from referee.results.replay import Replay
-from referee.results.store import Store
-from referee.tournament.config import load_tournament
-from referee.tournament.plan import Tournament
+from referee.results.store.reader import Store
 
 _PLACE = re.compile(r"(?P<number>[0-9]{1,20})(:(?P<turn>[0-9]{1,20}))?")
 

@@ -10,9 +10,9 @@ from string import Template
 
 from referee import bundle
 from referee.errors import InputError
-from referee.games import PACKAGES
 from referee.games.base import AnyGame
-from referee.hosting.manifest import MANIFEST
+from referee.games.registry import PACKAGES, starter_of
+from referee.hosting.program.manifest import MANIFEST
 from referee.tomlfile import check_name
 
 TOURNAMENT_FILE = "tournament.toml"
@@ -24,43 +24,44 @@ _TEMPLATES = Path(__file__).with_name("templates")
 _JAVASCRIPT = bundle.BOTS / "javascript"
 
 
-def write_bot(folder: Path, game: AnyGame, language: str) -> None:
+def write_bot(folder: Path, rules: AnyGame, language: str) -> None:
     try:
         name = check_name(Path(os.path.normpath(folder.absolute())).name)
     except ValueError as error:
         raise InputError(f"{folder}: a bot is named after its folder, and {error}") from None
-    _write_new(folder, _bot_files(name, game, language))
+    _write_new(folder, _bot_files(name, rules, language))
 
 
-def write_tournament(folder: Path, game: AnyGame) -> None:
+def write_tournament(folder: Path, rules: AnyGame) -> None:
     text = _fill(
-        TOURNAMENT_FILE, game=game.name, players=game.players, rules=_rules(game), bot=STARTER
+        TOURNAMENT_FILE, game=rules.name, players=rules.players, rules=_rules(rules), bot=STARTER
     )
-    bot = {f"{STARTER}/{name}": data for name, data in _bot_files(STARTER, game, "python").items()}
+    bot = {f"{STARTER}/{name}": data for name, data in _bot_files(STARTER, rules, "python").items()}
     _write_new(folder, {TOURNAMENT_FILE: text, **bot})
 
 
-def _rules(game: AnyGame) -> str:
+def _rules(rules: AnyGame) -> str:
     """Every option at its default, commented out; but few hands, for a quick first result."""
-    lines = {key: f"# {key} = {json.dumps(value)}" for key, value in game.settings.items()}
-    if "hands" in game.options:
-        target = game.settings["target"]
+    lines = {key: f"# {key} = {json.dumps(value)}" for key, value in rules.settings.items()}
+    if "hands" in rules.options:
+        target = rules.settings["target"]
         lines["target"] = f"hands = 3  # for full games, write target = {target} instead"
     return "\n".join(lines.values())
 
 
-def _bot_files(name: str, game: AnyGame, language: str) -> dict[str, bytes]:
-    package = PACKAGES[game.name]
-    if language == "python":
-        sources = {SCRIPTS[language]: _TEMPLATES / f"{package}.py"}
-    else:
-        sources = {SCRIPTS[language]: _JAVASCRIPT / f"{package}.js"}
-        sources |= {each: _JAVASCRIPT / each for each in ("referee.js", "build.js", "package.json")}
-        for proto in sorted(bundle.PROTOS.rglob("*.proto")):
-            sources[f"protos/{proto.relative_to(bundle.PROTOS)}"] = proto
+def _bot_files(name: str, rules: AnyGame, language: str) -> dict[str, bytes]:
     quoted_name = json.dumps(name, ensure_ascii=False)
-    manifest = _fill(f"{language}.toml", name=quoted_name, game=game.name)
-    return {MANIFEST: manifest} | {target: file.read_bytes() for target, file in sources.items()}
+    manifest = _fill(f"{language}.toml", name=quoted_name, game=rules.name)
+    code = {SCRIPTS[language]: starter_of(rules)} if language == "python" else _javascript(rules)
+    return {MANIFEST: manifest} | code
+
+
+def _javascript(rules: AnyGame) -> dict[str, bytes]:
+    sources = {SCRIPTS["javascript"]: _JAVASCRIPT / f"{PACKAGES[rules.name]}.js"}
+    sources |= {each: _JAVASCRIPT / each for each in ("referee.js", "build.js", "package.json")}
+    for proto in sorted(bundle.PROTOS.rglob("*.proto")):
+        sources[f"protos/{proto.relative_to(bundle.PROTOS)}"] = proto
+    return {target: file.read_bytes() for target, file in sources.items()}
 
 
 def _fill(template: str, **values: object) -> bytes:

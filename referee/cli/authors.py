@@ -15,12 +15,13 @@ from referee.cli import terminal
 from referee.cli.options import GameName, Players, ResultsFolder, RuleOptions
 from referee.errors import InputError, RefereeError
 from referee.files import at_home
+from referee.games.registry import DEFAULT
 from referee.report.text import printable
 
 if TYPE_CHECKING:
     from referee.authoring.check import Step
     from referee.games.base import AnyGame
-    from referee.hosting.program import Program
+    from referee.hosting.program.description import Program
 
 
 class Language(StrEnum):
@@ -31,7 +32,7 @@ class Language(StrEnum):
 NewFolder = Annotated[Path, typer.Argument(metavar="DIR", help="Made if it does not exist.")]
 
 
-def init(folder: NewFolder, game: GameName = "zheng-fen") -> None:
+def init(folder: NewFolder, game: GameName = DEFAULT) -> None:
     """Write a tournament file and a starter bot, ready to run."""
     from referee.authoring import starters
     from referee.cli.rules import game_from
@@ -47,7 +48,7 @@ def init(folder: NewFolder, game: GameName = "zheng-fen") -> None:
 
 def new_bot(
     folder: NewFolder,
-    game: GameName = "zheng-fen",
+    game: GameName = DEFAULT,
     language: Annotated[
         Language, typer.Option(case_sensitive=False, help="What it is written in.")
     ] = Language.PYTHON,
@@ -93,17 +94,18 @@ def check(
     from referee.authoring.check import build_step, playing_steps
     from referee.authoring.lookup import named_program
     from referee.cli.rules import amended, game_from
-    from referee.hosting import manifest, sandbox
+    from referee.config.loading import load_tournament
     from referee.hosting.limits import Limits
-    from referee.tournament.config import load_tournament
+    from referee.hosting.process import sandbox
+    from referee.hosting.program import manifest
 
     plan = load_tournament(source, to_play=False) if source else None
     program = named_program(bot, plan)
     program = dataclasses.replace(program, sandboxed=program.sandboxed or confine)
     if plan:
-        if game and game_from(game, None, None).name != plan.game.name:
-            raise InputError(f"{source} is a tournament of {plan.game.name}, so leave out --game")
-        program, trials = plan.shielded(program), [[amended(plan.game, players, rule)]]
+        if game and game_from(game, None, None).name != plan.rules.name:
+            raise InputError(f"{source} is a tournament of {plan.rules.name}, so leave out --game")
+        program, trials = plan.shielded(program), [[amended(plan.rules, players, rule)]]
     else:
         trials = [_variants(name, players, rule) for name in _games_to_try(program, game)]
     manifest.require_game(program, trials[0][0].name)
@@ -119,12 +121,12 @@ def check(
 
 
 def _games_to_try(program: Program, game: str | None) -> tuple[str, ...]:
-    from referee.games import PACKAGES
+    from referee.games.registry import NAMES
 
     if not game and not program.games:
         raise InputError(
             f'"{program.name}" has no bot.toml that lists its games. '
-            f"Name one with --game: {', '.join(PACKAGES)}."
+            f"Name one with --game: {', '.join(NAMES)}."
         )
     return (game,) if game else program.games
 
@@ -145,7 +147,7 @@ def _variants(name: str, players: int | None, rules: list[str] | None) -> list[A
 def _report(step: Step, save: Path | None) -> None:
     """Print a step. One that failed ends the command."""
     from referee.authoring.check import Outcome
-    from referee.tournament.roster import quoted
+    from referee.hosting.faults import quoted
 
     line = f"  {step.outcome:<7}  {step.title:<12}  {printable(step.detail)}"
     print(line + printable(quoted(step.output), keep_newlines=True), flush=True)
@@ -169,9 +171,8 @@ def reproduce(
 ) -> None:
     """Hand one stored turn to a bot's current code, with no clock and the terminal attached."""
     from referee.authoring.reproduce import ask_again, current_program, find_turn
-    from referee.hosting.faults import BotFault, FaultKind
-    from referee.results.store import open_store
-    from referee.tournament.roster import quoted
+    from referee.hosting.faults import BotFault, FaultKind, quoted
+    from referee.results.store.reader import open_store
 
     with open_store(folder) as store:
         turn = find_turn(store, place)

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from referee.cli import terminal
-from referee.cli.options import Players, RuleOptions, Workers
+from referee.cli.options import GAME_HELP, Players, RuleOptions, Workers
 from referee.errors import InputError
 from referee.files import at_home
 
 if TYPE_CHECKING:
-    from referee.hosting.program import Program
-    from referee.tournament.plan import Tournament
+    from referee.config.tournament import Tournament
+    from referee.hosting.program.description import Program
 
 Bot = Annotated[str, typer.Argument(help="A path, a built-in name, or a name in the --from file.")]
 
@@ -30,7 +30,7 @@ class DuelFormat(StrEnum):
 def duel(
     a: Bot,
     b: Bot,
-    game: Annotated[str | None, typer.Option(help="zheng-fen, yukon or yukon-solitaire.")] = None,
+    game: Annotated[str | None, typer.Option(help=GAME_HELP)] = None,
     source: Annotated[
         Path | None,
         typer.Option("--from", metavar="FILE", help="Take the game, limits and bots from here."),
@@ -54,10 +54,10 @@ def duel(
     """Play A against B until it is clear whether A is better. Exits 0 only if so."""
     from referee.authoring.lookup import named_program
     from referee.cli.progress import TerminalObserver
-    from referee.hosting.manifest import require_game
+    from referee.hosting.program.manifest import require_game
     from referee.ratings import SequentialTest, Verdict
     from referee.report.verdict import verdict_json, verdict_text
-    from referee.results.store import open_store
+    from referee.results.store.reader import open_store
     from referee.tournament.duel import Judge
     from referee.tournament.run import run
 
@@ -68,7 +68,7 @@ def duel(
     plan = _rules_and_limits(game, source, players, rule)
     pair = _named_apart(named_program(a, plan), named_program(b, plan))
     for program in pair:
-        require_game(program, plan.game.name)
+        require_game(program, plan.rules.name)
     name = " vs ".join(program.name for program in pair)
     plan = dataclasses.replace(plan, name=name, programs=pair, deals=max_deals, seed=seed)
     folder = at_home(out) if out else _new_folder(pair)
@@ -91,19 +91,19 @@ def _rules_and_limits(
     game: str | None, source: Path | None, players: int | None, rules: list[str] | None
 ) -> Tournament:
     from referee.cli.rules import amended, game_from
-    from referee.tournament.config import load_tournament
-    from referee.tournament.plan import Tournament
+    from referee.config.loading import load_tournament
+    from referee.config.tournament import Tournament
 
     if not source:
         if not game:
             raise InputError("name the game with --game, or a tournament file with --from")
         return Tournament("", game_from(game, players, rules), (), deals=0)
     plan = load_tournament(source, to_play=False)
-    if game and game_from(game, None, None).name != plan.game.name:
-        raise InputError(f"{source} is a tournament of {plan.game.name}, so leave out --game")
-    changed = amended(plan.game, players, rules)
+    if game and game_from(game, None, None).name != plan.rules.name:
+        raise InputError(f"{source} is a tournament of {plan.rules.name}, so leave out --game")
+    changed = amended(plan.rules, players, rules)
     return dataclasses.replace(
-        plan, game=changed, mixed=False, challenger=None, tables=None, anchor=None
+        plan, rules=changed, mixed=False, challenger=None, tables=None, anchor=None
     )
 
 
@@ -115,7 +115,7 @@ def _named_apart(a: Program, b: Program) -> tuple[Program, Program]:
 
 
 def _new_folder(pair: tuple[Program, Program]) -> Path:
-    from referee.hosting.program import file_name
+    from referee.hosting.program.description import file_name
 
     stem = "-vs-".join(file_name(program.name) for program in pair)
     folders = (Path(f"results/{stem}-{number}") for number in itertools.count(1))

@@ -6,6 +6,10 @@ from typing import Annotated
 
 import typer
 
+from referee.games.registry import NAMES
+
+GAME_HELP = f"{', '.join(NAMES[:-1])} or {NAMES[-1]}."
+
 
 class Format(StrEnum):
     TABLE = "table"
@@ -15,7 +19,7 @@ class Format(StrEnum):
 
 
 ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder of results.")]
-GameName = Annotated[str, typer.Option("--game", help="zheng-fen, yukon or yukon-solitaire.")]
+GameName = Annotated[str, typer.Option("--game", help=GAME_HELP)]
 Workers = Annotated[
     int | None,
     typer.Option(

@@ -9,14 +9,12 @@ from typing import Annotated
 import typer
 
 from referee.cli import terminal
-from referee.cli.options import Players, RuleOptions
+from referee.cli.options import GAME_HELP, Players, RuleOptions
 from referee.errors import InputError
 
 
 def play(
-    game: Annotated[
-        str, typer.Argument(metavar="GAME_NAME", help="zheng-fen, yukon or yukon-solitaire.")
-    ],
+    game: Annotated[str, typer.Argument(metavar="GAME_NAME", help=GAME_HELP)],
     # An option takes one word, so the further bots of `--against a b` arrive as arguments.
     further: Annotated[list[str] | None, typer.Argument(metavar="BOT", hidden=True)] = None,
     against: Annotated[

@@ -39,7 +39,7 @@ def rate(
     """
     from referee import ratings
     from referee.report.standings import print_head_to_head, print_standings
-    from referee.results.outside import read_results
+    from referee.results.outside.reader import read_results
 
     results = read_results(at_home(file))
     pinned = None if anchor is None else _anchor(anchor, results.bots)

@@ -14,7 +14,7 @@ from referee.cli.options import Format, ResultsFolder
 from referee.errors import InputError, RefereeError
 
 if TYPE_CHECKING:
-    from referee.results.tables import Results
+    from referee.results.dataframes import Results
 
 
 class Subject(StrEnum):
@@ -38,7 +38,7 @@ def standings(
 ) -> None:
     """Print the Elo table of a tournament, finished or not."""
     from referee.report.standings import print_head_to_head
-    from referee.results.tables import load_results
+    from referee.results.dataframes import load_results
 
     results = load_results(folder)
     if head_to_head:
@@ -68,9 +68,9 @@ def export(
 ) -> None:
     """Write out the seats, the games with every move, or the faults."""
     from referee.files import replacing
-    from referee.results.database import FILE_NAME
     from referee.results.export import EXPORTS
-    from referee.results.store import open_store
+    from referee.results.store.database import FILE_NAME
+    from referee.results.store.reader import open_store
 
     usual = ExportFormat.JSONL if subject is Subject.GAMES else ExportFormat.CSV
     format = format or (ExportFormat.PARQUET if output and output.suffix == ".parquet" else usual)
@@ -104,7 +104,7 @@ def verify(
     from referee.games import deal
     from referee.report.text import printable
     from referee.results.set_aside import replay_notice
-    from referee.results.store import open_store
+    from referee.results.store.reader import open_store
     from referee.tournament.verify import Verification
 
     with open_store(folder) as store:

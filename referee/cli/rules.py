@@ -6,25 +6,25 @@ import re
 from collections.abc import Mapping, Sequence
 
 from referee.errors import InputError
-from referee.games import find_game
 from referee.games.base import AnyGame
 from referee.games.options import RulesError
+from referee.games.registry import find_game
 
 
 def game_from(name: str, players: int | None, rule_options: Sequence[str] | None) -> AnyGame:
     return _create(name, players, _parse(rule_options))
 
 
-def amended(game: AnyGame, players: int | None, rule_options: Sequence[str] | None) -> AnyGame:
+def amended(rules: AnyGame, players: int | None, rule_options: Sequence[str] | None) -> AnyGame:
     """A tournament file's game, with what the command line changes of it."""
     given = _parse(rule_options)
     # What the file left at its default may have another default now.
-    usual = game.create(game.players).settings
-    chosen = {key: value for key, value in game.settings.items() if usual.get(key) != value}
+    usual = rules.create(rules.players).settings
+    chosen = {key: value for key, value in rules.settings.items() if usual.get(key) != value}
     for key, value in list(chosen.items()):
-        if game.conflicts(players or game.players, {key: value} | given):
+        if rules.conflicts(players or rules.players, {key: value} | given):
             del chosen[key]
-    return _create(game.name, players or game.players, chosen | given)
+    return _create(rules.name, players or rules.players, chosen | given)
 
 
 def _parse(rule_options: Sequence[str] | None) -> dict[str, object]:

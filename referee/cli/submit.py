@@ -13,7 +13,7 @@ from referee.errors import InputError
 from referee.report.text import printable
 
 if TYPE_CHECKING:
-    from referee.authoring.submit import Verdict
+    from referee.organising.submit import Decision
 
 _WIDEST_COLUMN = 30
 
@@ -31,43 +31,43 @@ def submit(
     ] = False,
 ) -> None:
     """Build and check other people's bots in the sandbox, and enter those that pass."""
-    from referee.authoring.submit import submit as judge_all
-    from referee.tournament.roster import quoted
+    from referee.hosting.faults import quoted
+    from referee.organising.submit import submit as judge_all
 
     if name is not None and len(bots) > 1:
         raise InputError(
             f"--name names one bot, and {len(bots)} were given. Submit that one alone."
         )
-    verdicts: list[Verdict] = []
+    decisions: list[Decision] = []
     try:
-        for verdict in judge_all(bots, file, name, replace):
-            verdicts.append(verdict)
-            progress = f"[{len(verdicts)}/{len(bots)}] {verdict.source}: {_result(verdict)}"
-            terminal.tell(printable(progress) + quoted(verdict.output))
+        for decision in judge_all(bots, file, name, replace):
+            decisions.append(decision)
+            progress = f"[{len(decisions)}/{len(bots)}] {decision.source}: {_result(decision)}"
+            terminal.tell(printable(progress) + quoted(decision.output))
     except KeyboardInterrupt:
         terminal.tell("Interrupted. The bots that were accepted stay entered.")
         raise
     finally:
-        if verdicts:
-            _print_table(verdicts)
-    raise typer.Exit(0 if all(verdict.version for verdict in verdicts) else 1)
+        if decisions:
+            _print_table(decisions)
+    raise typer.Exit(0 if all(decision.version for decision in decisions) else 1)
 
 
-def _result(verdict: Verdict) -> str:
-    return "accepted" if verdict.version else "refused"
+def _result(decision: Decision) -> str:
+    return "accepted" if decision.version else "refused"
 
 
-def _print_table(verdicts: Sequence[Verdict]) -> None:
+def _print_table(decisions: Sequence[Decision]) -> None:
     from rich.cells import cell_len
 
     rows = [["Bot", "From", "Result", "Version", "Remarks"]]
-    for verdict in verdicts:
-        remarks = "; ".join(line.strip() for line in verdict.remarks.splitlines())
-        cells = [verdict.name, verdict.source, _result(verdict), verdict.version or "", remarks]
+    for decision in decisions:
+        remarks = "; ".join(line.strip() for line in decision.remarks.splitlines())
+        cells = [decision.name, decision.source, _result(decision), decision.version or "", remarks]
         rows.append([printable(str(cell)) for cell in cells])
     widths = [min(max(map(cell_len, cells)), _WIDEST_COLUMN) for cells in zip(*rows, strict=True)]
     for row in rows:
         padded = (cell + " " * (w - cell_len(cell)) for cell, w in zip(row, widths, strict=True))
         print("  ".join(padded).rstrip())
-    accepted = sum(verdict.version is not None for verdict in verdicts)
-    print(f"\n{accepted} accepted, {len(verdicts) - accepted} refused.")
+    accepted = sum(decision.version is not None for decision in decisions)
+    print(f"\n{accepted} accepted, {len(decisions) - accepted} refused.")

@@ -19,7 +19,7 @@ from referee.errors import InputError
 from referee.files import at_home
 
 if TYPE_CHECKING:
-    from referee.tournament.plan import Tournament
+    from referee.config.tournament import Tournament
 
 
 _REPLAY = "--replay-faults"
@@ -57,8 +57,8 @@ def tournament(
 ) -> None:
     """Play the games that are missing, and print the standings."""
     from referee.cli.progress import TerminalObserver
-    from referee.tournament.config import load_tournament
-    from referee.tournament.plan import results_folder
+    from referee.config.loading import load_tournament
+    from referee.config.tournament import results_folder
     from referee.tournament.run import run
 
     if scheduler and workers:
@@ -99,7 +99,7 @@ def _conclude(folder: Path) -> None:
 
 
 def _after_interruption(folder: Path) -> None:
-    from referee.results.database import NoResults
+    from referee.results.store.database import NoResults
 
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     terminal.tell("Interrupted. The finished games are stored.")
@@ -111,12 +111,12 @@ def _after_interruption(folder: Path) -> None:
 
 
 def _print_forecast(plan: Tournament, folder: Path, workers: int | None, causes: set[str]) -> None:
-    from referee.hosting.cores import default_workers
-    from referee.tournament.forecast import forecast
+    from referee.hosting.process.cores import default_workers
+    from referee.tournament.dry_run import forecast
 
     workers = workers or default_workers(plan.limits.threads)
     expected = forecast(plan, folder, workers, causes)
-    print(f"{plan.game.title}, {plan.game.players} at a table, {len(plan.programs)} bots")
+    print(f"{plan.rules.title}, {plan.rules.players} at a table, {len(plan.programs)} bots")
     print(f"tables: {expected.tables}")
     print(f"deals per table: {plan.deals}")
     print(f"games: {expected.games}")

@@ -1,1 +1,1 @@
-"""Running bot programs: manifest, process, sandbox, endpoint, clock and faults."""
+"""Bots as programs: what each is, how it is run, and how it is asked."""

@@ -1,6 +1,9 @@
 """The ways in which a bot can fail."""
 
+import textwrap
 from enum import StrEnum
+
+_OUTPUT_LINES = 20
 
 
 class FaultKind(StrEnum):
@@ -35,3 +38,9 @@ class BotFault(Exception):
         """How many turns, from the oldest unanswered one on, may be the one that it failed."""
         self.excuse = ""
         """Why this is no fault after all, provided that a fresh process answers those turns."""
+
+
+def quoted(output: str) -> str:
+    """The end of a bot's output, set off on lines of its own."""
+    lines = [line[:400] for line in output.rstrip().splitlines()[-_OUTPUT_LINES:]]
+    return "\n" + textwrap.indent("\n".join(lines), "  | ", lambda _: True) if lines else ""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-MOST_PROCESSES = 256
+MOST_SANDBOX_PROCESSES = 256
 """In one sandbox, threads included."""
 EXIT_SECONDS = 1.0
 """How long a bot may take to exit once its stream has ended."""

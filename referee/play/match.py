@@ -9,20 +9,20 @@ from typing import Any
 from referee.errors import InputError
 from referee.games.base import AnyGame
 from referee.games.deal import Deal, turn_seed
-from referee.hosting.build import build_if_changed
+from referee.games.narration import Event, Frame
+from referee.games.registry import narrator_of
+from referee.hosting.dialogue.grpc_link import hosted_player
+from referee.hosting.dialogue.player import Player
 from referee.hosting.faults import BotFault
-from referee.hosting.grpc_link import hosted_player
-from referee.hosting.host import Host
 from referee.hosting.limits import Limits
-from referee.hosting.manifest import builtin_program, find_program, require_game
-from referee.hosting.player import Player
-from referee.hosting.program import Program
+from referee.hosting.process.build import build_if_changed
+from referee.hosting.process.host import Host
+from referee.hosting.program.description import Program
+from referee.hosting.program.manifest import builtin_program, find_program, require_game
 from referee.play.person import COMMANDS, Left, Person
 from referee.play.screen import Screen
 from referee.protocol.turns import writer_for
 from referee.report.drawing import Artist, aligned
-from referee.report.games import narrator_of
-from referee.report.narration import Event, Frame
 from referee.report.text import printable
 
 YOU = 0

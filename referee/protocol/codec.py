@@ -13,13 +13,13 @@ StateT = TypeVar("StateT", bound=AnyState)
 
 
 class Codec(ABC, Generic[GameT, StateT, ViewT, MoveT]):
-    """Translates one game. Its module is named like its field in Rules, View and Move."""
+    """Translates one game. Its folder is named like its field in Rules, View and Move."""
 
     @abstractmethod
-    def encode_rules(self, game: GameT) -> pb.Rules: ...
+    def encode_rules(self, rules: GameT) -> pb.Rules: ...
 
     @abstractmethod
-    def decode_rules(self, rules: pb.Rules) -> GameT: ...
+    def decode_rules(self, message: pb.Rules) -> GameT: ...
 
     @abstractmethod
     def encode_move(self, move: MoveT) -> pb.Move: ...
@@ -31,10 +31,6 @@ class Codec(ABC, Generic[GameT, StateT, ViewT, MoveT]):
         """A move as an entry of Turn.legal. Worth overriding if there are too many to cache."""
         return pb.Turn(legal=[self.encode_move(move)]).SerializeToString()
 
-    def read_move(self, serialised: bytes) -> MoveT:
-        """The move in a serialised Move. Worth overriding for the same reason."""
-        return self.decode_move(pb.Move.FromString(serialised))
-
     @abstractmethod
     def encode_view(self, state: StateT) -> bytes:
         """The serialised View of the seat to move.
@@ -43,7 +39,7 @@ class Codec(ABC, Generic[GameT, StateT, ViewT, MoveT]):
         """
 
     @abstractmethod
-    def decode_view(self, view: pb.View, game: GameT) -> ViewT: ...
+    def decode_view(self, view: pb.View, rules: GameT) -> ViewT: ...
 
 
 AnyCodec = Codec[Any, Any, Any, Any]

@@ -1,21 +1,57 @@
-"""Building messages from pieces that are serialised already.
+"""Building protobuf messages from pieces. All framing that is done by hand is done here.
 
-Serialised protobuf messages merge when they are joined end to end. So a piece that recurs, such
-as a move, is serialised once by the library and cached, and a turn is mostly a `b"".join`. That
-is several times faster than filling in message objects. Only the framing is written here.
+Serialised messages merge when they are joined end to end. So a piece that recurs, such as a move,
+is serialised once by the library and cached, and a turn is mostly a `b"".join`. That is several
+times faster than filling in message objects.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
+from google.protobuf.message import Message
+
 from referee.games.memo import Memo
+
+Framer = Callable[[bytes | bytearray], bytes]
+
+_FIXED64 = 1
+_LENGTH_PREFIXED = 2
+
+
+def nested(message: type[Message], field: str) -> Framer:
+    """Makes a serialised message into this field of `message`."""
+    tag = _tag(message, field, _LENGTH_PREFIXED)
+    headers = Memo[int, bytes](lambda length: tag + _varint(length))
+    return lambda payload: headers[len(payload)] + payload
+
+
+def packed(message: type[Message], field: str) -> Framer:
+    """Makes numbers into this repeated field. They must be below 128, and so a byte each."""
+    tag = _tag(message, field, _LENGTH_PREFIXED)
+    headers = Memo[int, bytes](lambda length: tag + _varint(length) if length else b"")
+    return lambda numbers: headers[len(numbers)] + numbers
+
+
+def fixed64(message: type[Message], field: str) -> Framer:
+    """Makes eight bytes, the lowest first, into this field."""
+    return _tag(message, field, _FIXED64).__add__
+
+
+def cached(message: type[Message], *fields: str) -> Callable[[tuple[Any, ...]], bytes]:
+    """Serialises these fields from a tuple of their values, which should often recur."""
+
+    def serialise(values: tuple[Any, ...]) -> bytes:
+        return message(**dict(zip(fields, values, strict=True))).SerializeToString()
+
+    return Memo(serialise, limit=8192).__getitem__
+
+
+def _tag(message: type[Message], field: str, wire_type: int) -> bytes:
+    return _varint(message.DESCRIPTOR.fields_by_name[field].number << 3 | wire_type)
 
 
 def _varint(number: int) -> bytes:
     low, high = number & 0x7F, number >> 7
     return bytes([low | 0x80]) + _varint(high) if high else bytes([low])
-
-
-def field_header(number: int) -> Memo[int, bytes]:
-    """By length, the bytes that go before a message, string or packed list in field `number`."""
-    tag = _varint(number << 3 | 2)
-    return Memo(lambda length: tag + _varint(length))

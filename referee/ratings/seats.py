@@ -10,7 +10,7 @@ from referee.ratings.comparisons import compare
 from referee.ratings.fit import fit
 from referee.ratings.jackknife import jackknife
 from referee.ratings.sides import Sides, number_bots
-from referee.ratings.table import Ratings, tabulate
+from referee.ratings.standings import Ratings, tabulate
 from referee.ratings.tally import Tally
 from referee.ratings.uncertainty import Uncertainty
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from enum import StrEnum
 from statistics import NormalDist
 
@@ -23,6 +24,8 @@ The hypotheses' distributions are estimated, so a bound for the whole rate would
 ROUT_PART = 0.05
 """The part of each error rate that may go on ending a one-sided duel early."""
 
+_NEAR = 1e-12
+"""How close to 0 or 1 a share or a stake may come, as logarithms there are infinite."""
 _Z = NormalDist().inv_cdf(UPPER_QUANTILE)
 
 
@@ -108,30 +111,21 @@ class SequentialTest:
         inside = self._total / self.deals
         if inside == end:
             return None
-        for _ in range(40):
-            middle = (inside + end) / 2
-            if self._evidence_against(middle) < _Z**2 / 2:
-                inside = middle
-            else:
-                end = middle
-        return elo_of((inside + end) / 2)
+        start, stop = (min(max(share, _NEAR), 1 - _NEAR) for share in (inside, end))
+        return elo_of(_root(lambda mean: self._evidence_against(mean) - _Z**2 / 2, start, stop))
 
 
 def _best_stake(gains: list[tuple[float, int]]) -> float:
     """The stake from 0 to 1 that maximises the sum of n · log(1 + stake · gain)."""
-    if min(gains)[0] > -1 and sum(n * gain / (1 + gain) for gain, n in gains) >= 0:
-        return 1.0
-    low, stake, high = 0.0, 0.0, 1.0
-    while high - low > 1e-12:
-        slope = curvature = 0.0
-        for gain, n in gains:
-            term = gain / (1 + stake * gain)
-            slope += n * term
-            curvature += n * term * term
-        if slope * slope <= 1e-10 * curvature:
-            break
-        low, high = (stake, high) if slope > 0 else (low, stake)
-        stake += slope / curvature
-        if not low < stake < high:
-            stake = (low + high) / 2
-    return stake
+
+    def slope(stake: float) -> float:
+        return sum(n * gain / (1 + stake * gain) for gain, n in gains)
+
+    return _root(slope, 0, 1 - _NEAR) if slope(0) > 0 else 0
+
+
+def _root(function: Callable[[float], float], start: float, end: float) -> float:
+    """Where a monotonic function crosses zero, or `end` if it does not before then."""
+    from scipy.optimize import brentq  # Slow to import, and only a duel needs it.
+
+    return end if function(start) * function(end) > 0 else float(brentq(function, start, end))

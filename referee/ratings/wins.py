@@ -9,7 +9,7 @@ from scipy.sparse import eye_array
 from referee.ratings.comparisons import design_of
 from referee.ratings.fit import fit
 from referee.ratings.sides import number_bots
-from referee.ratings.table import Ratings, tabulate
+from referee.ratings.standings import Ratings, tabulate
 from referee.ratings.tally import Tally, opposed
 from referee.ratings.uncertainty import Uncertainty
 

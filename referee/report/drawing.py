@@ -9,8 +9,8 @@ from itertools import zip_longest
 
 from rich.cells import cell_len
 
-from referee.report.narration import Layout, Scene
-from referee.report.units import counted
+from referee.games.narration import Layout, Scene
+from referee.units import counted
 
 _PLACEHOLDER = re.compile(r"\{(\d+)\}|\[(.*?)\]")
 

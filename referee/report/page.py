@@ -14,22 +14,30 @@ from markupsafe import Markup
 from referee import __version__
 from referee.errors import InputError
 from referee.files import replacing
+from referee.games.registry import narrator_of
 from referee.report import faults, figures
-from referee.report.games import narrator_of
 from referee.report.redaction import Redactor
 from referee.report.selection import Selection, highlights
 from referee.report.standings import plain_rows
 from referee.report.text import printable
-from referee.report.units import counted, duration
-from referee.results.database import FILE_NAME
+from referee.results.dataframes import Results, results_of
 from referee.results.folder import REPORT
 from referee.results.set_aside import replay_notice
-from referee.results.store import Store, open_store
-from referee.results.tables import Results, results_of
+from referee.results.store.database import FILE_NAME
+from referee.results.store.reader import Store, open_store
+from referee.units import counted, duration
 
 _HERE = Path(__file__).parent
 _STYLES = ("page.css", "figures.css", "viewer.css", "felt.css")
-_SCRIPTS = ("dom.js", "page.js", "cards.js", "reel.js", "{layout}.js", "viewer.js", "library.js")
+_SCRIPTS = (
+    "dom.js",
+    "page.js",
+    "cards.js",
+    "recording.js",
+    "{layout}.js",
+    "viewer.js",
+    "library.js",
+)
 
 
 def write_report(folder: Path, output: Path | None = None) -> Path:
@@ -53,7 +61,7 @@ def write_report_on(store: Store, results: Results, output: Path | None = None) 
         "report.html",
         store,
         selection,
-        opening=next(iter(selection.reels), None),
+        opening=next(iter(selection.recordings), None),
         standings=standings,
         warnings=results.warnings,
         rated_games=results.seats["game"].nunique(),
@@ -87,7 +95,7 @@ def _render(
     """Templates get single settings and never the store, so that none can show the seed."""
     rules, narrator = store.rules, narrator_of(store.rules)
     script = _assets(*(name.format(layout=narrator.layout) for name in _SCRIPTS))
-    reels = [reel for _, reel in sorted(selection.reels.items())]
+    recordings = [recording for _, recording in sorted(selection.recordings.items())]
     return (
         _environment()
         .get_template(template)
@@ -99,9 +107,9 @@ def _render(
             rules=rules,
             summary=narrator.summary,
             version=__version__,
-            embedded=selection.reels.keys(),
+            embedded=selection.recordings.keys(),
             has_every_highlight=selection.has_every_highlight,
-            replays={"sides": rules.sides, "opening": opening, "reels": reels},
+            replays={"sides": rules.sides, "opening": opening, "recordings": recordings},
             style=_assets(*_STYLES),
             artwork=_assets("cards.svg"),
             script=script,

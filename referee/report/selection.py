@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from referee.report.recording import Recording, make_recording
 from referee.report.redaction import Redactor
-from referee.report.reel import Reel, make_reel
-from referee.report.story import Story, same_deal
+from referee.report.story import Story
 from referee.report.text import printable
-from referee.results.store import Store
+from referee.results.store.reader import Store
 
 
 class Budget(NamedTuple):
@@ -39,55 +39,50 @@ class Selection:
         self._store = store
         self._redact = redact
         self._turns = self._size = 0
-        self.reels: dict[int, Reel] = {}
+        self.recordings: dict[int, Recording] = {}
         self.has_every_highlight = True
 
     def add_highlights(self, highlights: Sequence[Highlight]) -> None:
         """Every bot gets its games before any gets their rotations, but for the one shown first."""
         for game, _ in highlights[:1]:
-            self._add(same_deal(self._store, game)[:MOST_OF_A_DEAL], FOR_HIGHLIGHTS)
+            self._add(self._store.same_deal(game)[:MOST_OF_A_DEAL], FOR_HIGHLIGHTS)
         for game, reason in highlights:
             if not self._add([game], FOR_HIGHLIGHTS):
                 self.has_every_highlight = False
                 return
-            if reason not in self.reels[game]["reasons"]:
-                self.reels[game]["reasons"].append(reason)
+            if reason not in self.recordings[game]["reasons"]:
+                self.recordings[game]["reasons"].append(reason)
         self._add_deals([game for game, _ in highlights], FOR_HIGHLIGHTS)
 
     def add_others(self) -> None:
         """The first deals of the schedule."""
-        query = """
-            SELECT id FROM games WHERE position IS NOT NULL AND play IS NOT NULL
-            ORDER BY position LIMIT ?
-        """
-        games = [game for (game,) in self._store.sql(query, [FOR_OTHERS.games])]
-        self._add_deals(games, FOR_OTHERS)
+        self._add_deals(self._store.first_played(FOR_OTHERS.games), FOR_OTHERS)
 
     def add_deal(self, game: int) -> None:
         """However large it is."""
-        self._add(same_deal(self._store, game), None)
+        self._add(self._store.same_deal(game), None)
 
     def _add_deals(self, games: Sequence[int], budget: Budget) -> None:
         for game in games:
-            if not self._add(same_deal(self._store, game)[:MOST_OF_A_DEAL], budget):
+            if not self._add(self._store.same_deal(game)[:MOST_OF_A_DEAL], budget):
                 return
 
     def _add(self, numbers: Sequence[int], budget: Budget | None) -> bool:
         """Add all of these games, or none if they do not fit."""
         rules = self._store.rules
-        games = [self._store.game(number) for number in numbers if number not in self.reels]
+        games = [self._store.game(number) for number in numbers if number not in self.recordings]
         stories = [Story(rules, game) for game in games]
         turns = self._turns + sum(story.turns for story in stories)
-        if games and budget and (turns > budget.turns or len(self.reels) >= budget.games):
+        if games and budget and (turns > budget.turns or len(self.recordings) >= budget.games):
             return False
-        reels: dict[int, Reel] = {
-            game.number: make_reel(self._store, game, story, self._redact)
+        recordings: dict[int, Recording] = {
+            game.number: make_recording(self._store, game, story, self._redact)
             for game, story in zip(games, stories, strict=True)
         }
-        size = self._size + sum(len(json.dumps(reel)) for reel in reels.values())
+        size = self._size + sum(len(json.dumps(recording)) for recording in recordings.values())
         if games and budget and size > budget.size:
             return False
-        self.reels |= reels
+        self.recordings |= recordings
         self._turns, self._size = turns, size
         return True
 

@@ -8,24 +8,23 @@ from typing import NamedTuple
 
 from referee.errors import RefereeError
 from referee.games.base import AnyGame, IllegalMove
-from referee.report.games import narrator_of
-from referee.report.narration import Frame
+from referee.games.narration import Frame
+from referee.games.registry import narrator_of
 from referee.results.records import StoredGame, unpack_moves
-from referee.results.store import Store
 
 
-class Move(NamedTuple):
+class MoveMade(NamedTuple):
     seat: int
     text: str
     time: int
     """Microseconds, or records.BY_RULES or BY_STAND_IN."""
 
 
-class Beat(NamedTuple):
+class StoryFrame(NamedTuple):
     turn: int
     """The number of the latest move, as `referee reproduce` counts it; 0 before the first."""
     frame: Frame
-    move: Move | None = None
+    move: MoveMade | None = None
     """None if the frame shows a deal or an outcome."""
 
 
@@ -40,12 +39,12 @@ class Story:
     def turns(self) -> int:
         return len(self._texts)
 
-    def __iter__(self) -> Iterator[Beat]:
+    def __iter__(self) -> Iterator[StoryFrame]:
         narrator = narrator_of(self._rules)(self._rules, self._game.cards)
         parse = functools.cache(self._rules.parse_move)
-        yield Beat(0, narrator.deal())
+        yield StoryFrame(0, narrator.deal())
         for turn, (text, time) in enumerate(zip(self._texts, self._times, strict=False), start=1):
-            move = Move(narrator.state.seat, text, time)
+            move = MoveMade(narrator.state.seat, text, time)
             try:
                 shown, *outcomes = narrator.play(parse(text))
             except IllegalMove as error:
@@ -53,9 +52,9 @@ class Story:
                     f"game {self._game.number} breaks the rules at turn {turn} ({error}), so the "
                     "store was altered. `referee verify` names every such game."
                 ) from None
-            yield Beat(turn, shown, move)
+            yield StoryFrame(turn, shown, move)
             for frame in outcomes:
-                yield Beat(turn, frame)
+                yield StoryFrame(turn, frame)
 
 
 def has_won(rules: AnyGame, game: StoredGame, seat: int) -> bool:
@@ -63,15 +62,3 @@ def has_won(rules: AnyGame, game: StoredGame, seat: int) -> bool:
     result = game.play.seats[seat]
     best = result.place == 1 if rules.solved_score is None else result.score == rules.solved_score
     return best and not result.forfeit
-
-
-def same_deal(store: Store, game: int) -> list[int]:
-    """A game, and then the others that were played with its cards in the same schedule."""
-    query = """
-        SELECT other.id FROM games AS this CROSS JOIN games AS other ON other.deal = this.deal
-        WHERE this.id = ? AND other.id != this.id
-            AND (other.position IS NULL) = (this.position IS NULL)
-            AND EXISTS (SELECT 1 FROM plays WHERE game = other.id)
-        ORDER BY other.id
-    """
-    return [game, *(number for (number,) in store.sql(query, [game]))]

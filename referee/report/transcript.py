@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len
 
+from referee.games.narration import Event, Layout
+from referee.games.registry import narrator_of
 from referee.report.drawing import Artist, aligned, padded
-from referee.report.games import narrator_of
-from referee.report.narration import Event, Layout
-from referee.report.story import Move, Story, has_won, same_deal
+from referee.report.story import MoveMade, Story, has_won
 from referee.report.text import printable
-from referee.report.units import duration
 from referee.results.records import BY_RULES, BY_STAND_IN, Fault, StoredGame
-from referee.results.store import Store
+from referee.results.store.reader import Store
+from referee.units import duration
 
 _MARGIN = " " * 7
 _NAME_WIDTH = 24
@@ -55,9 +55,9 @@ def _heading(store: Store, game: StoredGame) -> Iterator[str]:
     rotation = f", rotation {game.rotation}" if rules.players > 1 else ""
     yield f"Game {game.number}: {rules.title}, deal {game.deal}{rotation}"
     yield "Rules: " + ", ".join(f"{key} = {value}".lower() for key, value in rules.settings.items())
-    if others := same_deal(store, game.number)[1:]:
+    if others := store.same_deal(game.number)[1:]:
         yield f"Other games with the same cards: {', '.join(map(str, others))}"
-    if not store.sql("SELECT 1 FROM rated_games WHERE id = ?", [game.number]).fetchone():
+    if not store.is_rated(game.number):
         yield "This game is not rated."
     for seat, bot in enumerate(game.bots):
         if game.play.stand_ins > 0 and game.play.stand_ins >> seat & 1:
@@ -71,7 +71,7 @@ def _fault(fault: Fault, names: list[str]) -> Iterator[str]:
         yield f"{_MARGIN}| {line}"
 
 
-def _how_chosen(move: Move) -> str:
+def _how_chosen(move: MoveMade) -> str:
     words = {BY_RULES: "no choice", BY_STAND_IN: "stand-in"}
     return words.get(move.time) or duration(move.time / 1e6)
 

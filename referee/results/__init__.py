@@ -1,1 +1,1 @@
-"""What was played: records, the SQLite store, exports and verification."""
+"""What was played: records, their store, DataFrames and exports."""

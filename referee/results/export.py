@@ -13,7 +13,7 @@ from typing import IO, Any
 from referee.errors import InputError
 from referee.results.records import StoredGame, chooser, unpack_moves
 from referee.results.spreadsheet import csv_line
-from referee.results.store import FaultRow, Store
+from referee.results.store.reader import FaultRow, Store
 
 Row = dict[str, Any]
 

@@ -84,9 +84,9 @@ class StoredGame:
         return [seat.place for seat in self.play.seats]
 
 
-def deal_names(game: AnyGame, table: Sequence[str]) -> tuple[str, ...]:
+def deal_names(rules: AnyGame, table: Sequence[str]) -> tuple[str, ...]:
     """The names that a table's shuffles derive from. In a solitaire all bots share them."""
-    return tuple(sorted(set(table))) if game.players > 1 else ()
+    return tuple(sorted(set(table))) if rules.players > 1 else ()
 
 
 def pack_moves(hands: Sequence[Hand], times: Sequence[int]) -> bytes:
@@ -111,7 +111,7 @@ def chooser(time: int) -> str:
 
 
 def settle(
-    game: AnyGame,
+    rules: AnyGame,
     scores: Sequence[int],
     bots: Sequence[str],
     stand_ins: int,
@@ -121,8 +121,8 @@ def settle(
 
     Sides that forfeit come last whatever their score, and never draw: the earlier to fail is lower.
     """
-    sides = game.sides
-    failures = [(0, seat) for seat in range(game.players) if stand_ins >> seat & 1]
+    sides = rules.sides
+    failures = [(0, seat) for seat in range(rules.players) if stand_ins >> seat & 1]
     failures += [(fault.turn, fault.seat) for fault in faults]
     merit = {side: (True, score, 0) for side, score in zip(sides, scores, strict=True)}
     for turn, seat in sorted(failures, reverse=True):

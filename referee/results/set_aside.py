@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from referee.results.store import Store
+from referee.results.store.reader import Store
 
 _MOST_NAMED = 10
 

@@ -8,7 +8,7 @@ import sys
 import tomllib
 from pathlib import Path
 
-from referee.games import PACKAGES
+from referee.games.registry import PACKAGES
 
 
 def how_to_try(script: str) -> str:

@@ -7,9 +7,9 @@ import secrets
 from collections.abc import Callable, Mapping, Sequence
 from operator import attrgetter
 
-from referee.games import find_game
 from referee.games.base import AnyState
 from referee.games.deal import Deal, derive
+from referee.games.registry import find_game
 from referee.sdk.turn import AnyTurn, Turn, index_of
 
 

@@ -65,7 +65,7 @@ AnyTurn = Turn[Any, Any]
 def read_turn(message: LazyTurn) -> AnyTurn:
     reader = reader_for(message.rules)
     legal = tuple(map(reader.move, message.legal[:]))
-    return Turn(reader.game, legal, message.seed, reader.view, message.view)
+    return Turn(reader.rules, legal, message.seed, reader.view, message.view)
 
 
 def load_turn(path: str | os.PathLike[str]) -> AnyTurn:

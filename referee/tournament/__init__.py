@@ -1,1 +1,1 @@
-"""From a tournament file to stored games: config, schedule, workers and submissions."""
+"""The coordinator: what is missing, who plays it, resuming, duels and verification."""

@@ -8,22 +8,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic
 
-from referee.errors import InputError, RefereeError
+from referee.errors import RefereeError
+from referee.hosting.faults import quoted
 from referee.results.records import Play
-from referee.tournament.crew import Crew
-from referee.tournament.dispatch import Dispatcher, Pace
-from referee.tournament.ledger import Ledger
+from referee.schedule.pairing import Pairing
+from referee.tournament.dispatch import Dispatcher
 from referee.tournament.logs import append_logs, log_path
 from referee.tournament.observer import Observer
-from referee.tournament.roster import Roster, cannot_start, quoted
-from referee.tournament.unit import Dismissal, Lost, Pairing, Progress, Task, Trial, Unit
+from referee.tournament.pace import Pace
+from referee.tournament.work_source import ProgramsReplaced, WorkSource
+from referee.workers.messages import Dismissal, Lost, Progress, Task, Trial
+from referee.workers.pool import WorkerPool
 
 _POLL_SECONDS = 0.2
 _MOST_LOSSES_IN_A_ROW = 8
-
-
-class _BotEdited(Exception):
-    """The workers must be replaced by ones that run a bot from its spare copy."""
 
 
 @dataclass
@@ -34,9 +32,8 @@ class _Assignment:
 
 
 class Coordinator:
-    def __init__(self, ledger: Ledger, roster: Roster, results: Path, observer: Observer) -> None:
-        self._ledger = ledger
-        self._roster = roster
+    def __init__(self, source: WorkSource, results: Path, observer: Observer) -> None:
+        self._source = source
         self._results = results
         self._observer = observer
         self._pace = Pace()
@@ -48,95 +45,79 @@ class Coordinator:
         self._overloaded = False
         self._most_at_once = 0
         self._faulty: set[str] = set()
-        self._announced = set(ledger.withdrawn)
 
-    def play(
-        self,
-        hire: Callable[[], Crew],
-        started: Callable[[], None],
-        enough: Callable[[], object] | None,
-    ) -> None:
-        """Play until no game is missing or there are `enough`. `started` is told when bots have."""
-        ledger, cautious = self._ledger, enough is not None
-        enough = enough or (lambda: False)
-        self._observer.progress(ledger.played, ledger.total)
-        while ledger.played < ledger.total and not enough():
-            self._dispatcher = Dispatcher(ledger, self._roster.programs, self._pace, cautious)
+    def play(self, open_pool: Callable[[], WorkerPool]) -> None:
+        """Play until the source is done."""
+        source = self._source
+        self._observer.progress(source.played, source.total)
+        while not source.is_done():
+            self._dispatcher = Dispatcher(source, self._pace)
             self._busy, self._employed = {}, set()
-            with contextlib.closing(hire()) as crew, contextlib.suppress(_BotEdited):
+            with contextlib.closing(open_pool()) as pool, contextlib.suppress(ProgramsReplaced):
                 try:
-                    self._try_bots(crew)
-                    started()
-                    self._play_units(crew, enough)
+                    self._try_bots(pool)
+                    source.bots_started()
+                    self._play_units(pool)
                 except KeyboardInterrupt:
-                    with contextlib.suppress(_BotEdited, RefereeError):
+                    with contextlib.suppress(ProgramsReplaced, RefereeError):
                         self._save()  # Games that ended just before are kept.
                     raise
-                self._dismiss(crew)
+                self._dismiss(pool)
 
-    def _try_bots(self, crew: Crew) -> None:
-        untried = self._ledger.bots_with_games_to_play()
+    def _try_bots(self, pool: WorkerPool) -> None:
+        untried = self._source.programs_to_try()
         while untried or self._busy:
-            for worker in self._free(crew):
+            for worker in self._free(pool):
                 if untried:
-                    self._assign(crew, worker, _Assignment(Trial(untried.pop(0))))
-            for task, message in self._listen(crew):
+                    self._assign(pool, worker, _Assignment(Trial(untried.pop(0))))
+            for task, message in self._listen(pool):
                 assert isinstance(task, Trial)
                 if isinstance(message, Lost):
-                    untried.append(task.bot)
+                    untried.append(task.program)
                 elif message.start_failure:
-                    self._failed_to_start(task.bot, *message.start_failure)
+                    self._source.cannot_start(task.program, *message.start_failure)
 
-    def _failed_to_start(self, bot: str, message: str, output: str) -> None:
-        self._save()  # An edit half made is no reason to blame the version that was entered.
-        program = self._roster.programs[bot]
-        if not program.submitted:
-            raise InputError(cannot_start(program, message, output))
-        self._observer.warn(cannot_start(program, message, output))
-        self._ledger.withdraw_unstartable(bot, f"could not start: it {message}")
-
-    def _play_units(self, crew: Crew, enough: Callable[[], object]) -> None:
-        ledger, next_save = self._ledger, 0.0
-        while ledger.played < ledger.total:
-            for worker in self._free(crew):
-                if pairings := self._dispatcher.take(worker, len(crew.workers), self._elapsed):
-                    faults = {bot: ledger.faults.get(bot, []) for bot in pairings[0].bots}
+    def _play_units(self, pool: WorkerPool) -> None:
+        source, next_save = self._source, 0.0
+        done = source.is_done()
+        while not done:
+            for worker in self._free(pool):
+                if pairings := self._dispatcher.take(worker, len(pool.workers), self._elapsed):
                     games = {pairing.game: pairing for pairing in pairings}
-                    self._assign(crew, worker, _Assignment(Unit(pairings, faults), games))
-            # A unit's games must be in the store before the dispatcher next looks for missing ones.
-            if self._listen(crew) or (self._unsaved and monotonic() > next_save):
+                    self._assign(pool, worker, _Assignment(source.unit(pairings), games))
+            # A unit's games must be recorded before the dispatcher next looks for missing ones.
+            if self._listen(pool) or (self._unsaved and monotonic() > next_save):
                 began = monotonic()
                 self._save()
                 next_save = began + 10 * (monotonic() - began)
-                if enough():
-                    return
-            self._observer.progress(ledger.played, ledger.total)
+                done = source.is_done()
+            self._observer.progress(source.played, source.total)
 
-    def _dismiss(self, crew: Crew) -> None:
+    def _dismiss(self, pool: WorkerPool) -> None:
         """Let idle workers' bots exit by themselves. Nothing more is wanted of the busy ones."""
-        free, self._busy = self._free(crew), {}
+        free, self._busy = self._free(pool), {}
         for worker in self._employed.intersection(free):
-            self._assign(crew, worker, _Assignment(Dismissal()))
+            self._assign(pool, worker, _Assignment(Dismissal()))
         while self._busy:
-            self._listen(crew)
+            self._listen(pool)
 
     @property
     def _elapsed(self) -> float:
         return monotonic() - self._began
 
-    def _free(self, crew: Crew) -> list[Hashable]:
-        return [worker for worker in crew.workers if worker not in self._busy]
+    def _free(self, pool: WorkerPool) -> list[Hashable]:
+        return [worker for worker in pool.workers if worker not in self._busy]
 
-    def _assign(self, crew: Crew, worker: Hashable, assignment: _Assignment) -> None:
+    def _assign(self, pool: WorkerPool, worker: Hashable, assignment: _Assignment) -> None:
         self._busy[worker] = assignment
         self._employed.add(worker)
         self._most_at_once = max(self._most_at_once, len(self._busy))
-        crew.send(worker, assignment.task)
+        pool.send(worker, assignment.task)
 
-    def _listen(self, crew: Crew) -> list[tuple[Task, Progress | Lost]]:
+    def _listen(self, pool: WorkerPool) -> list[tuple[Task, Progress | Lost]]:
         """Take in the workers' news. Returns the tasks that have ended, and how."""
         ended = []
-        for worker, message in crew.receive(_POLL_SECONDS):
+        for worker, message in pool.receive(_POLL_SECONDS):
             if isinstance(message, Lost):
                 self._count_loss(message)
             if not (assignment := self._busy.get(worker)):
@@ -183,18 +164,11 @@ class Coordinator:
             self._pace.learn(assignment.finished, progress.cpu_seconds)
 
     def _save(self) -> None:
-        # Files that are unchanged now were unchanged while these games were played.
-        if edits := list(self._roster.edited()):
+        try:
+            changed = self._source.record(self._unsaved)
+        except ProgramsReplaced:
             self._unsaved = []
-            for bot, file in edits:
-                self._roster.use_spare(bot, file)
-                self._observer.warn(f'{file} has changed. This run goes on with "{bot}" as it was.')
-            raise _BotEdited
-        for warning in self._roster.new_files():
-            self._observer.warn(warning)
-        if self._ledger.record(self._unsaved):
-            self._dispatcher.discard_wave()
+            raise
         self._unsaved = []
-        for bot in sorted(self._ledger.withdrawn.keys() - self._announced):
-            self._announced.add(bot)
-            self._observer.warn(f'"{bot}" is withdrawn: {self._ledger.withdrawn[bot]}.')
+        if changed:
+            self._dispatcher.discard_wave()

@@ -11,12 +11,11 @@ from __future__ import annotations
 import itertools
 import math
 from collections import Counter, defaultdict, deque
-from collections.abc import Collection, Hashable, Sequence
-from statistics import fmean
-from typing import Protocol
+from collections.abc import Hashable
 
-from referee.results.records import Play
-from referee.tournament.unit import Pairing
+from referee.schedule.pairing import Pairing
+from referee.tournament.pace import Pace
+from referee.tournament.work_source import MissingGames
 
 LARGEST_UNIT = 1024
 _LARGEST_WAVE = 16_384
@@ -26,71 +25,12 @@ _MOST_UNRATED = 0.24
 _EARLY_SECONDS = 12
 """Nobody reads the standings before this, so a wave that will end by then may be larger."""
 _UNIT_OF_STRANGERS = 4
-_GUESSED_GAME_SECONDS = 8
-_SECONDS_TO_RESTART = 0.3
-_OUR_SECONDS_PER_TURN = 0.00005
-
-
-class WorkSource(Protocol):
-    @property
-    def played(self) -> int: ...
-
-    def missing(self, most: int, in_play: Collection[int]) -> list[Pairing]:
-        """Whole deals of about `most` games in all. Fewer only if they are urgent or the last."""
-
-    def reconsider(self) -> None:
-        """Games that `missing` gave will not be recorded, and must come up again."""
-
-
-class Pace:
-    """How long each bot has lately taken over a seat of one game."""
-
-    def __init__(self) -> None:
-        self._seconds: dict[str, float] = {}
-        self._usual = 0.0
-        self.usual_game = float(_GUESSED_GAME_SECONDS)
-
-    def learn(self, games: Sequence[tuple[Pairing, Play]], cpu_seconds: float) -> None:
-        """Learn from a unit, on which the worker itself spent `cpu_seconds`."""
-        spent = defaultdict(list)
-        # In a small unit most of a quick bot's time is the cost of its messages, which a larger
-        # unit would share out. The worker's own time tells what they cost on this machine.
-        all_turns = sum(seat.turns for _, play in games for seat in play.seats)
-        overhead = cpu_seconds / max(1, all_turns)
-        for pairing, play in games:
-            seconds = [
-                max(seat.microseconds / 1e6 - seat.turns * overhead, seat.microseconds / 4e6)
-                + seat.turns * _OUR_SECONDS_PER_TURN
-                for seat in play.seats
-            ]
-            for fault in play.faults:
-                seconds[fault.seat] += fault.seconds + _SECONDS_TO_RESTART
-            for bot, taken in zip(pairing.bots, seconds, strict=True):
-                spent[bot].append(taken)
-        self._seconds |= {bot: fmean(times) for bot, times in spent.items()}
-        if games:
-            self._usual = fmean(self._seconds.values())
-            self.usual_game = 1e-6 + self._usual * len(games[0][0].bots)
-
-    def knows(self, bots: Collection[str]) -> bool:
-        return all(bot in self._seconds for bot in bots)
-
-    def estimate(self, pairing: Pairing) -> float:
-        """The seconds that a game is likely to take."""
-        if not self._seconds:
-            return _GUESSED_GAME_SECONDS
-        return 1e-6 + sum([self._seconds.get(bot, self._usual) for bot in pairing.bots])
 
 
 class Dispatcher:
-    def __init__(
-        self, source: WorkSource, bots: Collection[str], pace: Pace, cautious: bool = False
-    ) -> None:
-        """Be `cautious` if the run may stop early, so that few games are played in vain."""
+    def __init__(self, source: MissingGames, pace: Pace) -> None:
         self._source = source
-        self._bots = bots
         self._pace = pace
-        self._cautious = cautious
         self._lanes: dict[int, deque[Pairing]] = {}
         self._lane_of: dict[Hashable, int] = {}
         self._out: dict[Hashable, list[Pairing]] = {}
@@ -103,7 +43,7 @@ class Dispatcher:
         """The next games for a free worker; none if all that are missing are being played."""
         # What an interruption may cost, and how stale the standings may be, grows with the run.
         horizon = min(max(elapsed / 4, 15), 120)
-        early, known = elapsed < _EARLY_SECONDS / 2, self._pace.knows(self._bots)
+        early, known = elapsed < _EARLY_SECONDS / 2, self._pace.knows(self._source.bots)
         # A wave that was sized by a guess is topped up as soon as the bots' pace is known.
         if not self._lanes or (self._guessed and early and known):
             self._guessed = not known
@@ -148,10 +88,10 @@ class Dispatcher:
         if self._rotations > 1:  # At worst, all rotations but one are in.
             size = _MOST_UNRATED * played * self._rotations / (self._rotations - 1)
         else:  # In a solitaire, one bot is ahead of the others.
-            size = _MOST_UNRATED * played if len(self._bots) > 1 else math.inf
-        if self._pace.knows(self._bots):
+            size = _MOST_UNRATED * played if len(self._source.bots) > 1 else math.inf
+        if self._pace.knows(self._source.bots):
             size = max(size, (_EARLY_SECONDS - elapsed) * workers / self._pace.usual_game)
-        if self._cautious:
+        if self._source.may_end_early:
             size = min(size, max(_CAUTIOUS_WAVE, played / 2))
         in_time = horizon * max(self._rotations, workers) / self._pace.usual_game
         deals = int(min(size, in_time, _LARGEST_WAVE) / self._rotations)

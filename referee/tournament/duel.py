@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pandas as pd
 
+from referee.config.tournament import Tournament
 from referee.ratings import SequentialTest, deal_shares
 from referee.results.records import deal_names
-from referee.results.store import Store
-from referee.tournament import seating
-from referee.tournament.plan import Tournament
+from referee.results.store.reader import DealSeat, Store
+from referee.schedule import seating
 
 _DEALS_AT_A_TIME = 1024
 _WORST_DEALS = 5
@@ -61,7 +60,7 @@ class Judge:
         self.games = 0
         self.worst: list[DealResult] = []
         """Deals that A lost to B, the worst first."""
-        self._game = tournament.game
+        self._rules = tournament.rules
         self._read = 0
         self._over = False
 
@@ -106,30 +105,18 @@ class Judge:
 
     def _next_deals(self, store: Store) -> pd.DataFrame:
         """The seats of the unread deals, up to the first that is not complete."""
-        game, first = self._game, self._read + 1
-        cursor = store.sql(
-            """
-            SELECT number, deal, games.id AS game, stand_ins, seat, name AS bot,
-                score, place, forfeit
-            FROM deals CROSS JOIN games ON games.deal = deals.id
-            CROSS JOIN plays ON plays.id = games.play CROSS JOIN seats ON seats.play = plays.id
-            CROSS JOIN bots ON bots.id = seats.bot
-            WHERE names = ? AND number BETWEEN ? AND ? AND position IS NOT NULL
-            ORDER BY number, games.id, seat
-            """,
-            [json.dumps(deal_names(game, [self.a, self.b])), first, first + _DEALS_AT_A_TIME],
-        )
-        seats = pd.DataFrame(
-            cursor.fetchall(), columns=[column[0] for column in cursor.description]
-        )
-        size = seating.table_size(game.sides, mixed=False, bots=2)
-        cycle, tables = seating.cycle(game.sides, False, size), 2 // size
+        rules, first = self._rules, self._read + 1
+        names = deal_names(rules, [self.a, self.b])
+        rows = store.seats_of_deals(names, first, first + _DEALS_AT_A_TIME)
+        seats = pd.DataFrame(rows, columns=DealSeat._fields)
+        size = seating.table_size(rules.sides, mixed=False, bots=2)
+        cycle, tables = seating.cycle(rules.sides, False, size), 2 // size
         games_in = seats.groupby("number")["game"].nunique()
         complete = self._read
         while games_in.get(complete + 1) == tables * len(cycle[complete % len(cycle)]):
             complete += 1
         seats = seats[seats["number"] <= complete].astype({"forfeit": bool})
-        return seats.assign(side=seats["seat"].map(dict(enumerate(game.sides))))
+        return seats.assign(side=seats["seat"].map(dict(enumerate(rules.sides))))
 
     def _summaries(
         self, seats: pd.DataFrame, shares: pd.Series

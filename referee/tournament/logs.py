@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from referee.hosting.program import file_name
+from referee.hosting.program.description import file_name
 
 LOG_BYTES = 1_000_000
 _CUT = b"[earlier output was dropped]\n"

@@ -6,26 +6,25 @@ import contextlib
 import dataclasses
 import shlex
 import tempfile
-import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from referee.config.tournament import Tournament
 from referee.errors import InputError, RefereeError
-from referee.hosting import sandbox
-from referee.hosting.build import build_if_changed
-from referee.hosting.contents import Contents
-from referee.hosting.faults import BotFault
-from referee.hosting.parcel import Parcel
-from referee.hosting.program import Program
-from referee.hosting.surroundings import Surroundings
-from referee.hosting.uncounted import Uncounted
-from referee.results.store import Store
-from referee.tournament import shelf, staleness
-from referee.tournament.plan import Tournament
+from referee.hosting.faults import BotFault, quoted
+from referee.hosting.process import sandbox
+from referee.hosting.process.build import build_if_changed
+from referee.hosting.program.contents import Contents
+from referee.hosting.program.description import Program
+from referee.hosting.program.snapshot import Snapshot
+from referee.hosting.program.surroundings import Surroundings
+from referee.hosting.program.uncounted import Uncounted
+from referee.results.store.reader import Store
+from referee.submissions import storage
+from referee.tournament import staleness
 
 _LARGEST_SPARE_COPY = 20 * 2**20
-_OUTPUT_LINES = 20
 
 
 class Roster:
@@ -33,7 +32,7 @@ class Roster:
 
     def __init__(self, tournament: Tournament, results: Path) -> None:
         if tournament.file:
-            shelf.make_private(tournament.file)
+            storage.make_private(tournament.file)
         programs = [tournament.shielded(program, results) for program in tournament.programs]
         sandbox.require(programs)
         for program in programs:
@@ -53,7 +52,7 @@ class Roster:
         uncounted = {name: self._uncounted(name) for name in sorted(self._watched)}
         self._staleness = staleness.Staleness(uncounted, results)
         self._spares = {
-            name: Parcel.pack(contents)
+            name: Snapshot.pack(contents)
             for name, contents in self.contents.items()
             if name in self._watched and _copies_whole(contents)
         }
@@ -70,7 +69,7 @@ class Roster:
     def compare_with(self, store: Store) -> list[str]:
         """Warnings of files outside a bot's version that changed since its stored games."""
         versions = {(name, contents.version) for name, contents in self.contents.items()}
-        played = [store.bots[bot] for (bot,) in store.sql("SELECT DISTINCT bot FROM seats")]
+        played = store.bots_that_played().values()
         reused = sorted(bot for bot in played if (bot.name, bot.version) in versions)
         return self._staleness.since_stored_games(reused, store.bots.values())
 
@@ -84,7 +83,7 @@ class Roster:
             if file := self.contents[name].changed_file():
                 yield name, file
 
-    def parcels(self) -> dict[str, Parcel]:
+    def snapshots(self) -> dict[Program, Snapshot]:
         """Every bot packed up, to be sent to a cluster."""
         if bare := [f'"{name}"' for name, each in self.programs.items() if not each.portable]:
             raise InputError(
@@ -92,7 +91,7 @@ class Roster:
                 "a folder with a bot.toml, and list it by `path`."
             )
         return {
-            name: self._spares.get(name) or Parcel.pack(contents)
+            self.programs[name]: self._spares.get(name) or Snapshot.pack(contents)
             for name, contents in self.contents.items()
         }
 
@@ -107,7 +106,7 @@ class Roster:
         scratch = tempfile.TemporaryDirectory(prefix="referee-", ignore_cleanup_errors=True)
         folder = Path(self._cleanup.enter_context(scratch))
         self._spares[name].unpack(folder)
-        self.programs[name] = self._spares[name].program_on(folder)
+        self.programs[name] = self._spares[name].program_in(folder)
         self._watched.remove(name)
         if around := self._surroundings.get(name):
             around.link_into(self.programs[name].folder)
@@ -138,9 +137,3 @@ def cannot_start(program: Program, message: str, output: str) -> str:
     command = shlex.join(program.resolve(program.command))
     where = f"\n  command: {command}\n  run from: {program.folder}"
     return f'"{program.name}" cannot start: it {message}{where}{quoted(output)}'
-
-
-def quoted(output: str) -> str:
-    """The end of a bot's output, set off on lines of its own."""
-    lines = [line[:400] for line in output.rstrip().splitlines()[-_OUTPUT_LINES:]]
-    return "\n" + textwrap.indent("\n".join(lines), "  | ", lambda _: True) if lines else ""

@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
-from referee.hosting import cores
+from referee.config.tournament import Tournament
+from referee.hosting.process import cores
 from referee.results.folder import remove_summaries
-from referee.results.store import Store
-from referee.results.writer import Writer, open_writer
+from referee.results.store.reader import Store
+from referee.results.store.writer import Writer, open_writer
 from referee.tournament.coordinator import Coordinator
-from referee.tournament.crew import Crew, LocalCrew
-from referee.tournament.forecast import most_processes
-from referee.tournament.ledger import Ledger
 from referee.tournament.observer import Observer
-from referee.tournament.opening import schedule_of, settle_settings
-from referee.tournament.plan import Tournament
+from referee.tournament.resume import schedule_of, settle_settings
 from referee.tournament.roster import Roster
-from referee.tournament.unit import Setup
+from referee.tournament.stored_schedule import StoredSchedule
+from referee.tournament.tournament_work import TournamentWork
+from referee.workers.local_pool import LocalPool
+from referee.workers.messages import Setup
+from referee.workers.pool import WorkerPool
+from referee.workers.process_reuse import most_live_bots
 
 
 def run(
@@ -47,16 +48,16 @@ def run(
         if store.has_plays():
             provisional.enter_context(store.transaction())
         stale = roster.compare_with(store)
-        ledger, setup = _open(tournament, roster, store)
+        schedule, setup = _open(tournament, roster, store)
         observer.note(f"Seed hash: {store.settings['seed_hash']}")
         _warn_of_known_deals(roster, store, observer)
         for warning in stale:
             observer.warn(warning)
         if replay_faults:
             observer.note(
-                f"Games to play again for their faults: {ledger.set_aside(replay_faults):,}"
+                f"Games to play again for their faults: {schedule.set_aside(replay_faults):,}"
             )
-        if ledger.played < ledger.total:
+        if schedule.played < schedule.total:
             store.upgrade()
         last_old_play = store.last_play()
 
@@ -64,17 +65,18 @@ def run(
             remove_summaries(results)
             provisional.close()
 
-        def hire() -> Crew:
-            current = dataclasses.replace(setup, programs=dict(roster.programs))
+        def open_pool() -> WorkerPool:
             if scheduler:
-                from referee.tournament.cluster import ClusterCrew
+                from referee.workers.dask_pool import DaskPool
 
-                return ClusterCrew(scheduler, current, roster.parcels(), observer)
-            return LocalCrew(current, _crew_size(workers, setup.limits.threads, observer))
+                return DaskPool(scheduler, setup, roster.snapshots().__getitem__, observer.warn)
+            return LocalPool(setup, _pool_size(workers, setup.limits.threads, observer))
 
-        coordinator = Coordinator(ledger, roster, results, observer)
+        work = TournamentWork(
+            schedule, roster, observer, started, enough and partial(enough, store)
+        )
         try:
-            coordinator.play(hire, started, enough and partial(enough, store))
+            Coordinator(work, results, observer).play(open_pool)
         except KeyboardInterrupt:
             _tell_counts(store, last_old_play, observer)
             raise
@@ -82,9 +84,7 @@ def run(
             observer.warn(warning)
         with store.transaction():
             if enough and (deals := enough(store)):
-                store.save_settings({"deals": deals})
-                shorter = schedule_of(store.settings, tournament.game, tournament.names)
-                Ledger(store, shorter, tournament.limits.max_faults, ledger.unstartable)
+                schedule.end_after(deals)
             store.save_settings({"finished": True})
         _tell_counts(store, last_old_play, observer)
 
@@ -97,8 +97,8 @@ def _tell_counts(store: Writer, last_old_play: int, observer: Observer) -> None:
     )
 
 
-def _open(tournament: Tournament, roster: Roster, store: Writer) -> tuple[Ledger, Setup]:
-    game, limits = tournament.game, tournament.limits
+def _open(tournament: Tournament, roster: Roster, store: Writer) -> tuple[StoredSchedule, Setup]:
+    rules, limits = tournament.rules, tournament.limits
     with store.transaction():
         stored = store.settings
         if not store.has_plays():
@@ -108,10 +108,10 @@ def _open(tournament: Tournament, roster: Roster, store: Writer) -> tuple[Ledger
         settings = settle_settings(tournament, stored, store.folder)
         store.save_settings(settings)
         store.enter_bots(roster.entries())
-        schedule = schedule_of(settings, game, tournament.names)
-        ledger = Ledger(store, schedule, limits.max_faults)
-    bound = most_processes(schedule, len(roster.programs))
-    return ledger, Setup(game, settings["seed"], roster.programs, limits, bound)
+        schedule = schedule_of(settings, rules, tournament.names)
+        stored_schedule = StoredSchedule(store, schedule, limits.max_faults)
+        stored_schedule.enter()
+    return stored_schedule, Setup(rules, limits, most_live_bots(schedule, len(roster.programs)))
 
 
 def _warn_of_known_deals(roster: Roster, store: Writer, observer: Observer) -> None:
@@ -124,7 +124,7 @@ def _warn_of_known_deals(roster: Roster, store: Writer, observer: Observer) -> N
         )
 
 
-def _crew_size(asked: int | None, threads: int, observer: Observer) -> int:
+def _pool_size(asked: int | None, threads: int, observer: Observer) -> int:
     fair = cores.default_workers(threads)
     if asked and asked > fair:
         observer.warn(

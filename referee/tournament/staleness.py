@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from time import monotonic
 
-from referee.hosting.uncounted import Record, Uncounted
-from referee.results import database
-from referee.results.store import StoredBot
+from referee.hosting.program.uncounted import Record, Uncounted
+from referee.results.store import database
+from referee.results.store.reader import StoredBot
 
 KEY = "uncounted"
 """Of a bot's record, in the JSON that the store keeps of its program."""

@@ -9,8 +9,8 @@ from referee.games.base import AnyGame, IllegalMove
 from referee.results import records
 from referee.results.records import BY_RULES, BY_STAND_IN, CUT_SHORT, StoredGame
 from referee.results.replay import Replay
-from referee.results.store import Store
-from referee.tournament.opening import schedule_of
+from referee.results.store.reader import Store
+from referee.tournament.resume import schedule_of
 
 _UNREADABLE = (zlib.error, ValueError, KeyError, TypeError, IndexError, AttributeError)
 

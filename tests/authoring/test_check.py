@@ -5,9 +5,9 @@ import pytest
 
 from referee import sdk
 from referee.authoring import check
-from referee.games import find_game
+from referee.games.registry import find_game
 from referee.hosting.limits import Limits
-from referee.hosting.manifest import program_at
+from referee.hosting.program.manifest import program_at
 from tests.authoring.programs import built_by, script
 from tests.cups import Cup, needs_sandbox, referee
 

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from referee import bundle
-from referee.games import PACKAGES
+from referee.games.registry import PACKAGES
 from tests.authoring.programs import script
 from tests.cups import PATIENCE, Cup, builtin, needs_node, needs_sandbox, referee
 

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from referee.games import PACKAGES
-from referee.tournament.config import load_tournament
+from referee.config.loading import load_tournament
+from referee.games.registry import PACKAGES
 from tests.cups import referee
 
 
@@ -20,7 +20,7 @@ def test_starter_bot_passes_the_check_of_its_own_tournament(tmp_path, game):
     assert commands_in(done.stdout) == [["tournament", "my cup/tournament.toml"]]
     file = tmp_path / "my cup/tournament.toml"
     plan = load_tournament(file)
-    assert (plan.game.name, plan.names) == (game, ["greedy", "my-bot", "random"])
+    assert (plan.rules.name, plan.names) == (game, ["greedy", "my-bot", "random"])
 
     file.write_text(file.read_text().replace("move_time = 1.0", "move_time = 60"))
     referee("check", "my-bot", "--from", file)
@@ -33,7 +33,7 @@ def test_keys_that_init_comments_out_show_their_defaults(tmp_path, game):
     before = load_tournament(file)
     file.write_text(re.sub(r"(?m)^# (?=\w+ = )", "", file.read_text()))
     after = load_tournament(file)
-    assert (after.game, after.limits, after.seed) == (before.game, before.limits, "7")
+    assert (after.rules, after.limits, after.seed) == (before.rules, before.limits, "7")
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from referee.cli.rules import amended, game_from
-from referee.tournament import shelf
+from referee.submissions import storage
 from tests.cups import BOTS, Cup, bot, builtin, referee
 
 QUICK = ("--game", "zheng-fen", "--players", 3, "--rule", "hands=1", "--seed", 5)
@@ -58,7 +58,7 @@ def test_a_submission_that_cannot_start_ends_the_duel_with_sound_results(tmp_pat
     cup = Cup(tmp_path, None, game=game, sandbox=False)
     (staged := tmp_path / "staged").mkdir()
     shutil.copy(BOTS / "unstartable.py", staged / "bot.py")
-    shelf.enter(cup.file, "bad", staged)
+    storage.enter(cup.file, "bad", staged)
     result = duel(tmp_path, *pair, "--from", cup.file, status=1)
     assert (result["verdict"], list(result["withdrawn"])) == ("undecided", ["bad"])
     assert "bad could not start" in result["summary"]

@@ -9,9 +9,9 @@ import subprocess
 import psutil
 import pytest
 
-from referee.games import find_game
 from referee.games.cards import cards_text
 from referee.games.deal import Deal
+from referee.games.registry import find_game
 from tests.cups import PATIENCE, REFEREE, referee, wait_until
 
 UTF8 = os.environ | {"PYTHONIOENCODING": "utf-8"}

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from referee.results.store import open_store
+from referee.results.store.reader import open_store
 from tests.cups import Cup, referee
 from tests.results.test_store import change
 

@@ -162,7 +162,7 @@ def test_help_and_the_sdk_import_nothing_heavy():
     for module, unwanted in [
         ("referee.cli", {"pandas", "numpy", "pydantic", "grpc", "jinja2"}),
         ("referee.sdk", {"pandas", "numpy", "pydantic", "typer", "rich"}),
-        ("referee.tournament.worker", {"pandas", "numpy", "pydantic"}),
+        ("referee.workers.worker", {"pandas", "numpy", "pydantic"}),
     ]:
         code = f"import sys, {module}; print(*sys.modules)"
         loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

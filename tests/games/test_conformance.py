@@ -14,11 +14,11 @@ from itertools import chain
 
 import pytest
 
-from referee.games import PACKAGES, find_game
 from referee.games.base import IllegalMove
 from referee.games.cards import Card
 from referee.games.deal import Deal
 from referee.games.options import RulesError
+from referee.games.registry import PACKAGES, find_game
 from referee.games.zheng_fen.bits import cards_in
 from referee.protocol.turns import TurnWriter
 from referee.protocol.v1 import referee_pb2 as pb

@@ -2,8 +2,8 @@
 
 import pytest
 
-from referee.games import find_game
 from referee.games.options import FLAG, POSITIVE, RulesError, check_options, one_of
+from referee.games.registry import find_game
 
 OPTIONS = {"target": POSITIVE, "wild": FLAG, "gives": one_of("all", "tricks")}
 

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
+from referee.hosting.dialogue.pacing import Pacing
 from referee.hosting.faults import BotFault, FaultKind
-from referee.hosting.pacing import Pacing
 from tests.scripted import ScriptedBot, compute
 
 

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from referee.hosting import cgroups, cores
+from referee.hosting.process import cgroups, cores
 
 MACHINE = (6000, 8000)
 NO_LIMIT_V1 = 9223372036854771712

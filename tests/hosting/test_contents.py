@@ -3,10 +3,10 @@ import shutil
 
 import pytest
 
-from referee.hosting.build import build_if_changed
-from referee.hosting.contents import Contents
-from referee.hosting.manifest import command_program, program_at
-from referee.hosting.parcel import Parcel
+from referee.hosting.process.build import build_if_changed
+from referee.hosting.program.contents import Contents
+from referee.hosting.program.manifest import command_program, program_at
+from referee.hosting.program.snapshot import Snapshot
 
 
 @pytest.fixture
@@ -80,12 +80,12 @@ def test_touching_a_file_is_no_change_but_editing_it_is(folder):
     assert contents.changed_file() == folder / "bot.py"
 
 
-def test_a_parcel_keeps_files_outside_the_folder_where_the_bot_expects_them(folder, tmp_path):
-    parcel = Parcel.pack(Contents(program_at(folder)))
-    parcel.unpack(tmp_path / "shelf")
-    moved = parcel.program_on(tmp_path / "shelf")
+def test_a_snapshot_keeps_files_outside_the_folder_where_the_bot_expects_them(folder, tmp_path):
+    snapshot = Snapshot.pack(Contents(program_at(folder)))
+    snapshot.unpack(tmp_path / "parent")
+    moved = snapshot.program_in(tmp_path / "parent")
     assert moved.folder != folder
-    assert version(moved.folder) == parcel.version
+    assert version(moved.folder) == snapshot.version
 
 
 def test_a_folder_is_built_again_only_when_it_has_changed(folder):

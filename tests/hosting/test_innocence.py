@@ -9,10 +9,10 @@ import time
 
 import pytest
 
-from referee.hosting.grpc_link import hosted_player
-from referee.hosting.host import Host
+from referee.hosting.dialogue.grpc_link import hosted_player
 from referee.hosting.limits import Limits
-from referee.hosting.manifest import program_at
+from referee.hosting.process.host import Host
+from referee.hosting.program.manifest import program_at
 from tests.cups import BOTS, Cup, needs_sandbox
 from tests.hosting.test_session import script, small_turns
 

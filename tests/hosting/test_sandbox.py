@@ -13,13 +13,13 @@ from pathlib import Path
 import psutil
 import pytest
 
-from referee.hosting.build import build
+from referee.hosting.dialogue.grpc_link import GrpcLink
+from referee.hosting.dialogue.session import Session
 from referee.hosting.faults import BotFault
-from referee.hosting.grpc_link import GrpcLink
-from referee.hosting.host import Host
-from referee.hosting.limits import MOST_PROCESSES, Limits
-from referee.hosting.manifest import program_at
-from referee.hosting.session import Session
+from referee.hosting.limits import MOST_SANDBOX_PROCESSES, Limits
+from referee.hosting.process.build import build
+from referee.hosting.process.host import Host
+from referee.hosting.program.manifest import program_at
 from tests.cups import BOTS, Cup, builtin, needs_sandbox, wait_until
 
 PATIENT = Limits(start_time=120)
@@ -95,7 +95,7 @@ with tempfile.TemporaryFile(buffering=0) as file:
 def test_it_cannot_keep_more_processes_than_the_cap(tmp_path):
     code = f"""
 import subprocess
-children = [subprocess.Popen(["sleep", "600"]) for _ in range({MOST_PROCESSES + 20})]
+children = [subprocess.Popen(["sleep", "600"]) for _ in range({MOST_SANDBOX_PROCESSES + 20})]
 """
     before = set(descendants())
     with pytest.raises(BotFault) as fault:

@@ -1,8 +1,8 @@
-from referee.games import find_game
-from referee.hosting.grpc_link import hosted_player
-from referee.hosting.host import Host
+from referee.games.registry import find_game
+from referee.hosting.dialogue.grpc_link import hosted_player
 from referee.hosting.limits import Limits
-from referee.hosting.manifest import builtin_program, program_at
+from referee.hosting.process.host import Host
+from referee.hosting.program.manifest import builtin_program, program_at
 from referee.protocol import MESSAGE_BYTES
 from referee.protocol.turns import write_batch, writer_for
 from referee.protocol.v1 import referee_pb2 as pb

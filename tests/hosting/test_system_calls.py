@@ -8,12 +8,12 @@ import sys
 
 import pytest
 
-from referee.hosting import sandbox
-from referee.hosting.build import build
-from referee.hosting.cures import cure
 from referee.hosting.faults import BotFault
-from referee.hosting.host import Host
-from referee.hosting.manifest import program_at
+from referee.hosting.process import sandbox
+from referee.hosting.process.build import build
+from referee.hosting.process.host import Host
+from referee.hosting.process.sandbox_advice import cure
+from referee.hosting.program.manifest import program_at
 from tests.cups import BOTS, needs, needs_sandbox
 from tests.hosting.test_sandbox import PATIENT, confined, printed_by, started
 

@@ -29,7 +29,7 @@ def at_random(turn):
 
 
 def turn_of(state, seed=1):
-    return sdk.Turn(state.game, state.legal, seed, attrgetter("view"), state)
+    return sdk.Turn(state.rules, state.legal, seed, attrgetter("view"), state)
 
 
 def share_won(one, other, deals, rules):

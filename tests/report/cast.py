@@ -19,12 +19,12 @@ sdk.run(choose)
 """
 
 
-def reels_in(page):
+def recordings_in(page):
     data = re.search(r'id="replays-data">(.*?)</script>', page.read_text("utf-8"))
-    return {reel["game"]: reel for reel in json.loads(data[1])["reels"]}
+    return {recording["game"]: recording for recording in json.loads(data[1])["recordings"]}
 
 
 def everything_in(page):
     """The page's text, and that of the frames which are packed in it."""
-    packed = (base64.b64decode(reel["frames"]) for reel in reels_in(page).values())
+    packed = (base64.b64decode(recording["frames"]) for recording in recordings_in(page).values())
     return page.read_text("utf-8") + "".join(zlib.decompress(each).decode() for each in packed)

@@ -7,7 +7,7 @@ import pytest
 from referee.games.cards import cards_text
 from referee.report.page import write_replay
 from referee.results.replay import Replay
-from referee.results.store import open_store
+from referee.results.store.reader import open_store
 from tests.cups import needs, referee
 from tests.report.cast import HOSTILE_ERROR, SHOWN_NAME
 

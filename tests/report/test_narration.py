@@ -5,11 +5,10 @@ import re
 
 import pytest
 
-from referee.games import PACKAGES, find_game
 from referee.games.cards import parse_cards
 from referee.games.deal import Deal
-from referee.report.games import narrator_of
-from referee.report.narration import Event, Layout
+from referee.games.narration import Event, Layout
+from referee.games.registry import PACKAGES, find_game, narrator_of
 
 GAMES = [
     game.create(players, {"hands": 2} if "hands" in game.options else {})

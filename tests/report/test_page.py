@@ -12,9 +12,9 @@ from referee.games.deal import seed_hash
 from referee.report import selection
 from referee.report.page import write_report
 from referee.report.redaction import Redactor
-from referee.results.store import open_store
+from referee.results.store.reader import open_store
 from tests.cups import Cup, builtin, referee
-from tests.report.cast import SEED, SHOWN_NAME, everything_in, reels_in
+from tests.report.cast import SEED, SHOWN_NAME, everything_in, recordings_in
 from tests.report.inflation import inflate
 
 
@@ -36,7 +36,7 @@ def test_report_shows_the_hash_of_the_seed_but_no_key(cup):
 
 def test_small_tournament_is_embedded_whole(cup):
     page = cup.results / "report.html"
-    assert list(reels_in(page)) == [game["game"] for game in cup.export("games")]
+    assert list(recordings_in(page)) == [game["game"] for game in cup.export("games")]
     assert "holds every game" in page.read_text("utf-8")
 
 
@@ -68,11 +68,11 @@ def test_faults_and_each_bots_extremes_are_embedded_when_nothing_else_fits(
     hostile_cup, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(selection, "FOR_OTHERS", selection.Budget(0, 0, 0))
-    reels = reels_in(write_report(hostile_cup.results, tmp_path / "page.html"))
-    reasons = {reason for reel in reels.values() for reason in reel["reasons"]}
+    recordings = recordings_in(write_report(hostile_cup.results, tmp_path / "page.html"))
+    reasons = {reason for recording in recordings.values() for reason in recording["reasons"]}
     extremes = {f"{end} deal of {bot}" for end in ("best", "worst") for bot in ("greedy", "random")}
     assert reasons == {"fault", *extremes}
-    assert any(seat["bot"] == SHOWN_NAME for seat in reels[1]["seats"])
+    assert any(seat["bot"] == SHOWN_NAME for seat in recordings[1]["seats"])
 
 
 def test_best_deal_is_the_one_with_the_greatest_lead(cups):
@@ -81,8 +81,12 @@ def test_best_deal_is_the_one_with_the_greatest_lead(cups):
     for row in cup.export("seats"):
         sign = 1 if row["bot"] == "greedy" else -1
         leads[int(row["deal"])] = leads.get(int(row["deal"]), 0) + sign * int(row["score"])
-    reels = reels_in(cup.results / "report.html").values()
-    (best,) = [reel["deal"] for reel in reels if "best deal of greedy" in reel["reasons"]]
+    recordings = recordings_in(cup.results / "report.html").values()
+    (best,) = [
+        recording["deal"]
+        for recording in recordings
+        if "best deal of greedy" in recording["reasons"]
+    ]
     assert leads[best] == max(leads.values())
 
 
@@ -91,7 +95,7 @@ def test_hundred_bots_and_thousands_of_long_faults_stay_under_ten_megabytes(cups
     page = write_report(folder)
     assert page.stat().st_size < 10_000_000
     text = page.read_text("utf-8")
-    assert f"This page holds {len(reels_in(page))} of the 3,000 games" in text
+    assert f"This page holds {len(recordings_in(page))} of the 3,000 games" in text
     assert "Not shown: 1,900 faults" in text
 
 
@@ -99,7 +103,7 @@ def test_page_says_so_when_the_highlights_do_not_all_fit(cups, tmp_path, monkeyp
     for name in ("FOR_HIGHLIGHTS", "FOR_OTHERS"):
         monkeypatch.setattr(selection, name, selection.Budget(100, 110, 10**6))
     page = write_report(cups("yukon").results, tmp_path / "page.html")
-    assert len(reels_in(page)) == 1
+    assert len(recordings_in(page)) == 1
     assert "from the top of the standings down" in page.read_text("utf-8")
 
 
@@ -120,7 +124,7 @@ def test_one_bot_alone_is_reported_as_unrated(tmp_path):
     cup.run()
     page = write_report(cup.results)
     assert ">unrated<" in page.read_text("utf-8")
-    assert len(reels_in(page)) == 2
+    assert len(recordings_in(page)) == 2
 
 
 def test_game_that_breaks_the_rules_is_named_without_a_traceback(cups, tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 from referee.errors import InputError
 from referee.ratings import rate
-from referee.results.outside import read_results
+from referee.results.outside.reader import read_results
 from referee.results.spreadsheet import guard
 
 SEATS = "game,bot,score\n1,Zoë,1200.5\n1,NA,-3\n2,Zoë,0\n2,007,7\n"

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from referee.results.store import open_store
-from referee.results.writer import open_writer
+from referee.results.store.reader import open_store
+from referee.results.store.writer import open_writer
 from tests.results.test_store import FORMAT_1
 
 

@@ -13,9 +13,9 @@ import pytest
 from referee import InputError, load_results
 from referee.report.page import write_report
 from referee.results.export import EXPORTS
-from referee.results.formats import FORMAT
 from referee.results.records import pack_moves, unpack_moves
-from referee.results.store import open_store
+from referee.results.store.formats import FORMAT
+from referee.results.store.reader import open_store
 from referee.tournament.verify import Verification
 from tests.cups import Cup, bot, builtin, referee
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import pytest
 
-from referee.games import find_game
+from referee.games.registry import find_game
 from referee.results.records import Play, SeatResult
-from referee.tournament.dispatch import Dispatcher, Pace
-from referee.tournament.forecast import ImaginedWork, most_processes
-from referee.tournament.pool import Pool
-from referee.tournament.schedule import Schedule, round_robin
-from referee.tournament.unit import Unit
+from referee.schedule.fixtures import Schedule, round_robin
+from referee.tournament.dispatch import Dispatcher
+from referee.tournament.dry_run import ImaginedWork
+from referee.tournament.pace import Pace
+from referee.workers.process_reuse import BotProcesses, most_live_bots
 
 TURNS = 12
 """Of a seat in a game."""
@@ -36,8 +36,10 @@ def moments(game, bots, workers, turn_seconds, deals=5000, mixed=False, games=60
     rng = random.Random(0)
     speed = {name: turn_seconds * rng.uniform(0.2, 1.8) for name in names}
     work, pace, starts = ImaginedWork(schedule), Pace(), []
-    dispatcher = Dispatcher(work, names, pace)
-    pools = [Pool(most_processes(schedule, bots), starts.append, id) for _ in range(workers)]
+    dispatcher = Dispatcher(work, pace)
+    processes = [
+        BotProcesses(most_live_bots(schedule, bots), starts.append, id) for _ in range(workers)
+    ]
     now, free, ends = 0.5, list(range(workers)), []
     rotations_in, rated, handed_out = Counter(), Counter(dict.fromkeys(names, 0)), set()
     whole = 0
@@ -47,7 +49,7 @@ def moments(game, bots, workers, turn_seconds, deals=5000, mixed=False, games=60
                 assert handed_out.isdisjoint(game.game for game in unit)
                 handed_out.update(game.game for game in unit)
                 starts.clear()
-                pools[worker].seat(Unit(unit, {}))
+                processes[worker].seat(unit, dict(zip(names, names, strict=True)))
                 thinking = sum(TURNS * speed[bot] for game in unit for bot in game.bots)
                 seconds = 0.2 * len(starts) + 0.02 + thinking * rng.uniform(0.8, 1.2)
                 heapq.heappush(ends, (now + seconds, worker, unit))
@@ -59,7 +61,7 @@ def moments(game, bots, workers, turn_seconds, deals=5000, mixed=False, games=60
         dispatcher.release(worker, len(unit))
         for game in unit:
             rotations_in[game.deal] += 1
-            size = len(schedule.cycle[(game.deal_number - 1) % len(schedule.cycle)])
+            size = len(schedule.cycle[(game.cards.number - 1) % len(schedule.cycle)])
             if rotations_in[game.deal] == size:
                 whole += size
                 rated.update(dict.fromkeys(game.bots, size))

@@ -3,7 +3,7 @@
 import pytest
 
 from referee import InputError, RefereeError
-from referee.results.store import open_store
+from referee.results.store.reader import open_store
 from tests.authoring.programs import script
 from tests.cups import PATIENCE, Cup, bot, builtin, referee, wait_until
 

@@ -6,10 +6,11 @@ import time
 
 import pytest
 
-from referee.hosting import sandbox, surroundings
-from referee.results.store import StoredBot
+from referee.config.loading import load_tournament
+from referee.hosting.process import sandbox
+from referee.hosting.program import surroundings
+from referee.results.store.reader import StoredBot
 from referee.tournament import staleness
-from referee.tournament.config import load_tournament
 from referee.tournament.roster import Roster
 from tests.cups import Cup
 

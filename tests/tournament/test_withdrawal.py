@@ -2,7 +2,7 @@
 
 import shutil
 
-from referee.tournament import shelf
+from referee.submissions import storage
 from tests.cups import BOTS, Cup, bot, builtin, referee
 
 OTHERS = [builtin("greedy"), builtin("random")]
@@ -81,7 +81,7 @@ def test_a_submission_that_cannot_start_is_withdrawn(tmp_path):
     cup = Cup(tmp_path, OTHERS, sandbox=False)
     (staged := tmp_path / "staged").mkdir()
     shutil.copy(BOTS / "unstartable.py", staged / "bot.py")
-    shelf.enter(cup.file, "entrant", staged)
+    storage.enter(cup.file, "entrant", staged)
     standings = cup.play().standings.set_index("bot")
     assert standings["withdrawn"]["entrant"].startswith("could not start")
     assert standings["elo"].notna().tolist() == [True, True, False]

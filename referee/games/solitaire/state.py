@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from referee.games.base import Hand, IllegalMove, State
 from referee.games.cards import CARDS, DECK, Card
@@ -21,11 +21,9 @@ from referee.games.solitaire.moves import (
     parse_typed,
     read_log,
 )
+from referee.games.solitaire.options import SolitaireOptions
 from referee.games.solitaire.refusals import refusal
 from referee.games.solitaire.view import View
-
-if TYPE_CHECKING:
-    from referee.games.solitaire.game import Solitaire
 
 _EVERY_COLUMN = range(COLUMNS)
 _OUT_OF_REACH = 255
@@ -45,7 +43,6 @@ _CARDS_IN = Memo[bytes, tuple[Card, ...]](
 class SolitaireState(State[Move, View]):
     __slots__ = (
         "_column_of",
-        "_game",
         "_layout",
         "_moves_at",
         "columns",
@@ -54,6 +51,7 @@ class SolitaireState(State[Move, View]):
         "legal",
         "log",
         "over",
+        "rules",
         "scores",
         "seat",
         "stall",
@@ -63,8 +61,10 @@ class SolitaireState(State[Move, View]):
     _moves_at: list[tuple[Move, ...]]
     """For each column, the move of its last card to a foundation and the moves onto it."""
 
-    def __init__(self, game: Solitaire, layout: Layout, stall: int = 0, log: bytes = b"") -> None:
-        self._game = game
+    def __init__(
+        self, rules: SolitaireOptions, layout: Layout, stall: int = 0, log: bytes = b""
+    ) -> None:
+        self.rules = rules
         self._layout = layout
         self.seat = 0
         self.columns = list(layout.face_up)
@@ -85,7 +85,7 @@ class SolitaireState(State[Move, View]):
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
-        twin._game, twin._layout, twin.seat = self._game, self._layout, 0
+        twin.rules, twin._layout, twin.seat = self.rules, self._layout, 0
         twin.face_down, twin.foundations, twin.log = self.face_down, self.foundations, self.log
         twin.legal, twin.over = self.legal, self.over
         twin.scores, twin.stall = self.scores, self.stall
@@ -148,7 +148,7 @@ class SolitaireState(State[Move, View]):
     def _refusal(self, wanted: Move | Card) -> IllegalMove:
         if self.over:
             return IllegalMove("the game is over")
-        return IllegalMove(refusal(wanted, self.view, self._game.empty_column))
+        return IllegalMove(refusal(wanted, self.view, self.rules.empty_column))
 
     def _found(self, card: Card) -> None:
         foundations = list(self.foundations)
@@ -186,11 +186,11 @@ class SolitaireState(State[Move, View]):
         if not all(columns):
             self._list_moves_to_empty_columns()
         legal = sum(moves_at, ())
-        self.over = not legal or self.stall >= self._game.stall_limit
+        self.over = not legal or self.stall >= self.rules.stall_limit
         self.legal = () if self.over else legal + _RESIGN_ONLY
 
     def _list_moves_to_empty_columns(self) -> None:
-        allowed, face_down = OPENERS[self._game.empty_column], self.face_down
+        allowed, face_down = OPENERS[self.rules.empty_column], self.face_down
         openers = b""
         empty = []
         for index, column in enumerate(self.columns):

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from referee.games.base import Hand, IllegalMove, State
 from referee.games.cards import DECK, SUIT_NAMES, Card
 from referee.games.deal import Deal
 from referee.games.scoring import game_is_over
 from referee.games.yukon.cardsets import CARDS_IN_PART, ONLY, CardSet, cards_in
+from referee.games.yukon.options import YukonOptions
 from referee.games.yukon.tricks import DECKS, FOLLOWERS, HAND_SIZE, JACKS, POINTS, STRENGTHS
 from referee.games.yukon.view import View
-
-if TYPE_CHECKING:
-    from referee.games.yukon.game import Yukon
 
 _TEXT = {card: str(card) for card in DECK}.__getitem__
 _SEATS_FROM = {
@@ -55,10 +53,29 @@ def _deal_out(deck: Sequence[Card], dealer: int, players: int) -> tuple[list[Car
 
 class YukonState(State[Card, View]):
     __slots__ = (
-        "_ahead", "_at_stake", "_deal", "_deck", "_ended", "_followers", "_game", "_seat_after",
-        "_seats_from", "_strengths", "_to_beat",
-        "dealer", "hand_number", "held", "leader", "legal", "over", "played", "played_by", "points",
-        "scores", "seat", "stock",
+        "_ahead",
+        "_at_stake",
+        "_deal",
+        "_deck",
+        "_ended",
+        "_followers",
+        "_seat_after",
+        "_seats_from",
+        "_strengths",
+        "_to_beat",
+        "dealer",
+        "hand_number",
+        "held",
+        "leader",
+        "legal",
+        "over",
+        "played",
+        "played_by",
+        "points",
+        "rules",
+        "scores",
+        "seat",
+        "stock",
     )  # fmt: skip
 
     legal: tuple[Card, ...]
@@ -75,20 +92,20 @@ class YukonState(State[Card, View]):
     """That card's strength."""
     _at_stake: int
 
-    def __init__(self, game: Yukon, deal: Deal, dealer: int, deck: Sequence[Card]) -> None:
+    def __init__(self, rules: YukonOptions, deal: Deal, dealer: int, deck: Sequence[Card]) -> None:
         """Start with a hand dealt from `deck`. Later hands are shuffled by `deal`."""
-        self._set_up(game, deal)
-        self.scores = (0,) * game.players
+        self._set_up(rules, deal)
+        self.scores = (0,) * rules.players
         self.hand_number = 1
         self._start_hand(dealer, deck)
 
     @classmethod
     def behind(
-        cls, view: View, game: Yukon, deal: Deal, held: list[CardSet], stock: list[Card]
+        cls, view: View, rules: YukonOptions, deal: Deal, held: list[CardSet], stock: list[Card]
     ) -> Self:
         """The state in which the seat to move sees `view`, given where the cards are."""
         state = cls.__new__(cls)
-        state._set_up(game, deal)
+        state._set_up(rules, deal)
         state._deck, state.held, state.stock = (), held, stock
         state.dealer, state.hand_number = view.dealer, view.hand_number
         state.points, state.scores = bytearray(view.points), view.scores
@@ -108,7 +125,7 @@ class YukonState(State[Card, View]):
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
-        twin._game, twin._deal, twin._deck = self._game, self._deal, self._deck
+        twin.rules, twin._deal, twin._deck = self.rules, self._deal, self._deck
         twin._ended, twin.hand_number, twin.over = self._ended, self.hand_number, self.over
         twin._seats_from, twin._seat_after = self._seats_from, self._seat_after
         twin.seat, twin.leader, twin.dealer = self.seat, self.leader, self.dealer
@@ -169,7 +186,7 @@ class YukonState(State[Card, View]):
         """The legal card that `move` is or names. Otherwise raises the rule that it breaks."""
         if self.over:
             raise IllegalMove("the game is over")
-        card = self._game.parse_move(move) if isinstance(move, str) else move
+        card = self.rules.parse_move(move) if isinstance(move, str) else move
         if not isinstance(card, Card):
             raise IllegalMove(f"a move is a card or its text, not {move!r}")
         if card in self.legal:
@@ -185,9 +202,9 @@ class YukonState(State[Card, View]):
             raise IllegalMove(f"you hold a {suit} and must follow suit; {card} counts as a trump")
         raise IllegalMove(f"you hold a {suit} and must follow suit")
 
-    def _set_up(self, game: Yukon, deal: Deal) -> None:
-        self._game, self._deal = game, deal
-        self._seats_from = _SEATS_FROM[game.players]
+    def _set_up(self, rules: YukonOptions, deal: Deal) -> None:
+        self.rules, self._deal = rules, deal
+        self._seats_from = _SEATS_FROM[rules.players]
         self._seat_after = self._seats_from[1]
         self._ended: tuple[_Record, ...] = ()
         self._followers, self._strengths = 0, {}
@@ -195,7 +212,7 @@ class YukonState(State[Card, View]):
         self.over = False
 
     def _start_hand(self, dealer: int, deck: Sequence[Card]) -> None:
-        players = self._game.players
+        players = self.rules.players
         self.dealer = dealer
         self._deck = deck
         self.held, self.stock = _deal_out(deck, dealer, players)
@@ -218,18 +235,18 @@ class YukonState(State[Card, View]):
             self._end_hand()
 
     def _end_hand(self) -> None:
-        game, sides = self._game, self._game.sides
+        rules, sides = self.rules, self.rules.sides
         # Sides are numbered like their first seats, so the totals open the scores.
         totals = list(self.scores[: max(sides) + 1])
         for seat, side in enumerate(sides):
             totals[side] += self.points[seat]
         self.scores = tuple([totals[side] for side in sides])
         self._ended += (self._record(),)
-        self.over = game_is_over(totals, self.hand_number, game.hands, game.target)
+        self.over = game_is_over(totals, self.hand_number, rules.hands, rules.target)
         if not self.over:
-            deck = self._deal.shuffled(DECKS[game.players], self.hand_number)
+            deck = self._deal.shuffled(DECKS[rules.players], self.hand_number)
             self.hand_number += 1
-            self._start_hand((self.dealer + 1) % game.players, deck)
+            self._start_hand((self.dealer + 1) % rules.players, deck)
 
     def _record(self) -> _Record:
         return _Record(self.dealer, self._deck, self.points, self.played, self.played_by)

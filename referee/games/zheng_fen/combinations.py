@@ -57,6 +57,9 @@ class Combinations:
         self._top_of_runs = int(Rank.TWO if twos_in_runs else Rank.ACE)
         self._beyond_sets = NATURALS if jokers_in_sets_only else bits.ALL
 
+    def legal(self, hand: CardSet, to_beat: Move | None) -> Moves:
+        return self.leads(hand) if to_beat is None else self.answers(hand, to_beat)
+
     def leads(self, hand: CardSet) -> Moves:
         """Every combination in a hand."""
         size, jokers = hand.bit_count(), (hand & JOKERS).bit_count()
@@ -86,6 +89,8 @@ class Combinations:
 
     def answers(self, hand: CardSet, to_beat: Move) -> Moves:
         """The combinations in a hand that beat a play, and then the pass."""
+        if (higher := _CARDS_THAT_BEAT.get(to_beat)) is not None:
+            return singles(hand & higher) + specials(hand) + ONLY_PASS
         kind, rank, size = parts_of(to_beat)
         if not rank:
             stronger = [move for move in specials(hand) if move > to_beat and move.kind is not kind]
@@ -97,9 +102,7 @@ class Combinations:
         return tuple([move for move in self.leads(cards) if move & cards == cards])
 
     def _higher(self, hand: CardSet, kind: Kind, rank: int, size: int) -> Moves:
-        """The ordinary plays of a kind that have `size` cards and are above `rank`."""
-        if size == 1:
-            return singles(hand & ABOVE[rank])
+        """The ordinary plays of a kind, but not singles, with `size` cards and above `rank`."""
         if hand.bit_count() < size or rank == _JOKER_PAIR_RANK:
             return ()
         jokers = (hand & JOKERS).bit_count()
@@ -217,7 +220,7 @@ _FULL_HOUSE_OF = {int(rank): shape(Kind.FULL_HOUSE, rank, 5) for rank in Rank}
 singles = bits.speller(
     [(make_move(Kind.SINGLE, Rank.of(card), bit),) for card, bit in bits.BIT.items()]
 )
-CARDS_THAT_BEAT = {single: ABOVE[parts_of(single)[1]] for single in singles(bits.ALL)}
+_CARDS_THAT_BEAT = {single: ABOVE[parts_of(single)[1]] for single in singles(bits.ALL)}
 """For each single, the cards that are higher."""
 _choices = {size: Memo(partial(_choose, size)).__getitem__ for size in (1, 2, 3, 4)}
 _sets_among = {size: Memo(partial(_find_sets, size)).__getitem__ for size in SETS}

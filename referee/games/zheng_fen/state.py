@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from operator import add
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from referee.games.base import Hand, IllegalMove, State
 from referee.games.cards import Card, cards_text
@@ -14,22 +14,15 @@ from referee.games.scoring import game_is_over
 from referee.games.zheng_fen import bits, notation, refusals
 from referee.games.zheng_fen.bits import ALL, CardSet, cards_in, points_in
 from referee.games.zheng_fen.combinations import (
-    CARDS_THAT_BEAT,
-    ONLY_PASS,
     Combinations,
-    singles,
-    specials,
 )
 from referee.games.zheng_fen.moves import PASS, Move, text_of
+from referee.games.zheng_fen.options import ZhengFenOptions
 from referee.games.zheng_fen.view import View
-
-if TYPE_CHECKING:
-    from referee.games.zheng_fen.game import ZhengFen
 
 OPENING_CARD = bits.BIT[Card("3H")]
 """Whoever is dealt it leads the first hand."""
 
-_MAKE_SPECIALS = bits.COUNTING | bits.TWOS
 _SINGLE_CARDS = bits.split(ALL)
 
 
@@ -56,10 +49,9 @@ class ZhengFenState(State[Move, View]):
     """Its fields mean what those of `View` do, with `held` for each seat's cards."""
 
     __slots__ = (
-        "_above_single", "_always", "_combinations", "_deal", "_dealt", "_ended", "_next_seat",
-        "_yet_to_pass",
-        "cards_left", "dealer", "game", "hand_number", "held", "history", "legal", "out", "over",
-        "points", "scores", "seat", "sent", "to_beat", "to_beat_seat", "trick_points",
+        "_deal", "_dealt", "_ended", "_next_seat", "_yet_to_pass",
+        "cards_left", "dealer", "hand_number", "held", "history", "legal", "out", "over", "points",
+        "rules", "scores", "seat", "to_beat", "to_beat_seat", "trick_points",
     )  # fmt: skip
 
     legal: tuple[Move, ...]
@@ -71,33 +63,29 @@ class ZhengFenState(State[Move, View]):
     out: tuple[int, ...]
     history: list[tuple[int, Move]]
     _yet_to_pass: int
-    _above_single: CardSet | None
-    """The cards above the play to beat, if that is known to be a single."""
-    _always: list[tuple[Move, ...]]
-    """For each seat, its answers to any ordinary play: its specials and the pass."""
-    sent: tuple[int, bytes]
-    """For the codec, which need not encode a hand's history anew for every turn: how many moves
-    it has encoded, and their bytes. Each hand begins with none."""
+    """How many passes in a row would end the trick."""
 
-    def __init__(self, game: ZhengFen, deal: Deal, dealer: int, held: Sequence[CardSet]) -> None:
+    def __init__(
+        self, rules: ZhengFenOptions, deal: Deal, dealer: int, held: Sequence[CardSet]
+    ) -> None:
         """The start of a game whose first hand is `held`. Later hands come from `deal`."""
-        self._set_up(game, deal, (0,) * game.players)
+        self._set_up(rules, deal, (0,) * rules.players)
         leader = next(seat for seat, cards in enumerate(held) if cards & OPENING_CARD)
         self._begin_hand(1, dealer, leader, held)
 
     @classmethod
-    def resume(cls, game: ZhengFen, deal: Deal, view: View, held: list[CardSet]) -> Self:
+    def resume(cls, rules: ZhengFenOptions, deal: Deal, view: View, held: list[CardSet]) -> Self:
         """The state that shows `view` to the seat to move, and in which the seats hold `held`."""
         self = object.__new__(cls)
-        self._set_up(game, deal, view.scores)
+        self._set_up(rules, deal, view.scores)
         self.seat, self.dealer, self.hand_number = view.seat, view.dealer, view.hand_number
         self._hand_out(held)
         self.to_beat, self.to_beat_seat = view.to_beat, view.to_beat_seat
         self.trick_points, self.points, self.out = view.trick_points, view.points, view.out
-        self.history, self.sent = list(view.history), (0, b"")
-        self._next_seat = _next_seats(game.players, view.out)
-        self.legal = _legal_moves(self._combinations, held[view.seat], view.to_beat)
-        self._yet_to_pass = game.players - len({*view.out, view.to_beat_seat})
+        self.history = list(view.history)
+        self._next_seat = _next_seats(rules.players, view.out)
+        self.legal = _legal_moves(self.rules.combinations, held[view.seat], view.to_beat)
+        self._yet_to_pass = rules.players - len({*view.out, view.to_beat_seat})
         for _, move in reversed(view.history):
             if move != PASS:
                 break
@@ -109,51 +97,28 @@ class ZhengFenState(State[Move, View]):
             move = notation.read_move(str(move))
         if move not in self.legal:
             raise IllegalMove(self._why_not(move))
-        seat, held = self.seat, self.held
-        self.history.append((seat, move))
-        if cards := move & ALL:
-            hand = held[seat] = held[seat] ^ cards
-            self.cards_left[seat] = hand.bit_count()
-            self.to_beat, self.to_beat_seat = move, seat
-            self._above_single = CARDS_THAT_BEAT.get(move)
-            self._yet_to_pass = len(held) - len(self.out) - 1
-            if cards & _MAKE_SPECIALS:
-                self.trick_points += points_in(cards)
-                if self._always[seat] is not ONLY_PASS:
-                    self._always[seat] = specials(hand) + ONLY_PASS
-            if not hand:
-                self.out += (seat,)
-                if self._yet_to_pass == 1:
-                    self._end_hand()
-                    return
-                self._next_seat = _next_seats(len(held), self.out)
+        self.history.append((self.seat, move))
+        if move == PASS:
+            self._pass()
         else:
-            self._yet_to_pass -= 1
-            if not self._yet_to_pass:
-                self._take_trick()
-        # After a trick's last pass, this is its taker or, if that seat is out, the next with cards.
-        seat = self.seat = self._next_seat[seat]
-        if self.to_beat is None:
-            self.legal = self._combinations.leads(held[seat])
-        elif self._above_single is None:
-            self.legal = self._combinations.answers(held[seat], self.to_beat)
-        # Two turns in three answer a single, so they take a short cut to the same moves.
-        elif higher := held[seat] & self._above_single:
-            self.legal = singles(higher) + self._always[seat]
+            self._lay_down(move)
+        if len(self.out) == len(self.held) - 1:
+            self._end_hand()
         else:
-            self.legal = self._always[seat]
+            # After the last pass, this is the trick's taker or, if it is out, the next with cards.
+            seat = self.seat = self._next_seat[self.seat]
+            self.legal = self.rules.combinations.legal(self.held[seat], self.to_beat)
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
         twin.held, twin.cards_left, twin.history = self.held[:], self.cards_left[:], self.history[:]
-        twin.game, twin._combinations, twin._deal = self.game, self._combinations, self._deal
+        twin.rules, twin._deal = self.rules, self._deal
         twin.scores, twin.over, twin._ended = self.scores, self.over, self._ended
         twin.hand_number, twin.dealer, twin._dealt = self.hand_number, self.dealer, self._dealt
         twin.seat, twin.legal, twin._next_seat = self.seat, self.legal, self._next_seat
-        twin.points, twin.out, twin.sent = self.points, self.out, self.sent
+        twin.points, twin.out = self.points, self.out
         twin.to_beat, twin.to_beat_seat = self.to_beat, self.to_beat_seat
         twin.trick_points, twin._yet_to_pass = self.trick_points, self._yet_to_pass
-        twin._above_single, twin._always = self._above_single, self._always[:]
         return twin
 
     def view_of(self, seat: int) -> View:
@@ -176,10 +141,11 @@ class ZhengFenState(State[Move, View]):
     def readings(self, typed: str) -> tuple[Move, ...]:
         if notation.is_bare_cards(typed):
             cards = notation.read_cards(typed)
-            meant = self._combinations.readings(cards)
+            meant = self.rules.combinations.readings(cards)
             if not meant:
                 raise IllegalMove(
-                    self._why_not_these(cards) or refusals.why_no_reading(cards, self._combinations)
+                    self._why_not_these(cards)
+                    or refusals.why_no_reading(cards, self.rules.combinations)
                 )
         else:
             meant = (notation.read_move(typed),)
@@ -203,8 +169,8 @@ class ZhengFenState(State[Move, View]):
             for dealer, dealt, points, history in self._ended + in_play
         )
 
-    def _set_up(self, game: ZhengFen, deal: Deal, scores: tuple[int, ...]) -> None:
-        self.game, self._combinations, self._deal = game, game.combinations, deal
+    def _set_up(self, rules: ZhengFenOptions, deal: Deal, scores: tuple[int, ...]) -> None:
+        self.rules, self._deal = rules, deal
         self.scores, self.over = scores, False
         self._ended: tuple[_Record, ...] = ()
 
@@ -214,17 +180,32 @@ class ZhengFenState(State[Move, View]):
         self.points = (0,) * len(held)
         self.out = ()
         self.history = []
-        self.sent = (0, b"")
         self.to_beat = self.to_beat_seat = None
         self.trick_points = self._yet_to_pass = 0
         self._next_seat = _next_seats(len(held), ())
-        self.legal = self._combinations.leads(held[leader])
+        self.legal = self.rules.combinations.leads(held[leader])
 
     def _hand_out(self, held: Sequence[CardSet]) -> None:
         self._dealt, self.held = tuple(held), list(held)
         self.cards_left = [cards.bit_count() for cards in held]
-        self._always = [specials(cards) + ONLY_PASS for cards in held]
-        self._above_single = None
+
+    def _pass(self) -> None:
+        """A trick ends when all others who hold cards have passed in a row."""
+        self._yet_to_pass -= 1
+        if not self._yet_to_pass:
+            self._take_trick()
+
+    def _lay_down(self, move: Move) -> None:
+        """The play becomes the one to beat, and a seat that has no cards left is out."""
+        seat, cards = self.seat, move & ALL
+        self.held[seat] ^= cards
+        self.cards_left[seat] -= cards.bit_count()
+        self.to_beat, self.to_beat_seat = move, seat
+        self.trick_points += points_in(cards)
+        self._yet_to_pass = len(self.held) - len(self.out) - 1
+        if not self.held[seat]:
+            self.out += (seat,)
+            self._next_seat = _next_seats(len(self.held), self.out)
 
     def _take_trick(self) -> None:
         if self.trick_points:
@@ -235,22 +216,22 @@ class ZhengFenState(State[Move, View]):
         self.to_beat = self.to_beat_seat = None
 
     def _end_hand(self) -> None:
-        game = self.game
+        rules = self.rules
         self._take_trick()
         first, last = self.out[0], self._next_seat[self.seat]
         points = list(self.points)
-        if game.last_player_gives != "cards":
+        if rules.last_player_gives != "cards":
             points[first] += points[last]
             points[last] = 0
-        if game.last_player_gives != "tricks":
+        if rules.last_player_gives != "tricks":
             points[first] += points_in(self.held[last])
         self._ended += (self._record(tuple(points)),)
         self.scores = tuple(map(add, self.scores, points))
-        if game_is_over(self.scores, self.hand_number, game.hands, game.target):
-            self.over, self.legal, self.sent = True, (), (0, b"")
+        if game_is_over(self.scores, self.hand_number, rules.hands, rules.target):
+            self.over, self.legal = True, ()
         else:
             number = self.hand_number + 1
-            held = deal_cards(self._deal, number, game.players, dealer=first)
+            held = deal_cards(self._deal, number, rules.players, dealer=first)
             self._begin_hand(number, dealer=first, leader=first, held=held)
 
     def _record(self, points: tuple[int, ...]) -> _Record:
@@ -264,16 +245,13 @@ class ZhengFenState(State[Move, View]):
     def _why_not(self, move: Move) -> str:
         return (
             self._why_not_these(move & ALL)
-            or refusals.why_no_combination(move, self._combinations)
+            or refusals.why_no_combination(move, self.rules.combinations)
             or refusals.why_not_now(move, self.to_beat)
         )
 
 
-@lru_cache(maxsize=1)  # A search samples the same turn hundreds of times.
-def _legal_moves(
-    combinations: Combinations, hand: CardSet, to_beat: Move | None
-) -> tuple[Move, ...]:
-    return combinations.leads(hand) if to_beat is None else combinations.answers(hand, to_beat)
+# A search samples the same turn hundreds of times.
+_legal_moves = lru_cache(maxsize=1)(Combinations.legal)
 
 
 @cache

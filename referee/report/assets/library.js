@@ -2,10 +2,10 @@
 
 const OUTCOMES = {
   "": () => true,
-  won: (reel, seats) => seats.some((seat) => reel.seats[seat].won),
-  lost: (reel, seats) => !OUTCOMES.won(reel, seats),
-  fault: (reel, seats) => seats.some((seat) => reel.seats[seat].forfeit),
-  highlight: (reel) => reel.reasons.length > 0,
+  won: (recording, seats) => seats.some((seat) => recording.seats[seat].won),
+  lost: (recording, seats) => !OUTCOMES.won(recording, seats),
+  fault: (recording, seats) => seats.some((seat) => recording.seats[seat].forfeit),
+  highlight: (recording) => recording.reasons.length > 0,
 };
 
 function listGames() {
@@ -16,15 +16,15 @@ function listGames() {
   }
   if (outcome.selectedOptions[0].disabled) outcome.value = "";
 
-  const matching = replays.reels.filter((reel) => {
-    const seats = [...reel.seats.keys()].filter((seat) => !bot || reel.seats[seat].bot === bot);
-    return seats.length && OUTCOMES[outcome.value](reel, seats);
+  const matching = replays.recordings.filter((recording) => {
+    const seats = [...recording.seats.keys()].filter((seat) => !bot || recording.seats[seat].bot === bot);
+    return seats.length && OUTCOMES[outcome.value](recording, seats);
   });
-  const row = (reel) => {
-    const reasons = html("span", { class: "reasons" }, reel.reasons.map((reason) => tag(reason)));
-    const title = html("b", {}, `Game ${reel.game}`, html("small", {}, `deal ${reel.deal}`));
-    const link = { href: `#game=${reel.game}`, "data-game": reel.game };
-    return html("li", {}, html("a", link, title, lineup(reel), reasons));
+  const row = (recording) => {
+    const reasons = html("span", { class: "reasons" }, recording.reasons.map((reason) => tag(reason)));
+    const title = html("b", {}, `Game ${recording.game}`, html("small", {}, `deal ${recording.deal}`));
+    const link = { href: `#game=${recording.game}`, "data-game": recording.game };
+    return html("li", {}, html("a", link, title, lineup(recording), reasons));
   };
   byId("game-count").textContent = `${matching.length} ${matching.length === 1 ? "game" : "games"}`;
   byId("games").replaceChildren(...matching.map(row));
@@ -38,7 +38,7 @@ function markOpenGame() {
 }
 
 function setUpLibrary() {
-  const bots = new Set(replays.reels.flatMap((reel) => reel.seats.map((seat) => seat.bot)));
+  const bots = new Set(replays.recordings.flatMap((recording) => recording.seats.map((seat) => seat.bot)));
   byId("filter-bot").append(...[...bots].sort().map((bot) => new Option(bot, bot)));
   byId("filter-bot").addEventListener("input", listGames);
   byId("filter-outcome").addEventListener("input", listGames);
@@ -52,15 +52,15 @@ async function followLink(viewer) {
   const number = (key) => (/^\d+$/.test(asked.get(key)) ? Number(asked.get(key)) : null);
   const game = number("game");
   if (game === null) return false;
-  byId("absent").hidden = reels.has(game);
-  if (!reels.has(game)) {
+  byId("absent").hidden = recordings.has(game);
+  if (!recordings.has(game)) {
     const command = html("code", {}, `referee replay DIR ${game} --html`);
     byId("absent").replaceChildren(`Game ${game} is not in this page. To see it: `, command);
     byId("absent").scrollIntoView();
     return false;
   }
   const place = { turn: number("turn"), hand: number("hand") ?? 0, seat: number("seat") };
-  await viewer.open(reels.get(game), place);
+  await viewer.open(recordings.get(game), place);
   byId("viewer").focus({ preventScroll: true });
   byId("viewer").scrollIntoView();
   return true;
@@ -74,7 +74,7 @@ async function startViewer() {
   addEventListener("click", ({ target }) => {
     if (target.closest("a")?.href === location.href) followLink(viewer);
   });
-  if (!(await followLink(viewer))) await viewer.open(reels.get(replays.opening));
+  if (!(await followLink(viewer))) await viewer.open(recordings.get(replays.opening));
 }
 
-if (reels.size) startViewer();
+if (recordings.size) startViewer();

@@ -12,7 +12,7 @@ const SPOTS = {
   ],
 };
 
-function namePlate(scene, reel, seat) {
+function namePlate(scene, recording, seat) {
   const partner = replays.sides.findIndex(
     (side, other) => side === replays.sides[seat] && other !== seat,
   );
@@ -24,7 +24,7 @@ function namePlate(scene, reel, seat) {
   return html(
     "div",
     { class: seat === scene.to_move ? "plate to-move" : "plate" },
-    occupant(reel, seat),
+    occupant(recording, seat),
     html("small", {}, remarks.filter(Boolean).join(" · ")),
     html("b", { title: "Points in this hand" }, `+${scene.points[seat]}`),
   );
@@ -54,9 +54,9 @@ function playedCards(scene, seat, [x, y]) {
 }
 
 /** `viewpoint` is the seat whose knowledge is shown, or null for everything. */
-function drawScene(scene, reel, viewpoint) {
-  const players = reel.seats.length;
-  const seats = reel.seats.map((_, seat) => {
+function drawScene(scene, recording, viewpoint) {
+  const players = recording.seats.length;
+  const seats = recording.seats.map((_, seat) => {
     const steps = (seat - (viewpoint ?? 0)) * (scene.clockwise ? 1 : -1);
     const [x, y, ...spot] = SPOTS[players][(steps + players) % players];
     const place = { class: x === 50 ? "seat wide" : "seat", style: `--x: ${x}%; --y: ${y}%` };
@@ -64,7 +64,7 @@ function drawScene(scene, reel, viewpoint) {
     return html(
       "div",
       { class: "place", "data-seat": seat },
-      html("div", place, namePlate(scene, reel, seat), held),
+      html("div", place, namePlate(scene, recording, seat), held),
       playedCards(scene, seat, spot),
     );
   });

@@ -8,7 +8,7 @@ function columnCard(code, classes) {
 }
 
 /** `viewpoint` is the seat whose knowledge is shown, or null for everything. */
-function drawScene(scene, reel, viewpoint) {
+function drawScene(scene, recording, viewpoint) {
   const moved = cardsIn(scene.moved);
   const faceUp = (code) => columnCard(code, moved.includes(code) ? "moved" : "");
   const faceDown = (code) => (viewpoint === null ? columnCard(code, "face-down") : card(null));

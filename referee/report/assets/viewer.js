@@ -3,7 +3,7 @@
 const LOG_LENGTH = 60;
 
 class Viewer {
-  reel = null;
+  recording = null;
   frames = [];
   index = 0;
   /** The seat whose knowledge is shown, or null for everything. */
@@ -21,18 +21,18 @@ class Viewer {
   }
 
   /** Show a game at a `turn`, or else at the start of a `hand`. */
-  async open(reel, { turn = null, hand = 0, seat = null } = {}) {
+  async open(recording, { turn = null, hand = 0, seat = null } = {}) {
     this.pause();
-    this.#wanted = reel;
-    const frames = await unpackFrames(reel);
-    if (this.#wanted !== reel) return;
-    Object.assign(this, { reel, frames, viewpoint: seat in reel.seats ? seat : null });
+    this.#wanted = recording;
+    const frames = await unpackFrames(recording);
+    if (this.#wanted !== recording) return;
+    Object.assign(this, { recording, frames, viewpoint: seat in recording.seats ? seat : null });
     this.#describeGame();
     const found = frames.findIndex((frame) =>
       turn === null ? frame.scene.hand >= hand : frame.turn >= turn,
     );
     this.go(found < 0 ? Infinity : found);
-    byId("viewer").dataset.game = reel.game;
+    byId("viewer").dataset.game = recording.game;
     byId("viewer").dispatchEvent(new Event("opened"));
   }
 
@@ -133,7 +133,7 @@ class Viewer {
 
   #nextViewpoint() {
     const next = (this.viewpoint ?? -1) + 1;
-    this.viewpoint = next in this.reel.seats ? next : null;
+    this.viewpoint = next in this.recording.seats ? next : null;
     this.#draw();
   }
 
@@ -149,13 +149,13 @@ class Viewer {
 
   /** What stays the same throughout a game. */
   #describeGame() {
-    const { reel, frames } = this;
-    const rotation = alone ? "" : ` · rotation ${reel.rotation}`;
-    const origin = html("small", {}, `deal ${reel.deal}${rotation}`);
-    byId("game-title").replaceChildren(`Game ${reel.game} `, origin);
+    const { recording, frames } = this;
+    const rotation = alone ? "" : ` · rotation ${recording.rotation}`;
+    const origin = html("small", {}, `deal ${recording.deal}${rotation}`);
+    byId("game-title").replaceChildren(`Game ${recording.game} `, origin);
     byId("perspective").replaceChildren(
       new Option("every card", ""),
-      ...reel.seats.map(({ bot }, seat) => {
+      ...recording.seats.map(({ bot }, seat) => {
         return new Option(alone ? "the bot’s view" : `seat ${seat}’s view (${bot})`, seat);
       }),
     );
@@ -169,23 +169,23 @@ class Viewer {
       byId(id).hidden = !frames.at(-1).scene.hand;
     }
 
-    const rotations = replays.reels.filter((other) => other.deal === reel.deal);
+    const rotations = replays.recordings.filter((other) => other.deal === recording.deal);
     const choice = (other) => {
-      const attributes = { "data-game": other.game, "aria-current": other === reel };
+      const attributes = { "data-game": other.game, "aria-current": other === recording };
       return html("a", attributes, html("b", {}, `Game ${other.game}`), lineup(other));
     };
     byId("rotations").replaceChildren(...rotations.map(choice));
     byId("rotations").scrollLeft =
-      (byId("rotations").scrollWidth / rotations.length) * (rotations.indexOf(reel) - 0.25);
-    byId("more-rotations").hidden = rotations.length >= reel.games_of_deal;
-    byId("more-rotations").firstElementChild.textContent = `referee replay DIR ${reel.game} --html`;
+      (byId("rotations").scrollWidth / rotations.length) * (rotations.indexOf(recording) - 0.25);
+    byId("more-rotations").hidden = rotations.length >= recording.games_of_deal;
+    byId("more-rotations").firstElementChild.textContent = `referee replay DIR ${recording.game} --html`;
   }
 
   #draw() {
-    const { reel, frame, viewpoint } = this;
+    const { recording, frame, viewpoint } = this;
     const { scene } = frame;
     const facts = html("p", { class: "facts" }, scene.facts.map((fact) => html("span", {}, fact)));
-    byId("felt").replaceChildren(facts, drawScene(scene, reel, viewpoint));
+    byId("felt").replaceChildren(facts, drawScene(scene, recording, viewpoint));
     byId("caption").replaceChildren(...this.#told(frame), this.#howChosen(frame));
     byId("perspective").value = viewpoint ?? "";
     byId("position").value = this.index;
@@ -195,7 +195,7 @@ class Viewer {
     this.#drawLog();
     this.#drawJumps();
 
-    byId("permalink").href = this.#link(reel.game, { turn: frame.turn });
+    byId("permalink").href = this.#link(recording.game, { turn: frame.turn });
     // The same hand has the same cards in every rotation, whereas the same turn means nothing.
     for (const link of byId("rotations").children) {
       link.href = this.#link(link.dataset.game, scene.hand ? { hand: scene.hand } : {});
@@ -204,9 +204,9 @@ class Viewer {
 
   #told(frame) {
     const { move, turn } = frame;
-    const failed = move && this.reel.faults.some((fault) => fault.turn === turn);
+    const failed = move && this.recording.faults.some((fault) => fault.turn === turn);
     const words = [
-      ...captionOf(frame, this.reel),
+      ...captionOf(frame, this.recording),
       failed && tag("fault", "bad"),
       move?.chooser === "stand-in" && tag("stand-in", "bad"),
     ];
@@ -232,14 +232,14 @@ class Viewer {
         html(
           "th",
           { scope: "row", class: "left" },
-          occupant(this.reel, seat),
+          occupant(this.recording, seat),
           over && won && tag(alone ? "solved" : "won", "good"),
           over && forfeit && tag("forfeit", "bad"),
         ),
         html("td", {}, this.frame.scene.scores[seat]),
       );
     byId("score-heading").textContent = over ? "Final score" : "Score";
-    byId("scores").tBodies[0].replaceChildren(...this.reel.seats.map(row));
+    byId("scores").tBodies[0].replaceChildren(...this.recording.seats.map(row));
   }
 
   /** A fault's message may name cards that its bot held. */
@@ -247,12 +247,12 @@ class Viewer {
     const link = ({ seat, turn, message }) =>
       html(
         "a",
-        { href: this.#link(this.reel.game, { turn }) },
+        { href: this.#link(this.recording.game, { turn }) },
         `Fault at turn ${turn}: `,
-        occupant(this.reel, seat),
+        occupant(this.recording, seat),
         this.#knows(seat) && html("bdi", {}, ` ${message}`),
       );
-    byId("game-faults").replaceChildren(...this.reel.faults.map(link));
+    byId("game-faults").replaceChildren(...this.recording.faults.map(link));
   }
 
   /** Only the past: a move yet to come would give a hidden card away. */

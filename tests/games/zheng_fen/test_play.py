@@ -164,7 +164,7 @@ def test_sample_shows_the_same_view_and_passes_the_turn_as_the_real_state_does(p
 
 def holders_of_the_three_of_hearts(state):
     rng = random.Random(1)
-    samples = [state.game.sample(state.view, rng) for _ in range(60)]
+    samples = [state.rules.sample(state.view, rng) for _ in range(60)]
     return Counter(s for one in samples for s in range(4) if Card("3H") in one.view_of(s).hand)
 
 
@@ -186,7 +186,7 @@ def test_sample_puts_the_three_of_hearts_anywhere_in_later_hands():
 
 def test_sample_shuffles_later_hands_from_the_generator():
     state = ZhengFen.create(3, {"hands": 2}).start(DEAL)
-    samples = [state.game.sample(state.view, random.Random(seed)) for seed in (1, 1, 2)]
+    samples = [state.rules.sample(state.view, random.Random(seed)) for seed in (1, 1, 2)]
     one, same, other, real = (play_out(s, 1).hands()[1].cards for s in (*samples, state))
     assert one == same
     assert len({one, other, real}) == 3

@@ -1,0 +1,1 @@
+"""The tournament file: its keys, reading it, and the tournament that it describes."""

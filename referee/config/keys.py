@@ -1,0 +1,95 @@
+"""The keys of a tournament file and the values that each may take."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from referee.games.registry import NAMES, find_game
+from referee.hosting.limits import Limits
+from referee.tomlfile import Name, Section, Text, Texts, Words
+
+_SECONDS_IN = {"ms": 0.001, "": 1, "s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60}
+
+
+def _seconds(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    # A comma before three digits might mark decimals or thousands, so it is not guessed at.
+    written = re.fullmatch(r"(\d*\.?\d+|\d+,\d\d?)\s*([a-z]*)", value.strip().lower())
+    unit = written[2] if written else "?"
+    scale = _SECONDS_IN.get(unit) or _SECONDS_IN.get(unit.removesuffix("s"))
+    if not written or not scale:
+        raise ValueError(f'"{value}" is not a time. Write 0.5, "500ms" or "2min".')
+    return float(written[1].replace(",", ".")) * scale
+
+
+def _seed(value: object) -> object:
+    if type(value) not in (int, str) or value == "":
+        raise ValueError("must be a whole number or text; leave it out to have one drawn")
+    return str(value)
+
+
+def _tables_of_bots(value: object) -> object:
+    if not isinstance(value, list) or not all(isinstance(bot, dict) for bot in value):
+        raise ValueError("begin each bot with a line [[bots]], in double brackets")
+    return value
+
+
+Seconds = Annotated[float, BeforeValidator(_seconds), Field(gt=0, le=1_000_000)]
+Count = Annotated[int, Field(ge=1, le=1_000_000_000)]
+
+
+class FileKeys(Section):
+    name: Text | None = None
+    game: str | None = None
+    players: int | None = None
+    deals: Count = 20
+    seed: Annotated[str, BeforeValidator(_seed)] | None = None
+    seating: Literal["mixed"] | None = None
+    challenger: Name | None = None
+    tables: Count | None = None
+    anchor: dict[str, Any] | None = None
+    python: Text | None = None
+    sandbox: bool | None = None
+    rules: dict[str, Any] = Field(default_factory=dict)
+    limits: dict[str, Any] = Field(default_factory=dict)
+    bots: Annotated[list[dict[str, Any]], BeforeValidator(_tables_of_bots)] = []
+
+
+class LimitKeys(Section):
+    move_time: Seconds = Limits.move_time
+    start_time: Seconds = Limits.start_time
+    memory_mb: Count = Limits.memory_mb
+    threads: Annotated[int, Field(ge=1, le=1024)] = Limits.threads
+    max_faults: Count = Limits.max_faults
+    batch: Count = Limits.batch
+
+
+class AnchorKeys(Section):
+    bot: Name | None = None
+    elo: Annotated[float, Field(ge=-1e6, le=1e6)] = 1500
+
+
+class BotKeys(Section):
+    name: Name | None = None
+    builtin: str | None = None
+    path: Text | None = None
+    command: Words | None = None
+    args: Words = []
+    python: Text | None = None
+    files: Texts = []
+    ignore: Texts = []
+
+
+def homes() -> dict[str, str]:
+    """Where each key belongs, for one that is found somewhere else."""
+    options = [option for name in NAMES for option in find_game(name).options]
+    return {
+        **dict.fromkeys(BotKeys.model_fields, "under a line [[bots]]"),
+        **dict.fromkeys(options, "under [rules]"),
+        **dict.fromkeys(LimitKeys.model_fields, "under [limits]"),
+        **dict.fromkeys(FileKeys.model_fields, "at the top of the file, above any [section]"),
+    }

@@ -1,0 +1,55 @@
+"""A tournament as its file describes it, once that has been checked."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.games.base import AnyGame
+from referee.hosting.limits import Limits
+from referee.hosting.program.description import Program
+from referee.submissions.storage import submissions_folder
+
+
+@dataclass(frozen=True)
+class Tournament:
+    name: str
+    rules: AnyGame
+    programs: tuple[Program, ...]
+    deals: int
+    seed: str | None = None
+    limits: Limits = dataclasses.field(default_factory=Limits)
+    mixed: bool = False
+    challenger: str | None = None
+    tables: int | None = None
+    anchor: tuple[str, float] | None = None
+    file: Path | None = None
+    python: str = ""
+    """The interpreter of submissions."""
+    sandbox: bool | None = None
+    """As in the file: unset confines submissions alone."""
+
+    @property
+    def sandbox_submissions(self) -> bool:
+        return self.sandbox is not False
+
+    @property
+    def names(self) -> list[str]:
+        return sorted(program.name for program in self.programs)
+
+    def shielded(self, program: Program, results: Path | None = None) -> Program:
+        """`program`, told which paths are the organiser's or a rival's."""
+        hidden = [results] if results else []
+        if self.file:
+            hidden += [self.file, submissions_folder(self.file), results_folder(self.file)]
+        paths = program.paths
+        if program.sandboxed:
+            rivals = {other.paths[0] for other in self.programs if other.paths} - {paths[0]}
+            hidden += sorted(rivals)
+            paths = tuple(path for path in paths if path not in rivals)  # Even if it imports one.
+        return dataclasses.replace(program, paths=paths, hidden=tuple(p.absolute() for p in hidden))
+
+
+def results_folder(file: Path) -> Path:
+    return file.parent / "results" / file.stem

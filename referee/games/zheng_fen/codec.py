@@ -1,0 +1,145 @@
+"""Zheng Fen on the wire."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from referee.games.cards import CARDS
+from referee.games.memo import Memo
+from referee.games.zheng_fen import Kind, Move, View, ZhengFen, ZhengFenState, bits
+from referee.games.zheng_fen.moves import make_move, parts_of, shape_of
+from referee.protocol import wire
+from referee.protocol.codec import Codec
+from referee.protocol.v1 import referee_pb2 as pb
+from referee.protocol.v1.zheng_fen_pb2 import (
+    ZhengFenMove,
+    ZhengFenPlay,
+    ZhengFenRules,
+    ZhengFenView,
+)
+
+_WILD_JOKERS = {
+    "ordinary": ZhengFenRules.WILD_JOKERS_ORDINARY,
+    "sets": ZhengFenRules.WILD_JOKERS_SETS,
+}
+_LAST_PLAYER_GIVES = {
+    "all": ZhengFenRules.LAST_PLAYER_GIVES_ALL,
+    "tricks": ZhengFenRules.LAST_PLAYER_GIVES_TRICKS,
+    "cards": ZhengFenRules.LAST_PLAYER_GIVES_CARDS,
+}
+_KIND_BY_NUMBER = {ZhengFenMove.Kind.Value(f"KIND_{kind.name}"): kind for kind in Kind}
+
+_HAND = wire.packed(ZhengFenView, "hand")
+_CARDS_LEFT = wire.packed(ZhengFenView, "cards_left")
+_POINTS = wire.packed(ZhengFenView, "points")
+_TRICK = wire.cached(ZhengFenView, "seat", "to_beat_seat", "trick_points", "out")
+_TO_BEAT = wire.nested(ZhengFenView, "to_beat")
+_STANDING = wire.cached(ZhengFenView, "scores", "hand_number", "dealer")
+_HISTORY = wire.nested(ZhengFenView, "history")
+_VIEW = wire.nested(pb.View, "zheng_fen")
+_SEAT = wire.cached(ZhengFenPlay, "seat")
+_PLAYED = wire.nested(ZhengFenPlay, "move")
+_CARDS = wire.packed(ZhengFenMove, "cards")
+_MOVE = wire.nested(pb.Move, "zheng_fen")
+_LEGAL = wire.nested(pb.Turn, "legal")
+
+
+class ZhengFenCodec(Codec[ZhengFen, ZhengFenState, View, Move]):
+    def encode_rules(self, rules: ZhengFen) -> pb.Rules:
+        own = ZhengFenRules(
+            target=rules.target,
+            hands=rules.hands,
+            twos_in_runs=rules.twos_in_runs,
+            wild_jokers=_WILD_JOKERS[rules.wild_jokers],
+            last_player_gives=_LAST_PLAYER_GIVES[rules.last_player_gives],
+        )
+        return pb.Rules(players=rules.players, zheng_fen=own)
+
+    def decode_rules(self, message: pb.Rules) -> ZhengFen:
+        own = message.zheng_fen
+        length = {"hands": own.hands} if own.HasField("hands") else {"target": own.target}
+        options = {
+            "twos_in_runs": own.twos_in_runs,
+            "wild_jokers": _name_of(own.wild_jokers, _WILD_JOKERS),
+            "last_player_gives": _name_of(own.last_player_gives, _LAST_PLAYER_GIVES),
+        }
+        return ZhengFen.create(message.players, length | options)
+
+    def encode_move(self, move: Move) -> pb.Move:
+        cards: Any = move.cards  # A card is its number on the wire, which the stubs cannot know.
+        own = ZhengFenMove(kind=f"KIND_{move.kind.name}", rank=move.rank, cards=cards)
+        return pb.Move(zheng_fen=own)
+
+    def decode_move(self, move: pb.Move) -> Move:
+        return _decode_move(move.zheng_fen)
+
+    def write_move(self, move: Move) -> bytes:
+        return _LEGAL(_MOVE(_write_move(move)))  # With jokers, most moves are in no cache.
+
+    def encode_view(self, state: ZhengFenState) -> bytes:
+        pieces = (
+            _HAND(_card_bytes(state.held[state.seat])),
+            _CARDS_LEFT(bytes(state.cards_left)),
+            _POINTS(bytes(state.points)),
+            _TRICK((state.seat, state.to_beat_seat, state.trick_points, state.out)),
+            _TO_BEAT(_write_move(state.to_beat)) if state.to_beat else b"",
+            _STANDING((state.scores, state.hand_number, state.dealer)),
+            *map(_written_plays.__getitem__, state.history),
+        )
+        return _VIEW(b"".join(pieces))
+
+    def decode_view(self, view: pb.View, rules: ZhengFen) -> View:
+        own = view.zheng_fen
+        leads = not own.HasField("to_beat")
+        return View(
+            seat=own.seat,
+            hand=tuple([CARDS[number] for number in own.hand]),
+            to_beat=None if leads else _decode_move(own.to_beat),
+            to_beat_seat=None if leads else own.to_beat_seat,
+            trick_points=own.trick_points,
+            cards_left=tuple(own.cards_left),
+            points=tuple(own.points),
+            out=tuple(own.out),
+            scores=tuple(own.scores),
+            hand_number=own.hand_number,
+            dealer=own.dealer,
+            # Serialising a play to look it up is several times quicker than reading its fields.
+            history=tuple([_read_plays[play.SerializeToString()] for play in own.history]),
+        )
+
+
+def _name_of(number: int, names: dict[str, Any]) -> str | int:
+    """An option's text. A value from a later release stays a number, for `create` to refuse."""
+    return next((name for name, known in names.items() if known == number), number)
+
+
+def _write_shape(shape: int) -> bytes:
+    kind, rank, _ = parts_of(Move(shape))
+    return ZhengFenMove(kind=f"KIND_{kind.name}", rank=rank).SerializeToString()
+
+
+def _write_move(move: Move) -> bytes:
+    return _written_shapes[shape_of(move)] + _CARDS(_card_bytes(move & bits.ALL))
+
+
+def _write_play(play: tuple[int, Move]) -> bytes:
+    seat, move = play
+    return _HISTORY(_SEAT((seat,)) + _PLAYED(_write_move(move)))
+
+
+def _decode_move(move: ZhengFenMove) -> Move:
+    return make_move(_KIND_BY_NUMBER[move.kind], move.rank, sum(map(_bit_of, move.cards[:])))
+
+
+def _read_play(serialised: bytes) -> tuple[int, Move]:
+    play = ZhengFenPlay.FromString(serialised)
+    return play.seat, _decode_move(play.move)
+
+
+_card_bytes = bits.speller([bytes([card]) for card in bits.DECK])
+_bit_of = {int(card): bit for card, bit in bits.BIT.items()}.__getitem__
+_written_shapes = Memo(_write_shape)
+_written_plays = Memo(_write_play)
+_read_plays = Memo(_read_play, limit=8192)
+
+CODEC = ZhengFenCodec()

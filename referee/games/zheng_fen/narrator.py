@@ -1,0 +1,120 @@
+"""Tells a game of Zheng Fen."""
+
+from __future__ import annotations
+
+from referee.games.cards import cards_text
+from referee.games.narration import Event, Frame, Layout, Narrator, who
+from referee.games.zheng_fen import Kind, Move, View
+from referee.units import counted
+
+_PHRASES = {
+    Kind.SINGLE: "",
+    Kind.PAIR: "a pair of {rank}s: ",
+    Kind.TRIPLE: "a triple of {rank}s: ",
+    Kind.QUARTET: "a quartet of {rank}s: ",
+    Kind.PAIR_RUN: "a run of pairs up to {rank}s: ",
+    Kind.TRIPLE_RUN: "a run of triples up to {rank}s: ",
+    Kind.QUARTET_RUN: "a run of quartets up to {rank}s: ",
+    Kind.SUIT_RUN: "a suit run up to the {rank}: ",
+    Kind.FULL_HOUSE: "a full house of {rank}s: ",
+    Kind.MIXED_510K: "a mixed 5-10-K: ",
+    Kind.SUITED_510K: "a suited 5-10-K: ",
+    Kind.FOUR_TWOS: "the four twos: ",
+}
+_RANK_WORDS = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace", "BJ": "joker"}
+
+
+class ZhengFenNarrator(Narrator[Move, View]):
+    layout = Layout.TABLE
+    summary = (
+        "A Chinese climbing game. The leader plays a combination, and each player in turn passes "
+        "or beats it with a higher one of the same shape. The last to play takes the trick, in "
+        "which a five counts 5 and a ten or a king 10. A hand ends when only one player holds "
+        "cards, and the highest total wins."
+    )
+    typing = "Type the cards to play, as in 7h 7s or 10♦, or pass. The jokers are BJ and RJ."
+
+    def deal(self) -> Frame:
+        view, seats = self.state.view, range(self.rules.players)
+        blank = ("",) * len(seats)
+        return self._frame(
+            Event.DEAL,
+            f"{who(view.dealer)} dealt hand {view.hand_number}",
+            hand=view.hand_number,
+            trick=0,
+            scores=view.scores,
+            to_move=view.seat,
+            facts=(),
+            held=tuple(cards_text(self.state.view_of(seat).hand) for seat in seats),
+            played=blank,
+            said=blank,
+            drawn=blank,
+            points=view.points,
+            dealer=view.dealer,
+            ahead=None,
+            taken=False,
+            clockwise=False,
+        )
+
+    def play(self, move: Move) -> list[Frame]:
+        before = self.state.view
+        self.state.play(move)
+        after = self.state.view_of(before.seat)
+        hand_ended = self.state.over or after.hand_number != before.hand_number
+        to_move = None if hand_ended else self.state.seat
+        if move.kind is Kind.PASS:
+            return self._pass(before, after, to_move)
+        frames = [self._combination(before, move, to_move)]
+        if hand_ended:
+            frames.append(self._reckoning(before, after))
+            if not self.state.over:
+                frames.append(self.deal())
+        return frames
+
+    def _pass(self, before: View, after: View, to_move: int | None) -> list[Frame]:
+        said = self._with("said", before.seat, "pass")
+        frames = [self._frame(Event.MOVE, f"{who(before.seat)} passed", said=said, to_move=to_move)]
+        if after.to_beat is None:
+            assert before.to_beat_seat is not None
+            worth = f", with {before.trick_points} points" if before.trick_points else ""
+            caption = f"{who(before.to_beat_seat)} took the trick{worth}"
+            frames.append(
+                self._frame(Event.OUTCOME, caption, points=after.points, taken=True, facts=())
+            )
+        return frames
+
+    def _combination(self, before: View, move: Move, to_move: int | None) -> Frame:
+        if before.to_beat is None:
+            blank = ("",) * self.rules.players
+            self.scene = self.scene | {
+                "trick": self.scene["trick"] + 1,
+                "played": blank,
+                "said": blank,
+            }
+        seat, cards, rank = before.seat, move.cards, str(move.rank)
+        left = [card for card in before.hand if card not in cards]
+        verb = "played" if left else "went out with"
+        phrase = _PHRASES[move.kind].format(rank=_RANK_WORDS.get(rank, rank))
+        return self._frame(
+            Event.MOVE,
+            f"{who(seat)} {verb} {phrase}[{cards_text(cards)}]",
+            to_move=to_move,
+            facts=(f"{counted(before.trick_points + move.points, 'point')} in the trick",),
+            held=self._with("held", seat, cards_text(left)),
+            played=self._with("played", seat, cards_text(cards)),
+            said=self._with("said", seat, ""),
+            ahead=seat,
+            taken=False,
+        )
+
+    def _reckoning(self, before: View, after: View) -> Frame:
+        points = tuple(new - old for new, old in zip(after.scores, before.scores, strict=True))
+        last = next(seat for seat, cards in enumerate(self.scene["held"]) if cards)
+        gains = ", ".join(f"{who(seat)} +{gain}" for seat, gain in enumerate(points) if gain)
+        caption = f"{who(last)} did not get out, and the hand ended: {gains or 'no points'}"
+        return self._frame(
+            Event.OUTCOME, caption, points=points, scores=after.scores, taken=True, facts=()
+        )
+
+
+NARRATOR = ZhengFenNarrator

@@ -1,0 +1,68 @@
+"""A bot's clock, which runs while the bot computes or sleeps, but not while it is held up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from time import monotonic
+
+from referee.hosting.meter import Meter
+
+TICK = 0.025
+"""The longest that the referee waits before it looks at the clock again."""
+_STALL = 0.1
+_GRACE = 0.25
+
+
+class Clock:
+    """Adds a bot's CPU time to the ticks that find it asleep, and never runs ahead of the wall.
+
+    What is left out is the time in which it was ready to run and other programs had its core. Its
+    own threads cannot have that effect, since their CPU time is its own.
+    """
+
+    __slots__ = ("_began", "_graced", "_last", "_limit", "_meter", "_now", "_own", "cpu_seconds")
+
+    def __init__(self, limit: float, meter: Meter, now: Callable[[], float] = monotonic) -> None:
+        self.cpu_seconds = 0.0
+        self._limit = limit
+        self._meter = meter
+        self._now = now
+        self._began = self._last = now()
+        self._own = 0.0
+        self._graced = False
+
+    @property
+    def used(self) -> float:
+        return min(self._own, self._last - self._began)
+
+    @property
+    def next_wait(self) -> float:
+        """How long to wait before the next `tick`. Not positive once the time is up."""
+        left = self._limit - self.used
+        # A bot that is held up comes ever closer to its limit, and must not be polled ever faster.
+        return min(TICK, max(left, TICK / 10)) if left > 0 else 0
+
+    def tick(self) -> None:
+        """Charge for a wait that brought no answer."""
+        passed, usage = self._passed(), self._meter.read()
+        self.cpu_seconds += usage.cpu_seconds
+        if usage.busy_cores:
+            self._own += usage.cpu_seconds / usage.busy_cores
+        else:
+            self._own += usage.cpu_seconds + passed
+
+    def stop(self) -> None:
+        """Charge for the wait that ended with the answer."""
+        self._own += self._passed()
+
+    def _passed(self) -> float:
+        """The length of the last wait. If it overran by far, the referee had stopped."""
+        before, self._last = self._last, self._now()
+        if self._last - before <= TICK + _STALL:
+            return self._last - before
+        if not self._graced:
+            # An answer that was sent meanwhile needs a moment to come through. Only once, or a bot
+            # could buy time by starving the referee.
+            self._graced = True
+            self._limit = max(self._limit, self._own + _GRACE)
+        return TICK

@@ -1,0 +1,120 @@
+"""The gRPC server that one bot process dials."""
+
+from __future__ import annotations
+
+import contextlib
+import hmac
+import queue
+import secrets
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import grpc
+from google.protobuf.message import DecodeError
+
+from referee import protocol
+from referee.protocol.v1 import referee_pb2 as pb
+
+_MOST_UNREAD = 4 * protocol.MESSAGE_BYTES
+_COST_OF_A_MESSAGE = 100
+"""Bytes that a message counts for besides its own, so that empty ones also add up."""
+_NEVER = 2**31 - 1
+_OPTIONS = (
+    # Above the protocol's limit, so that a message which is too large can be named as such.
+    ("grpc.max_receive_message_length", 32 * protocol.MESSAGE_BYTES),
+    # A paused bot acknowledges nothing, for however long, so nothing may wait for it to.
+    *protocol.NO_PINGS,
+    ("grpc.http2.settings_timeout", _NEVER),
+    # Its own library may ping as often as it likes.
+    ("grpc.http2.max_ping_strikes", 0),
+)
+
+
+@dataclass(frozen=True)
+class Ended:
+    """The stream is over; through a breach of the protocol, if one is named."""
+
+    breach: str = ""
+
+
+class GrpcServer:
+    """Carries bytes both ways. Each bot has its own, so that none can crowd out another."""
+
+    def __init__(self, socket: Path) -> None:
+        self.token = secrets.token_urlsafe(24)
+        self.inbox: queue.SimpleQueue[pb.Hello | bytes | Ended] = queue.SimpleQueue()
+        self.refusal = ""
+        """Why the last connection was turned away, if one was."""
+        self.hung_up = False
+        """Whether the stream has ended, without a breach of the protocol."""
+        self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._token_used = threading.Lock()
+        self._received = 0
+        self._threads = ThreadPoolExecutor(4)
+        play: grpc.RpcMethodHandler[bytes, bytes] = grpc.stream_stream_rpc_method_handler(
+            self._play
+        )
+        self._server = grpc.server(
+            self._threads,
+            handlers=[
+                grpc.method_handlers_generic_handler(protocol.SERVICE, {protocol.METHOD: play})
+            ],
+            maximum_concurrent_rpcs=4,
+            options=_OPTIONS,
+        )
+        self._server.add_insecure_port(f"unix:{socket}")
+        self._server.start()
+
+    def send(self, message: bytes) -> None:
+        self._received = 0
+        self._outbox.put(message)
+
+    def end_stream(self) -> None:
+        self._outbox.put(None)
+
+    def close(self) -> None:
+        self.end_stream()
+        self._server.stop(grace=None)
+        self._threads.shutdown(wait=False)
+
+    def _play(self, requests: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[bytes]:
+        if refusal := self._admit(next(requests, b"")):
+            code, self.refusal = refusal
+            context.abort(code, self.refusal)
+        threading.Thread(target=self._read, args=(requests,), daemon=True).start()
+        yield from iter(self._outbox.get, None)
+
+    def _admit(self, first: bytes) -> tuple[grpc.StatusCode, str] | None:
+        message = pb.BotMessage()
+        with contextlib.suppress(DecodeError):
+            message = pb.BotMessage.FromString(first)
+        hello = message.hello
+        if not message.HasField("hello"):
+            return grpc.StatusCode.INVALID_ARGUMENT, "the first message must be a Hello"
+        if not hmac.compare_digest(hello.token.encode(), self.token.encode()):
+            return grpc.StatusCode.UNAUTHENTICATED, "wrong token; send the value of REFEREE_TOKEN"
+        if hello.protocol_version != protocol.VERSION:
+            versions = f"version {protocol.VERSION}, not {hello.protocol_version}"
+            return grpc.StatusCode.FAILED_PRECONDITION, f"the referee speaks protocol {versions}"
+        if not self._token_used.acquire(blocking=False):
+            return grpc.StatusCode.UNAUTHENTICATED, "this token has been used already"
+        self.inbox.put(hello)
+        return None
+
+    def _read(self, requests: Iterator[bytes]) -> None:
+        breach = ""
+        with contextlib.suppress(grpc.RpcError):
+            for message in requests:
+                self._received += len(message) + _COST_OF_A_MESSAGE
+                if len(message) > protocol.MESSAGE_BYTES:
+                    breach = f"sent a message of {len(message):,} bytes; the limit is 1 MB"
+                elif self._received > _MOST_UNREAD:
+                    breach = "sent a flood of messages that nobody had asked for"
+                if breach:
+                    break
+                self.inbox.put(message)
+        self.hung_up = not breach
+        self.inbox.put(Ended(breach))

@@ -1,0 +1,95 @@
+"""One running bot as the operating system sees it: a tree of processes and their output."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import subprocess
+from time import monotonic
+
+import psutil
+
+from referee.hosting.limits import MOST_SANDBOX_PROCESSES, Limits
+from referee.hosting.process import sandbox
+from referee.hosting.process.descendants import uses_more_than
+from referee.hosting.process.output import Drain, Outputs
+from referee.hosting.program.description import Program
+
+
+class Process:
+    def __init__(self, program: Program, popen: subprocess.Popen[bytes], outputs: Outputs) -> None:
+        self.program = program
+        self.pid = popen.pid
+        self.excess = ""
+        """The limit that it was killed for passing, if any."""
+        self.groups = {self.pid}
+        """The process groups that it had at the last review."""
+        self._popen = popen
+        self._drain = popen.stdout and Drain(popen.stdout, program.name, outputs)
+        self._paused_at: float | None = None
+
+    def wait(self, seconds: float = 0) -> int | None:
+        """The exit status, if it has ended or does so in time. A signal makes it negative."""
+        if self._popen.poll() is None and seconds:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._popen.wait(seconds)
+        status = self._popen.returncode
+        return sandbox.inner_status(status) if status and self.program.sandboxed else status
+
+    def last_words(self) -> str:
+        return self._drain.last_words() if self._drain else ""
+
+    def review(self, family: list[psutil.Process], limits: Limits) -> None:
+        """Take note of who belongs to it now, and kill it if it has passed a limit."""
+        self.groups = {self.pid} | _groups_of(family)
+        if self._paused_at is not None:
+            self._signal_groups(signal.SIGSTOP)  # Catches a child that had left its group.
+        if self.program.sandboxed:
+            # The kernel enforces this count for everyone but root.
+            if len(family) > MOST_SANDBOX_PROCESSES:
+                self.excess = f"ran more than {MOST_SANDBOX_PROCESSES} processes"
+            self.excess = self.excess or sandbox.overfull([member.pid for member in family])
+        if not self.excess and uses_more_than(family, limits.memory_mb * 2**20):
+            self.excess = f"used more than memory_mb = {limits.memory_mb}"
+        if self.excess:
+            self.kill(family)
+
+    def pause(self) -> None:
+        """Stop it, so that it takes no time from the bot that is thinking."""
+        self._paused_at = monotonic()
+        self._signal_groups(signal.SIGSTOP)
+
+    def resume(self) -> float:
+        """Returns for how many seconds it had been paused."""
+        since, self._paused_at = self._paused_at, None
+        if since is None:
+            return 0.0
+        self._signal_groups(signal.SIGCONT)
+        return monotonic() - since
+
+    def kill(self, family: list[psutil.Process]) -> None:
+        with contextlib.suppress(OSError):
+            os.killpg(self.pid, signal.SIGKILL)
+        for member in family:
+            with contextlib.suppress(psutil.Error):
+                member.kill()
+
+    def _signal_groups(self, number: int) -> None:
+        for group in self.groups:
+            with contextlib.suppress(OSError):
+                os.killpg(group, number)
+
+
+def _groups_of(family: list[psutil.Process]) -> set[int]:
+    groups = set()
+    for member in family:
+        with contextlib.suppress(OSError):
+            groups.add(os.getpgid(member.pid))
+    return groups
+
+
+def describe_exit(status: int) -> str:
+    if status >= 0:
+        return f"exited with status {status}"
+    return f"was killed by signal {-status} ({signal.strsignal(-status)})"

@@ -1,0 +1,88 @@
+"""Measuring the CPU time of a bot's processes, and how long other programs keep it waiting."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import psutil
+
+from referee.hosting.meter import CpuReading
+
+_WINDOW_SECONDS = 10
+_SECONDS_WORTH_TELLING = 2
+
+
+class Overload:
+    """Notices when a host's bots spend over a third of the time queueing for their cores."""
+
+    def __init__(self) -> None:
+        self.noticed = False
+        self._since = time.monotonic()
+        self._queued = 0.0
+
+    def add(self, seconds: float) -> None:
+        now = time.monotonic()
+        self._queued += seconds
+        self.noticed |= self._queued > max(_SECONDS_WORTH_TELLING, (now - self._since) / 3)
+        if now - self._since > _WINDOW_SECONDS:
+            self._since, self._queued = now, 0.0
+
+
+class CpuMeter:
+    """Cheap to start, as one is for every message. Only a slow answer has it read."""
+
+    def __init__(
+        self,
+        pids: Iterable[int],
+        current_pids: Callable[[], Iterable[int]],
+        cores: int,
+        overload: Overload,
+    ) -> None:
+        self._current_pids = current_pids
+        self._cores = cores
+        self._overload = overload
+        self._seconds = _cpu_seconds(pids)
+        self._when = time.monotonic()
+
+    def read(self) -> CpuReading:
+        before, then = self._seconds, self._when
+        self._seconds, self._when = _cpu_seconds(self._current_pids()), time.monotonic()
+        used = sum(seconds - before.get(pid, 0) for pid, seconds in self._seconds.items())
+        if before.keys() - self._seconds.keys():
+            return CpuReading(used, 0)  # A process has ended, and taken its last CPU time with it.
+        busy = len(list(itertools.islice(_runnable_threads(self._seconds), self._cores)))
+        if busy:
+            self._overload.add(self._when - then - used / busy)
+        return CpuReading(used, busy)
+
+
+def _cpu_seconds(pids: Iterable[int]) -> dict[int, float]:
+    seconds = {}
+    for pid in pids:
+        try:
+            if sys.platform == "linux":
+                # The number that clock_getcpuclockid(3) returns, which Python does not offer.
+                seconds[pid] = time.clock_gettime(~pid << 3 | 2)
+            else:
+                seconds[pid] = sum(psutil.Process(pid).cpu_times()[:2])
+        except (OSError, psutil.Error):
+            continue
+    return seconds
+
+
+def _runnable_threads(pids: Iterable[int]) -> Iterator[str]:
+    """Those that run or wait for a core. Without Linux's /proc there seem to be none."""
+    for pid in sorted(pids, reverse=True):  # The bot itself is younger than its sandbox.
+        with contextlib.suppress(OSError):
+            for thread in os.listdir(f"/proc/{pid}/task"):  # noqa: PTH208 (quicker)
+                with contextlib.suppress(OSError):
+                    # The state follows the thread's name, which may itself hold brackets.
+                    status = Path(f"/proc/{pid}/task/{thread}/stat").read_bytes()
+                    if status.rpartition(b") ")[2].startswith(b"R"):
+                        yield thread

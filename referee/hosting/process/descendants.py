@@ -1,0 +1,67 @@
+"""Which of the machine's processes descend from which bot."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+
+import psutil
+
+
+class Descendants:
+    """Looks at each process once, when it first appears, so that a count is cheap to repeat.
+
+    A process belongs to a bot if it is in the bot's session or its parent belongs to the bot. That
+    holds on to orphans, and to children that left the group while their parent lived.
+    """
+
+    def __init__(self) -> None:
+        self._seen = set(psutil.pids())
+        self._families: dict[int, dict[int, psutil.Process]] = {}
+
+    def add(self, root: int) -> None:
+        self._families[root] = {}
+
+    def remove(self, root: int) -> None:
+        del self._families[root]
+
+    def family(self, root: int) -> list[psutil.Process]:
+        """The bot's processes at the last update."""
+        return list(self._families.get(root, {}).values())
+
+    def pids(self, root: int) -> list[int]:
+        return list(self._families.get(root, ()))
+
+    def update(self) -> None:
+        now = set(psutil.pids())
+        for family in self._families.values():
+            for pid in family.keys() - now:
+                del family[pid]
+        for pid in sorted(now - self._seen):
+            with contextlib.suppress(psutil.Error, OSError):
+                process, session = psutil.Process(pid), os.getsid(pid)
+                parent = process.ppid()
+                for root, family in self._families.items():
+                    if root in (pid, session) or parent in family:
+                        family[pid] = process
+        self._seen = now
+
+
+def uses_more_than(family: list[psutil.Process], limit: int) -> bool:
+    """Whether these processes together hold more than `limit` bytes of memory."""
+    if _total(family, shared_once=False) <= limit:
+        return False
+    # Resident sizes count a page again for each forked child. The exact figure is slow to get.
+    return len(family) == 1 or _total(family, shared_once=True) > limit
+
+
+def _total(family: list[psutil.Process], shared_once: bool) -> int:
+    total = 0
+    for process in family:
+        with contextlib.suppress(psutil.Error):
+            size = process.memory_info().rss
+            if shared_once:
+                with contextlib.suppress(psutil.AccessDenied):
+                    size = getattr(process.memory_full_info(), "pss", size)
+            total += size
+    return total

@@ -1,0 +1,219 @@
+"""Starts bot processes, holds them to their limits and sees that none is left behind."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+from referee import bundle
+from referee.errors import RefereeError
+from referee.hosting.limits import Limits
+from referee.hosting.meter import Meter
+from referee.hosting.process import sandbox, watchdog
+from referee.hosting.process.bot_process import Process
+from referee.hosting.process.cpu_meter import CpuMeter, Overload
+from referee.hosting.process.descendants import Descendants
+from referee.hosting.process.output import Outputs
+from referee.hosting.program.description import Program
+
+_REVIEW_SECONDS = 0.2
+_THREAD_VARIABLES = (
+    *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMEXPR_NUM_THREADS"),
+    *("VECLIB_MAXIMUM_THREADS", "RAYON_NUM_THREADS", "GOMAXPROCS"),
+)
+# The child names itself to the watchdog, whose pipe it gets as standard error, and only then
+# becomes the bot. So there is no moment at which the host could die and leave it unknown.
+_LAUNCHER = ("/bin/sh", "-c", 'echo "+$$" >&2; exec 2>&1; exec "$@"', "referee")
+
+
+class Host:
+    """Within one host a single bot thinks at a time, on `cores` where the system allows it."""
+
+    def __init__(self, limits: Limits, cores: Sequence[int] = ()) -> None:
+        self.limits = limits
+        self.outputs = Outputs()
+        self.overload = Overload()
+        self.scratch = _make_scratch()
+        (self.scratch / "sdk").mkdir()
+        (self.scratch / "sdk/referee").symlink_to(bundle.PACKAGE)
+        self._cores = cores
+        self._sockets = itertools.count()
+        self._lock = threading.RLock()
+        self._descendants = Descendants()
+        self._processes: set[Process] = set()
+        self._on_kill: dict[Process, Callable[[], None]] = {}
+        self._thinking: Process | None = None
+        self._closed = threading.Event()
+        self._watchdog = subprocess.Popen(
+            [sys.executable, "-I", "-S", watchdog.__file__, self.scratch],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,
+        )
+        assert self._watchdog.stdin
+        self._to_watchdog = self._watchdog.stdin
+        threading.Thread(target=self._patrol, daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def new_socket(self) -> Path:
+        """A path at which a server for one bot can listen."""
+        return self.scratch / f"{next(self._sockets)}.sock"
+
+    def start(
+        self,
+        program: Program,
+        socket: Path,
+        variables: Mapping[str, str],
+        on_kill: Callable[[], None],
+        foreground: bool = False,
+    ) -> Process:
+        """Start a bot that can reach `socket`. In the foreground it has our terminal."""
+        with self._lock, _launch_line(program, socket) as line:
+            process = self._spawn(program, line, variables, foreground)
+            self._on_kill[process] = on_kill
+        return process
+
+    def start_build(self, program: Program) -> Process:
+        with _launch_line(program, socket=None) as line:
+            return self._spawn(program, line, {}, foreground=False)
+
+    def run_only(self, process: Process) -> float:
+        """Make this the one bot that thinks. Returns for how many seconds it had been paused."""
+        if process is self._thinking:
+            return 0.0
+        with self._lock:
+            if self._thinking:
+                self._thinking.pause()
+            self._thinking = process
+            return process.resume()
+
+    def meter(self, process: Process) -> Meter:
+        def current_pids() -> list[int]:
+            with self._lock:
+                self._descendants.update()
+                return self._descendants.pids(process.pid)
+
+        pids = self._descendants.pids(process.pid)
+        return CpuMeter(pids, current_pids, self.limits.threads, self.overload)
+
+    def review(self, process: Process | None = None) -> None:
+        """Hold one bot, or all, to the limits now."""
+        with self._lock:
+            self._descendants.update()
+            for each in self._processes & {process} if process else self._processes:
+                before = each.groups
+                each.review(self._descendants.family(each.pid), self.limits)
+                self._tell_watchdog(begun=each.groups - before, ended=before - each.groups)
+
+    def kill(self, process: Process) -> None:
+        with self._lock:
+            if process not in self._processes:
+                return
+            self._descendants.update()
+            process.kill(self._descendants.family(process.pid))
+            self._descendants.remove(process.pid)
+            self._processes.remove(process)
+            if process in self._on_kill:
+                self._on_kill.pop(process)()
+            if process is self._thinking:
+                self._thinking = None
+            self._tell_watchdog(ended=process.groups)
+        process.wait(5)
+
+    def close(self) -> None:
+        """Kill every bot. Any thread may call this."""
+        with self._lock:
+            self._closed.set()
+            for process in list(self._processes):
+                self.kill(process)
+            self._to_watchdog.close()
+            self._watchdog.wait()
+
+    def _tell_watchdog(self, begun: Iterable[int] = (), ended: Iterable[int] = ()) -> None:
+        for sign, groups in ((b"+", begun), (b"-", ended)):
+            for group in groups:
+                with contextlib.suppress(BrokenPipeError):
+                    self._to_watchdog.write(b"%b%d\n" % (sign, group))
+
+    def _spawn(
+        self, program: Program, line: sandbox.Line, variables: Mapping[str, str], foreground: bool
+    ) -> Process:
+        with self._lock, _children_on(self._cores):
+            if self._closed.is_set():
+                raise RefereeError("the run is ending")
+            popen = subprocess.Popen(
+                [*_LAUNCHER, *line.words],
+                pass_fds=line.descriptors,
+                cwd=program.folder,
+                env={**self._environment(program), **variables},
+                stdin=None if foreground else subprocess.DEVNULL,
+                stdout=None if foreground else subprocess.PIPE,
+                stderr=self._to_watchdog,
+                bufsize=0,
+                start_new_session=True,
+            )
+            process = Process(program, popen, self.outputs)
+            self._descendants.add(process.pid)
+            self._processes.add(process)
+        self.run_only(process)
+        return process
+
+    def _environment(self, program: Program) -> dict[str, str]:
+        variables = sandbox.environment(program) if program.sandboxed else dict(os.environ)
+        if program.python and not program.sandboxed:
+            # Another interpreter gets this SDK, and so needs only grpcio and protobuf of its own.
+            paths = [str(self.scratch / "sdk"), variables.get("PYTHONPATH")]
+            variables["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+        # Unbuffered, so that the last words survive a kill; one hash seed, so that the order of a
+        # set of strings is the same in every process.
+        variables |= {"PYTHONUNBUFFERED": "1", "PYTHONHASHSEED": "0"}
+        return variables | dict.fromkeys(_THREAD_VARIABLES, str(self.limits.threads))
+
+    def _patrol(self) -> None:
+        while not self._closed.wait(_REVIEW_SECONDS):
+            self.review()
+
+
+def _launch_line(
+    program: Program, socket: Path | None
+) -> contextlib.AbstractContextManager[sandbox.Line]:
+    """How to start a bot that dials `socket`, or without one its build."""
+    command = program.resolve(program.command if socket else program.build)
+    if program.sandboxed:
+        return sandbox.confine(program, command, socket, building=socket is None)
+    return contextlib.nullcontext(sandbox.Line(command))
+
+
+def _make_scratch() -> Path:
+    # A socket's path may have about a hundred bytes, and its address is read as a URI.
+    usual = tempfile.gettempdir()
+    suits = len(usual) < 70 and usual.isascii() and not set(usual) & set(" %?#")
+    return Path(tempfile.mkdtemp(prefix="referee-", dir=usual if suits else "/tmp"))
+
+
+@contextlib.contextmanager
+def _children_on(cores: Sequence[int]) -> Iterator[None]:
+    """Confine what this thread starts to `cores`: a child inherits its affinity from the thread."""
+    if sys.platform != "linux" or not cores:
+        yield
+        return
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores)
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, before)

@@ -1,0 +1,1 @@
+"""What a bot is: its manifest, its files, its version and a snapshot of them."""

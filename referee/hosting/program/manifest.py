@@ -1,0 +1,179 @@
+"""From what a user points at (a file, a folder, a name or a command) to a Program."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import dataclasses
+import os
+import shlex
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from referee import bundle
+from referee.errors import InputError
+from referee.files import at_home
+from referee.games.options import suggest
+from referee.games.registry import find_game
+from referee.hosting.program.description import Program
+from referee.tomlfile import (
+    Name,
+    Problems,
+    Section,
+    Texts,
+    Words,
+    locate,
+    read_toml,
+    salvage,
+)
+
+MANIFEST = "bot.toml"
+
+
+class _Manifest(Section):
+    name: Name | None = None
+    games: Texts = []
+    command: Words = []
+    build: Words = []
+    author: str = ""
+    files: Texts = []
+    ignore: Texts = []
+
+
+def builtin_program(name: str) -> Program:
+    known = name.strip().lower()
+    if known not in bundle.BUILTIN_BOTS:
+        raise InputError(f'no bot "{name}" is built in. {suggest(name, bundle.BUILTIN_BOTS)}')
+    return dataclasses.replace(program_at(bundle.BOTS / known), builtin=True)
+
+
+def find_program(word: str) -> Program:
+    """The bot that a word on the command line means: a built-in name, or else a path."""
+    if word in bundle.BUILTIN_BOTS:
+        return builtin_program(word)
+    try:
+        path = locate(word, Path.cwd())
+    except InputError as error:
+        raise InputError(f"{error} Built in are: {', '.join(bundle.BUILTIN_BOTS)}.") from None
+    return program_at(path)
+
+
+def program_at(path: Path, submitted: bool = False) -> Program:
+    """The bot at an absolute path: a .py file, or a folder with bot.toml or bot.py."""
+    if path.name == MANIFEST:
+        path = path.parent
+    if path.is_dir():
+        return _from_folder(path, submitted)
+    if path.suffix.lower() != ".py":
+        raise InputError(f'"{path.name}" is neither a .py file nor a folder')
+    script = f"./{path.name}" if path.name.startswith("-") else path.name
+    return Program(path.stem, ("python", script), path.parent, (path, *_modules_beside(path)))
+
+
+def command_program(words: Sequence[str], folder: Path) -> Program:
+    """A bot that is only a command. Its files are those that the command names."""
+    first, *rest = command = tuple(str(at_home(w)) if w.startswith("~") else w for w in words)
+    if not _is_runnable(first, folder):
+        if "/" in first:
+            locate(first, folder)
+            raise InputError(f'"{first}" is not executable. Try: chmod +x {first}')
+        hint = f' Did you mean "./{first}"?' if (folder / first).exists() else ""
+        raise InputError(f'there is no program "{first}" on the PATH.{hint}')
+    named = [folder / word.rpartition("=")[2] for word in (command if "/" in first else rest)]
+    files = tuple(Path(os.path.normpath(file)) for file in filter(os.path.isfile, named))
+    name = Path(rest[0] if rest and (folder / rest[0]) in files else first).stem
+    return Program(name, command, folder, files, portable=False)
+
+
+def keep_file_names_whole(keys: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """`keys`, with a command such as "./my bot.sh" made one word before it can be split."""
+    return {
+        key: [value] if key in ("command", "build") and _is_one_word(value, folder) else value
+        for key, value in keys.items()
+    }
+
+
+def _is_one_word(command: object, folder: Path) -> bool:
+    if not isinstance(command, str) or "\0" in command:
+        return False
+    with contextlib.suppress(ValueError, IndexError):  # An open quote, or no word at all.
+        if _is_runnable(os.path.expanduser(shlex.split(command)[0]), folder):  # noqa: PTH111
+            return False
+    return os.path.isfile(folder / at_home(command))  # noqa: PTH113 (pathlib may raise)
+
+
+def _is_runnable(word: str, folder: Path) -> bool:
+    return word in ("python", "python3") or bool(
+        shutil.which(folder / word if "/" in word else word)
+    )
+
+
+def require_game(program: Program, game: str) -> None:
+    if program.games and game not in program.games:
+        games = ", ".join(program.games)
+        raise InputError(f'"{program.name}" plays {games} by its {MANIFEST}, but not {game}')
+
+
+def _from_folder(folder: Path, submitted: bool) -> Program:
+    file = folder / MANIFEST
+    problems = Problems(MANIFEST if submitted else file)
+    data = read_toml(file) if file.is_file() else {}
+    manifest = salvage(_Manifest, keep_file_names_whole(data, folder), "", problems)
+    games, files = [], []
+    for game in manifest.games:
+        try:
+            games.append(find_game(game).name)
+        except ValueError as error:
+            problems.add("games", str(error))
+    # A stranger's bot is its folder and nothing else, whatever it asks for.
+    for written in [] if submitted else manifest.files:
+        try:
+            files.append(locate(written, folder))
+        except InputError as error:
+            problems.add("files", str(error))
+    problems.raise_any()
+    if not manifest.command and not (folder / "bot.py").is_file():
+        raise InputError(f'"{folder.name}" has neither a bot.py nor a {MANIFEST} with a command')
+    return Program(
+        name=manifest.name or folder.name,
+        command=tuple(manifest.command or ("python", "bot.py")),
+        folder=folder,
+        paths=(folder, *files),
+        ignore=tuple(manifest.ignore),
+        build=tuple(manifest.build),
+        games=tuple(games),
+        author=manifest.author[:200],
+        submitted=submitted,
+    )
+
+
+def _modules_beside(script: Path) -> list[Path]:
+    """The modules and packages in a script's folder that it imports, directly or not."""
+    found, unread = {script}, [script]
+    while unread:
+        for name in _imported_by(unread.pop()):
+            module, package = script.with_name(f"{name}.py"), script.with_name(name)
+            if module.is_file() and module not in found:
+                found.add(module)
+                unread.append(module)
+            elif package not in found and package != bundle.PACKAGE and _is_package(package):
+                found.add(package)
+                unread += package.rglob("*.py")
+    return sorted(found - {script})
+
+
+def _is_package(folder: Path) -> bool:
+    return (folder / "__init__.py").is_file()
+
+
+def _imported_by(file: Path) -> set[str]:
+    names = []
+    with contextlib.suppress(OSError, SyntaxError, ValueError, RecursionError):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                names += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                names.append(node.module)
+    return {name.partition(".")[0] for name in names}

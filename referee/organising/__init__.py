@@ -1,0 +1,1 @@
+"""For those who run a contest: taking strangers' bots in."""

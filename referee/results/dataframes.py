@@ -1,0 +1,135 @@
+"""The store as DataFrames: seats, faults, and the standings that follow from them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from referee import ratings
+from referee.results.export import SEAT_COLUMNS
+from referee.results.records import SeatResult
+from referee.results.set_aside import replay_notice
+from referee.results.store.reader import FaultRow, Store, open_store
+
+_KEYS = ("game", "table", "deal", "rotation", "seat", "bot")
+_FIRST = ("rank", "bot", "elo", "elo_low", "elo_high", "games", "win_rate", "mean_score", "faults")
+
+
+class Decision(NamedTuple):
+    """A move that a bot chose, with how its game turned out."""
+
+    turn: Any
+    """An `sdk.Turn`, as the bot was given it."""
+    choice: Any
+    """One of `turn.legal`."""
+    outcome: Outcome
+
+
+class Outcome(NamedTuple):
+    game: int
+    bot: str
+    seat: int
+    score: int
+    place: int
+
+
+@dataclass(frozen=True)
+class Results:
+    """A results folder at the moment when it was read."""
+
+    folder: Path
+    standings: pd.DataFrame
+    head_to_head: pd.DataFrame = field(repr=False)
+    faults: pd.DataFrame = field(repr=False)
+    warnings: tuple[str, ...] = field(repr=False)
+    _seats: pd.DataFrame = field(repr=False)
+
+    @cached_property
+    def seats(self) -> pd.DataFrame:
+        """One row for each seat of a rated game, as in `referee export DIR seats`."""
+        return self._seats[list(SEAT_COLUMNS)].astype({"bot": str})
+
+    def turns(self) -> Iterator[Decision]:
+        """Every move that a bot chose in a rated game, read from the store as it is needed."""
+        from referee.protocol.v1.lazy_pb2 import LazyTurn
+        from referee.results.replay import Replay
+        from referee.sdk.turn import read_turn
+
+        with open_store(self.folder) as store:
+            for game in store.rated_games():
+                outcomes = [
+                    Outcome(game.number, game.bots[seat], seat, result.score, result.place)
+                    for seat, result in enumerate(game.play.seats)
+                ]
+                replay = Replay(store.rules, game)
+                for step in replay:
+                    if step.time >= 0:
+                        turn = read_turn(LazyTurn.FromString(replay.turn_bytes(step)))
+                        yield Decision(turn, step.move, outcomes[replay.state.seat])
+
+
+def load_results(folder: str | os.PathLike[str]) -> Results:
+    """Read the results that a tournament left in `folder`. It may still be running."""
+    with open_store(folder) as store:
+        return results_of(store)
+
+
+def results_of(store: Store) -> Results:
+    seats = seat_frame(store)
+    faults = pd.DataFrame(list(store.faults()), columns=list(FaultRow._fields))
+    anchor = store.settings["anchor"]
+    rated = ratings.rate(seats, anchor=anchor and tuple(anchor))
+    warnings = rated.warnings
+    if not store.settings["finished"]:
+        warnings += (
+            "This tournament is not finished. A deal counts once all its rotations are in.",
+        )
+    if replayed := replay_notice(store):
+        warnings += (replayed,)
+    standings = _standings(store, rated.table, seats, faults)
+    return Results(store.folder.absolute(), standings, rated.head_to_head, faults, warnings, seats)
+
+
+def seat_frame(store: Store) -> pd.DataFrame:
+    """The seats of the rated games, with their thinking times, and each bot as a category."""
+    rows = np.fromiter(store.seat_rows(), [(name, "i8") for name in (*_KEYS, *SeatResult._fields)])
+    seats = pd.DataFrame(rows)
+    entered = {key: bot for key, bot in store.bots.items() if bot.entered}
+    codes = pd.Index(list(entered)).get_indexer(pd.Index(seats["bot"]))
+    return seats.assign(
+        bot=pd.Categorical.from_codes(codes, pd.Index([bot.name for bot in entered.values()])),
+        side=np.array(store.rules.sides)[seats["seat"]],
+        forfeit=seats["forfeit"].astype(bool),
+        withdrawn=np.array([bool(bot.withdrawn) for bot in entered.values()])[codes],
+    )
+
+
+def _standings(
+    store: Store, rated: pd.DataFrame, seats: pd.DataFrame, faults: pd.DataFrame
+) -> pd.DataFrame:
+    """The ratings, with what only a tournament knows, and with the bots that have no games yet."""
+    reasons = {bot.name: bot.withdrawn for bot in store.field}
+    order = sorted(dict.fromkeys([*rated["bot"], *reasons]), key=lambda bot: bool(reasons[bot]))
+    blank = {"games": 0, "provisional": False, "bound": ""}
+    table = rated.set_index("bot").astype({"games": "Int64", "provisional": "boolean"})
+    table = table.reindex(order).fillna(blank).astype({"games": "int64", "provisional": bool})
+
+    by_bot = seats.groupby("bot", observed=True)
+    turns = by_bot["turns"].sum().astype("Float64").where(lambda total: total > 0)
+    table["faults"] = faults["bot"].value_counts().reindex(order, fill_value=0)
+    table["mean_time"] = (by_bot["microseconds"].sum() / turns / 1e6).reindex(order)
+    table["max_time"] = (by_bot["longest"].max().astype("Float64") / 1e6).reindex(order)
+    table["max_time"] = table["max_time"].mask(table["mean_time"].isna())
+    if (goal := store.rules.solved_score) is not None:
+        solved = (seats["score"] == goal) & ~seats["forfeit"]
+        table["solved"] = solved.groupby(seats["bot"], observed=True).mean().astype("Float64")
+    table["withdrawn"] = pd.Series(reasons)
+    table = table.rename_axis("bot").reset_index()
+    return table[[*_FIRST, *(name for name in table.columns if name not in _FIRST)]]

@@ -1,0 +1,1 @@
+"""Reading results that were played anywhere, for `referee rate`."""

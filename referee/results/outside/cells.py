@@ -1,0 +1,130 @@
+"""Reads a sheet's columns as labels, names, numbers and yes or no, however they were typed."""
+
+from __future__ import annotations
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from referee.results.outside.sheet import Sheet
+from referee.results.spreadsheet import unguard
+
+LARGEST_NUMBER = 1e15
+
+# Spreadsheets save TRUE and FALSE in the language of their menus.
+_YES = {"true", "yes", "y", "t", "x", "1", "1.0", "wahr", "vrai", "verdadero", "vero", "waar"}
+_NO = {"false", "no", "n", "f", "", "0", "0.0", "falsch", "faux", "falso", "onwaar"}
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
+_SPELLINGS = str.maketrans({"−": "-", "–": "-", "\u2019": "'"})
+
+
+def labels(sheet: Sheet, column: str) -> NDArray[np.intp]:
+    """A number for each different label, such as a game's. No cell may be empty."""
+    return pd.factorize(_convert(sheet, column, lambda cell: _filled(cell.strip())), sort=True)[0]
+
+
+def names(sheet: Sheet, column: str) -> NDArray[np.object_]:
+    """Text that stays text, be it `NA` or `007`. Only a guarded cell keeps its outer blanks."""
+
+    def name(cell: str) -> str:
+        return _filled(cell.strip() if unguard(cell) == cell else unguard(cell))
+
+    return _convert(sheet, column, name)
+
+
+def flags(sheet: Sheet, column: str) -> NDArray[np.bool_]:
+    """Yes or no; no where the column is missing."""
+
+    def flag(cell: str) -> bool:
+        word = cell.strip().casefold()
+        if word not in _YES and word not in _NO:
+            raise ValueError(f'is "{_shortened(cell)}". Write true or false.')
+        return word in _YES
+
+    if column not in sheet.columns:
+        return np.zeros(len(sheet.rows), bool)
+    return _convert(sheet, column, flag).astype(bool)
+
+
+def numbers(sheet: Sheet, column: str) -> NDArray[np.float64]:
+    """Numbers with a decimal point or a decimal comma; NaN where the cell or column is missing."""
+    if column not in sheet.columns:
+        return np.full(len(sheet.rows), np.nan)
+    mark = _decimal_mark(sheet, column)
+
+    def number(cell: str) -> float:
+        value = _number(cell, mark)
+        if value is None and _number(cell, "," if mark == "." else ".") is not None:
+            raise ValueError(f'is "{cell}", but other rows have "{mark}" as their decimal mark.')
+        if value is None:
+            raise ValueError(f'is "{_shortened(cell)}", which is not a number.')
+        if abs(value) > LARGEST_NUMBER:
+            raise ValueError(f'is "{_shortened(cell)}", which is too large.')
+        return value
+
+    return _convert(sheet, column, number).astype(float)
+
+
+def _convert(sheet: Sheet, column: str, read: Callable[[str], Any]) -> NDArray[np.object_]:
+    """Read each different cell once. A ValueError says what is wrong with it."""
+    cells = sheet.columns[column]
+    values = {}
+    for cell in dict.fromkeys(cells):
+        try:
+            values[cell] = read(cell)
+        except ValueError as error:
+            raise sheet.error(cells.index(cell), f"{column} {error}") from None
+    return np.array([values[cell] for cell in cells], object)
+
+
+def _decimal_mark(sheet: Sheet, column: str) -> str:
+    """The first cell that makes sense with only one mark settles it for the column."""
+    cells = sheet.columns[column]
+    doubtful = []
+    for cell in dict.fromkeys(cells):
+        if "." in cell or "," in cell:
+            marks = [mark for mark in ".," if _number(cell, mark) is not None]
+            if len(marks) == 1:
+                return marks[0]
+            if marks:
+                doubtful.append(cell)
+    for cell in doubtful:
+        # A program that separates cells by commas writes decimal points.
+        if sheet.delimiter == ";" or (sheet.delimiter != "," and "," in cell):
+            raise sheet.error(
+                cells.index(cell),
+                f'{column} "{cell}" could be a fraction or a number of thousands. Save it without '
+                "a thousands separator, or with other than three decimals.",
+            )
+    return "."
+
+
+def _number(cell: str, mark: str) -> float | None:
+    text = unicodedata.normalize("NFKC", cell.strip().replace("½", f"{mark}5"))
+    text = text.translate(_SPELLINGS).removeprefix("'").casefold()
+    if text in _MISSING:
+        return math.nan
+    text = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", text)  # as accountants write a negative
+    thousands = "[,' ]" if mark == "." else "[.' ]"
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:{thousands}\d{{3}})+"
+    pattern = rf"[+-]?(?:(?:{whole})(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[+-]?\d+)?"
+    if re.fullmatch(pattern, text):
+        return float(re.sub(thousands, "", text).replace(mark, "."))
+    ordinal = re.fullmatch(r"(\d+)(?:st|nd|rd|th)", text)
+    return float(ordinal[1]) if ordinal else None
+
+
+def _filled(text: str) -> str:
+    if not text:
+        raise ValueError("is empty. Fill it in, or remove the row if it is not a result.")
+    return text
+
+
+def _shortened(cell: str) -> str:
+    return cell if len(cell) <= 40 else f"{cell[:40]}…"

@@ -1,0 +1,1 @@
+"""The SQLite file of a results folder. All SQL is here."""

@@ -1,0 +1,282 @@
+"""Reading what a store holds."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from referee.errors import InputError
+from referee.files import at_home
+from referee.games.base import AnyGame
+from referee.games.deal import Deal
+from referee.games.registry import find_game
+from referee.results.records import Fault, Play, SeatResult, StoredGame
+from referee.results.store import database
+
+_GAME_COLUMNS = """
+    games.id, tbl, deal, rotation, lineup, deals.names, deals.number,
+    plays.id, stand_ins, checksum, moves
+"""
+COUNTED = "plays CROSS JOIN games ON games.id = plays.game AND games.play = plays.id"
+"""Found from the plays, as far more games may have been planned than played."""
+_LARGEST_ID = 2**63 - 1
+
+
+class StoredBot(NamedTuple):
+    name: str
+    version: str
+    program: dict[str, Any]
+    entered: bool
+    withdrawn: str
+
+
+class FaultRow(NamedTuple):
+    fault: int
+    game: int
+    turn: int
+    seat: int
+    bot: str
+    kind: str
+    seconds: float
+    message: str
+    output: str
+
+
+class DealSeat(NamedTuple):
+    number: int
+    deal: int
+    game: int
+    stand_ins: int
+    seat: int
+    bot: str
+    score: int
+    place: int
+    forfeit: int
+
+
+class ScheduledGame(NamedTuple):
+    game: int
+    position: int
+    place: tuple[tuple[str, ...], int, int, tuple[str, ...]]
+    """The names and number of its deal, its rotation, and the bot in each seat."""
+    was_played: bool
+    has_play: bool
+    seats_agree: bool
+    """Whether its rows of seats name the bots of its lineup."""
+
+
+class Store:
+    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
+        self.folder = folder
+        self._sql = connection.execute
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        return {key: json.loads(value) for key, value in self._sql("SELECT * FROM settings")}
+
+    @cached_property
+    def rules(self) -> AnyGame:
+        settings = self.settings
+        return find_game(settings["game"]).create(settings["players"], settings["rules"])
+
+    @cached_property
+    def bots(self) -> dict[int, StoredBot]:
+        """Every version of every bot, by its id."""
+        rows = self._sql(
+            "SELECT id, name, version, program, entered, withdrawn FROM bots ORDER BY 2"
+        )
+        return {
+            bot: StoredBot(name, version, json.loads(program), bool(entered), withdrawn)
+            for bot, name, version, program, entered, withdrawn in rows
+        }
+
+    @property
+    def field(self) -> list[StoredBot]:
+        """The bots of the current schedule."""
+        return [bot for bot in self.bots.values() if bot.entered]
+
+    def bots_that_played(self) -> dict[int, StoredBot]:
+        return {bot: self.bots[bot] for (bot,) in self._sql("SELECT DISTINCT bot FROM seats")}
+
+    def has_plays(self) -> bool:
+        return self._sql("SELECT 1 FROM plays").fetchone() is not None
+
+    def last_play(self) -> int:
+        """A mark for `count_played`: the id of the play that was stored last."""
+        return int(self._sql("SELECT coalesce(max(id), 0) FROM plays").fetchone()[0])
+
+    def count_played(self, up_to: int = _LARGEST_ID) -> int:
+        """How many games of the current schedule are in, rated yet or not."""
+        query = f"SELECT count(*) FROM {COUNTED} WHERE position IS NOT NULL AND plays.id <= ?"
+        return int(self._sql(query, [up_to]).fetchone()[0])
+
+    def rated_games(self) -> Iterator[StoredGame]:
+        return self._games("rated_games AS games", "plays.id = games.play", "ORDER BY games.id")
+
+    def every_play(self) -> Iterator[StoredGame]:
+        """All that was ever stored, whether it counts or not."""
+        return self._games("games", "plays.game = games.id", "ORDER BY games.id")
+
+    def game(self, number: int) -> StoredGame:
+        """Any stored game, rated or not."""
+        clause = "WHERE games.id = ? ORDER BY plays.id IS games.play DESC, stand_ins DESC"
+        clause += ", plays.id DESC"
+        for game in self._games("games", "plays.game = games.id", clause, _clamp(number)):
+            return game
+        first, last = self._sql("SELECT min(game), max(game) FROM plays").fetchone()
+        known = f"Its games are numbered from {first} to {last}." if last else "It has none yet."
+        raise InputError(f"{self.folder} holds no game {number}. {known}")
+
+    def is_rated(self, game: int) -> bool:
+        return self._sql("SELECT 1 FROM rated_games WHERE id = ?", [game]).fetchone() is not None
+
+    def first_played(self, most: int) -> list[int]:
+        """The games that come first in the current schedule, of those that are in."""
+        query = """
+            SELECT id FROM games WHERE position IS NOT NULL AND play IS NOT NULL
+            ORDER BY position LIMIT ?
+        """
+        return [game for (game,) in self._sql(query, [most])]
+
+    def same_deal(self, game: int) -> list[int]:
+        """A game, and then the others that were played with its cards in the same schedule."""
+        query = """
+            SELECT other.id FROM games AS this CROSS JOIN games AS other ON other.deal = this.deal
+            WHERE this.id = ? AND other.id != this.id
+                AND (other.position IS NULL) = (this.position IS NULL)
+                AND EXISTS (SELECT 1 FROM plays WHERE game = other.id)
+            ORDER BY other.id
+        """
+        return [game, *(number for (number,) in self._sql(query, [game]))]
+
+    def fault(self, number: int) -> tuple[StoredGame, int]:
+        """The game in which a fault happened, and the turn."""
+        for play, turn in self._sql("SELECT play, turn FROM faults WHERE id = ?", [_clamp(number)]):
+            return next(
+                self._games("games", "plays.game = games.id", "WHERE plays.id = ?", play)
+            ), turn
+        listing = f"`referee export {self.folder} faults` lists them."
+        raise InputError(f"{self.folder} holds no fault {number}. {listing}")
+
+    def faults(self) -> Iterator[FaultRow]:
+        """Those of the current schedule, in its order."""
+        return self._fault_rows("plays.id = games.play")
+
+    def faults_set_aside(self) -> Iterator[FaultRow]:
+        """Those of the current schedule whose games the organiser had played again."""
+        return self._fault_rows("plays.id IN set_aside")
+
+    def unexplained_replays(self) -> list[int]:
+        """Games with a play that neither counts nor had a reason to be played again."""
+        rows = self._sql("""
+            SELECT game FROM plays WHERE stand_ins >= 0 AND id NOT IN set_aside
+            GROUP BY game, stand_ins HAVING count(*) > 1
+            UNION SELECT game FROM plays WHERE id IN set_aside AND (
+                id NOT IN (SELECT play FROM faults)
+                OR id IS (SELECT play FROM games WHERE games.id = game)
+            )
+        """)
+        return [game for (game,) in rows]
+
+    def seat_rows(self) -> sqlite3.Cursor:
+        """For each seat of a rated game: game, table, deal, rotation, seat, bot id, SeatResult."""
+        return self._sql("""
+            SELECT games.id, tbl, deal, rotation, seat, bot,
+                score, place, forfeit, turns, microseconds, longest
+            FROM rated_games AS games CROSS JOIN seats ON seats.play = games.play
+            ORDER BY games.id, seat
+        """)
+
+    def seats_of_deals(self, names: Sequence[str], first: int, last: int) -> list[DealSeat]:
+        """Of the games that are in, rated yet or not, with the deals of `names` in this range."""
+        rows = self._sql(
+            """
+            SELECT number, deal, games.id, stand_ins, seat, name, score, place, forfeit
+            FROM deals CROSS JOIN games ON games.deal = deals.id
+            CROSS JOIN plays ON plays.id = games.play CROSS JOIN seats ON seats.play = plays.id
+            CROSS JOIN bots ON bots.id = seats.bot
+            WHERE names = ? AND number BETWEEN ? AND ? AND position IS NOT NULL
+            ORDER BY number, games.id, seat
+            """,
+            [json.dumps(names), first, last],
+        )
+        return list(map(DealSeat._make, rows))
+
+    def scheduled_games(self) -> Iterator[ScheduledGame]:
+        rows = self._sql("""
+            SELECT games.id, position, names, number, rotation, lineup, play,
+                EXISTS (SELECT 1 FROM plays WHERE plays.id = play AND game = games.id),
+                (SELECT group_concat(bot)
+                    FROM (SELECT bot FROM seats WHERE play = games.play ORDER BY seat))
+            FROM games CROSS JOIN deals ON deals.id = deal
+            WHERE position IS NOT NULL ORDER BY position
+        """)
+        for game, position, names, number, rotation, lineup, play, exists, seated in rows:
+            place = tuple(json.loads(names)), number, rotation, self.names_in(lineup)
+            yield ScheduledGame(game, position, place, bool(play), exists, seated in (lineup, None))
+
+    def first_gap_after(self, game: int) -> int:
+        """The lowest game number above `game` that no game has."""
+        game += 1
+        while self._sql("SELECT 1 FROM games WHERE id = ?", [game]).fetchone():
+            game += 1
+        return game
+
+    def names_in(self, lineup: str) -> tuple[str, ...]:
+        return tuple(self.bots[int(bot)].name for bot in lineup.split(","))
+
+    def _fault_rows(self, condition: str) -> Iterator[FaultRow]:
+        rows = self._sql(f"""
+            SELECT faults.id, games.id, turn, faults.seat, bots.name, kind, seconds, message, output
+            FROM faults CROSS JOIN plays ON plays.id = faults.play
+            CROSS JOIN games ON games.id = plays.game
+            JOIN seats ON seats.play = faults.play AND seats.seat = faults.seat
+            JOIN bots ON bots.id = seats.bot
+            WHERE position IS NOT NULL AND {condition} ORDER BY position, plays.id, turn
+        """)
+        return map(FaultRow._make, rows)
+
+    def _games(self, games: str, plays: str, clause: str, *values: int) -> Iterator[StoredGame]:
+        rows = self._sql(
+            f"SELECT {_GAME_COLUMNS} FROM {games} CROSS JOIN plays ON {plays}"
+            f" CROSS JOIN deals ON deals.id = games.deal {clause}",
+            values,
+        )
+        for game, table, deal, rotation, lineup, names, number, *play in rows:
+            play_id, stand_ins, checksum, moves = play
+            cards = Deal.from_seed(self.settings["seed"], json.loads(names), number)
+            record = Play(game, stand_ins, self._seats(play_id), self._faults(play_id), moves)
+            yield StoredGame(table, deal, rotation, self.names_in(lineup), cards, record, checksum)
+
+    def _seats(self, play: int) -> tuple[SeatResult, ...]:
+        query = f"SELECT {', '.join(SeatResult._fields)} FROM seats WHERE play = ? ORDER BY seat"
+        return tuple(
+            SeatResult(a, b, bool(c), *rest) for a, b, c, *rest in self._sql(query, [play])
+        )
+
+    def _faults(self, play: int) -> tuple[Fault, ...]:
+        query = f"SELECT {', '.join(Fault._fields)} FROM faults WHERE play = ? ORDER BY turn"
+        return tuple(map(Fault._make, self._sql(query, [play])))
+
+
+@contextlib.contextmanager
+def open_store(folder: str | os.PathLike[str]) -> Iterator[Store]:
+    """The store in a results folder, to read."""
+    path = at_home(folder)
+    if path.name == database.FILE_NAME:
+        path = path.parent
+    with database.reading(path) as connection:
+        store = Store(path, connection)
+        if "game" not in store.settings:
+            raise database.NoResults(f"{path} holds no results yet.")
+        yield store
+
+
+def _clamp(number: int) -> int:
+    return max(0, min(number, _LARGEST_ID))

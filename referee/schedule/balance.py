@@ -1,0 +1,89 @@
+"""Chooses tables at which bots play, and pairs meet, as nearly equally often as can be."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import combinations
+
+from referee.schedule.balance_search import TableSearch
+from referee.schedule.fixtures import Table
+
+
+def balanced_tables(
+    bots: Sequence[str],
+    size: int,
+    count: int,
+    kept: Sequence[Table] = (),
+    *,
+    challenger: str | None = None,
+) -> list[Table]:
+    """`kept`, then new tables up to `count` in all, or as many as there are.
+
+    A table is a sorted tuple of names. A field smaller than `size` makes one table of everyone.
+    Each table holds the `challenger`, if there is one.
+    """
+    fixed = () if challenger is None else (challenger,)
+    names = sorted(set(bots) - set(fixed))
+    seats = min(size - len(fixed), len(names))
+    possible = math.comb(len(names), seats)
+    wanted = min(count, possible) - len(kept)
+    if wanted <= 0:
+        return list(kept)
+    if seats == 0:
+        return [fixed] if fixed else []
+
+    number = {name: index for index, name in enumerate(names)}
+    numbered = [[number[name] for name in table if name != challenger] for table in kept]
+    search = TableSearch(len(names), seats, numbered)
+    if kept or 2 * wanted <= possible:
+        added = search.add(wanted)
+    else:
+        # All tables together are balanced, so it is enough to balance the few that are left out.
+        left_out = {tuple(sorted(table)) for table in search.add(possible - wanted)}
+        every_table = combinations(range(len(names)), seats)
+        added = [list(table) for table in every_table if table not in left_out]
+    return [*kept, *(tuple(sorted([*fixed, *(names[bot] for bot in table)])) for table in added)]
+
+
+def extended_tables(
+    bots: Sequence[str],
+    size: int,
+    count: int,
+    stored: Sequence[Table],
+    *,
+    challenger: str | None = None,
+) -> list[Table]:
+    """The stored tables that the field can still play, topped up to `count`.
+
+    There are more than `count` where that is what it takes to seat every bot, or to let late
+    entrants catch up. Given its own result as `stored`, it changes nothing.
+    """
+    field = set(bots)
+    fixed = set() if challenger is None else {challenger}
+    size = min(size, len(field))
+    kept = [table for table in stored if len(table) == size and fixed <= set(table) <= field]
+    seated = {name for table in kept for name in table} - fixed
+    entrants, seats = len(field - fixed - seated), size - len(fixed)
+    if entrants and seats:
+        count = max(count, len(kept) + _tables_to_catch_up(entrants, len(seated), seats, len(kept)))
+    return balanced_tables(bots, size, count, kept, challenger=challenger)
+
+
+def _tables_to_catch_up(entrants: int, seated: int, seats: int, stored: int) -> int:
+    """How many new tables it takes until the entrants have played as often as the seated bots."""
+    to_seat_everyone = math.ceil(Fraction(entrants, seats))
+    if not stored:
+        return to_seat_everyone
+
+    def needed(entrants_at_table: Fraction) -> int:
+        gain = entrants_at_table / entrants - (seats - entrants_at_table) / seated
+        return round(Fraction(stored * seats, seated) / gain)
+
+    # Entrants catch up soonest by playing each other, but that says little about them and the
+    # rest. They meet everyone equally often unless that would more than double the schedule.
+    soonest = needed(Fraction(min(entrants, seats)))
+    evenly = needed(1 + Fraction((seats - 1) * (entrants - 1), seated + entrants - 1))
+    possible = math.comb(seated + entrants, seats) - math.comb(seated, seats)
+    return max(to_seat_everyone, min(evenly, max(soonest, stored), possible))

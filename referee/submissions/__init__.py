@@ -1,0 +1,1 @@
+"""Strangers' bots as files: unpacking, inspecting and keeping them."""

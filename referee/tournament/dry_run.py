@@ -1,0 +1,123 @@
+"""What a run would take, worked out without starting anything."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from referee.config.tournament import Tournament
+from referee.games.deal import Deal
+from referee.results.store.database import NoResults
+from referee.results.store.reader import open_store
+from referee.schedule.even_order import EvenOrder
+from referee.schedule.fixtures import Schedule, Table
+from referee.schedule.pairing import Pairing
+from referee.tournament.dispatch import Dispatcher
+from referee.tournament.pace import Pace
+from referee.tournament.resume import schedule_of, settle_settings
+from referee.workers.process_reuse import BotProcesses, most_live_bots
+
+_MOST_GAMES_SIMULATED = 50_000
+_SECONDS_TO_START = 0.2
+
+
+@dataclass(frozen=True)
+class Forecast:
+    tables: int
+    games: int
+    replays: int
+    process_starts: int
+    """For quick bots without faults. Slow bots get smaller waves, and so may be restarted more."""
+    peak_processes: int
+
+
+def forecast(
+    tournament: Tournament, results: Path, workers: int, replay_faults: Collection[str]
+) -> Forecast:
+    stored: Mapping[str, Any] = {}
+    replays: set[int] = set()
+    with contextlib.suppress(NoResults), open_store(results) as store:
+        stored = store.settings if store.has_plays() else {}
+        replays = {f.game for f in store.faults() if {f.kind, f.bot}.intersection(replay_faults)}
+    settings = settle_settings(tournament, stored, results)
+    schedule = schedule_of(settings, tournament.rules, tournament.names)
+    limit = most_live_bots(schedule, len(tournament.programs))
+    simulated = min(schedule.games, _MOST_GAMES_SIMULATED)
+    starts, evicted = _simulate(schedule, simulated, workers, limit)
+    starts += evicted * (schedule.games - simulated) // simulated
+    return Forecast(len(schedule.tables), schedule.games, len(replays), starts, workers * limit)
+
+
+class _Instant(Pace):
+    def __init__(self) -> None:
+        self.usual_game = 0.01
+
+    def knows(self, bots: Collection[str]) -> bool:
+        return True
+
+    def estimate(self, pairing: Pairing) -> float:
+        return self.usual_game
+
+
+class ImaginedWork:
+    """A schedule as a source of work, with no store. Games are numbered, but not as a run would."""
+
+    def __init__(self, schedule: Schedule) -> None:
+        self.played = 0
+        self.bots = {bot for table in schedule.tables for bot in table}
+        self.may_end_early = False
+        self._schedule = schedule
+        self._numbers = {table: number for number, table in enumerate(schedule.tables)}
+        self._deals_given: Counter[Table] = Counter()
+        self._order = EvenOrder(self, schedule.tables)
+
+    def missing(self, most: int, in_play: Collection[int]) -> list[Pairing]:
+        games = self._order.take(most, in_play)
+        self._deals_given.update(tuple(sorted(set(g.bots))) for g in games if g.rotation == 0)
+        return games
+
+    def reconsider(self) -> None:
+        """No imagined game is ever lost."""
+
+    def played_by_table(self) -> Mapping[Table, int]:
+        return {}
+
+    def missing_of_begun_deals(self) -> Iterable[Pairing]:
+        return ()
+
+    def missing_at(self, table: Table) -> Iterator[Pairing]:
+        cycle, deals = self._schedule.cycle, self._schedule.deals
+        most_rotations = max(map(len, cycle))
+        for index in range(self._deals_given[table], deals):
+            cards = Deal(b"", index + 1)
+            deal = index * len(self._numbers) + self._numbers[table]
+            for rotation, seats in enumerate(cycle[index % len(cycle)]):
+                game, bots = deal * most_rotations + rotation, tuple(table[bot] for bot in seats)
+                yield Pairing(game, game, deal, cards, rotation, bots, stand_ins=0)
+
+    def plan_more(self) -> bool:
+        return False
+
+
+def _simulate(schedule: Schedule, games: int, workers: int, limit: int) -> tuple[int, int]:
+    """How many processes are started, and how many are ended to make room."""
+    started: list[str] = []
+    ended: list[None] = []
+    processes = [BotProcesses(limit, started.append, ended.append) for _ in range(workers)]
+    work = ImaginedWork(schedule)
+    dispatcher = Dispatcher(work, _Instant())
+    bots = {bot: bot for bot in work.bots}
+    for worker in itertools.cycle(range(workers)):
+        if work.played >= games:
+            break
+        elapsed = _SECONDS_TO_START * (1 + len(started) / workers)
+        if pairings := dispatcher.take(worker, workers, elapsed):
+            processes[worker].seat(pairings, bots)
+            work.played += len(pairings)
+            dispatcher.release(worker, len(pairings))
+    return len(started), len(ended)

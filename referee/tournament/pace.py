@@ -1,0 +1,54 @@
+"""How long games are likely to take, learned from those that were played."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from statistics import fmean
+
+from referee.results.records import Play
+from referee.schedule.pairing import Pairing
+
+_GUESSED_GAME_SECONDS = 8
+_SECONDS_TO_RESTART = 0.3
+_OUR_SECONDS_PER_TURN = 0.00005
+
+
+class Pace:
+    """How long each bot has lately taken over a seat of one game."""
+
+    def __init__(self) -> None:
+        self._seconds: dict[str, float] = {}
+        self._usual = 0.0
+        self.usual_game = float(_GUESSED_GAME_SECONDS)
+
+    def learn(self, games: Sequence[tuple[Pairing, Play]], cpu_seconds: float) -> None:
+        """Learn from a unit, on which the worker itself spent `cpu_seconds`."""
+        spent = defaultdict(list)
+        # In a small unit most of a quick bot's time is the cost of its messages, which a larger
+        # unit would share out. The worker's own time tells what they cost on this machine.
+        all_turns = sum(seat.turns for _, play in games for seat in play.seats)
+        overhead = cpu_seconds / max(1, all_turns)
+        for pairing, play in games:
+            seconds = [
+                max(seat.microseconds / 1e6 - seat.turns * overhead, seat.microseconds / 4e6)
+                + seat.turns * _OUR_SECONDS_PER_TURN
+                for seat in play.seats
+            ]
+            for fault in play.faults:
+                seconds[fault.seat] += fault.seconds + _SECONDS_TO_RESTART
+            for bot, taken in zip(pairing.bots, seconds, strict=True):
+                spent[bot].append(taken)
+        self._seconds |= {bot: fmean(times) for bot, times in spent.items()}
+        if games:
+            self._usual = fmean(self._seconds.values())
+            self.usual_game = 1e-6 + self._usual * len(games[0][0].bots)
+
+    def knows(self, bots: Collection[str]) -> bool:
+        return all(bot in self._seconds for bot in bots)
+
+    def estimate(self, pairing: Pairing) -> float:
+        """The seconds that a game is likely to take."""
+        if not self._seconds:
+            return _GUESSED_GAME_SECONDS
+        return 1e-6 + sum([self._seconds.get(bot, self._usual) for bot in pairing.bots])

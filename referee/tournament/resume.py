@@ -1,0 +1,83 @@
+"""Matching a tournament with what its folder holds already."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from referee.config.tournament import Tournament
+from referee.errors import InputError
+from referee.games.base import AnyGame
+from referee.games.deal import seed_hash
+from referee.schedule import seating
+from referee.schedule.fixtures import Schedule, Table, round_robin
+
+
+def settle_settings(
+    tournament: Tournament, stored: Mapping[str, Any], folder: Path
+) -> dict[str, Any]:
+    """The settings to store for this run. Refuses any that would not fit the stored games."""
+    rules = tournament.rules
+    seed = tournament.seed or stored.get("seed") or str(secrets.randbits(128))
+    settings: dict[str, Any] = {
+        "name": tournament.name,
+        "game": rules.name,
+        "players": rules.players,
+        "rules": rules.settings,
+        "seed": seed,
+        "drawn": not tournament.seed,
+        "seed_hash": seed_hash(seed),
+        "deals": tournament.deals,
+        "mixed": tournament.mixed,
+        "challenger": tournament.challenger,
+        "anchor": tournament.anchor,
+        "limits": dataclasses.asdict(tournament.limits),
+        "file": tournament.file and str(tournament.file),
+        "finished": False,
+    }
+    if "game" in stored and (differences := _differences(stored, settings)):
+        raise InputError(
+            f"{folder} holds games that were played with other settings: {'; '.join(differences)}. "
+            "Change that back, or start afresh in another folder with --out."
+        )
+    return settings | _chosen_tables(tournament, stored)
+
+
+def schedule_of(settings: Mapping[str, Any], rules: AnyGame, bots: list[str]) -> Schedule:
+    if settings["tables"]:
+        tables = list(map(tuple, settings["chosen_tables"]))
+    else:
+        tables = round_robin(rules, settings["mixed"], bots, settings["challenger"])
+    return Schedule(rules, settings["seed"], tables, settings["deals"], settings["mixed"])
+
+
+def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
+    def differ(key: str, was: object, now: object) -> list[str]:
+        was, now = ("unset" if value is None else json.dumps(value) for value in (was, now))
+        return [f"{key} was {was} and is now {now}"] if was != now else []
+
+    if other_game := differ("game", old["game"], new["game"]):
+        return other_game
+    differences = differ("players", old["players"], new["players"])
+    for key in old["rules"] | new["rules"]:
+        differences += differ(f"rules.{key}", old["rules"].get(key), new["rules"].get(key))
+    # The stored seed may be a contest's secret, so it is not shown.
+    return differences + ["the seed was another"] * (old["seed"] != new["seed"])
+
+
+def _chosen_tables(tournament: Tournament, stored: Mapping[str, Any]) -> dict[str, Any]:
+    if not tournament.tables:
+        return {"tables": None, "chosen_tables": []}
+    from referee.schedule.balance import extended_tables
+
+    bots = tournament.names
+    size = seating.table_size(tournament.rules.sides, tournament.mixed, len(bots))
+    kept: list[Table] = [tuple(table) for table in stored.get("chosen_tables", [])]
+    if tournament.tables < (stored.get("tables") or 0):
+        del kept[tournament.tables :]
+    chosen = extended_tables(bots, size, tournament.tables, kept, challenger=tournament.challenger)
+    return {"tables": tournament.tables, "chosen_tables": chosen}

@@ -1,0 +1,81 @@
+"""A tournament as a source of work: its stored schedule, played by the bots of its roster."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+
+from referee.errors import InputError
+from referee.hosting.program.description import Program
+from referee.results.records import Play
+from referee.schedule.pairing import Pairing
+from referee.tournament.observer import Observer
+from referee.tournament.roster import Roster, cannot_start
+from referee.tournament.stored_schedule import StoredSchedule
+from referee.tournament.work_source import ProgramsReplaced
+from referee.workers.messages import Unit
+
+
+class TournamentWork:
+    def __init__(
+        self,
+        schedule: StoredSchedule,
+        roster: Roster,
+        observer: Observer,
+        bots_started: Callable[[], None],
+        enough: Callable[[], object] | None = None,
+    ) -> None:
+        """If there can be `enough` games before the schedule ends, that is asked as they come."""
+        self._schedule = schedule
+        self._roster = roster
+        self._observer = observer
+        self._enough = enough
+        self._announced = set(schedule.withdrawn)
+        self.bots = list(roster.programs)
+        self.total = schedule.total
+        self.may_end_early = enough is not None
+        self.bots_started = bots_started
+
+    @property
+    def played(self) -> int:
+        return self._schedule.played
+
+    def is_done(self) -> bool:
+        return self.played >= self.total or bool(self._enough and self._enough())
+
+    def missing(self, most: int, in_play: Collection[int]) -> list[Pairing]:
+        return self._schedule.order.take(most, in_play)
+
+    def reconsider(self) -> None:
+        self._schedule.order.reconsider()
+
+    def unit(self, pairings: Sequence[Pairing]) -> Unit:
+        programs = {bot: self._roster.programs[bot] for bot in pairings[0].bots}
+        return Unit(pairings, programs, self._schedule.withdrawals.among(programs))
+
+    def record(self, plays: Sequence[Play]) -> bool:
+        # Files that are unchanged now were unchanged while these games were played.
+        self._check_files()
+        changed = self._schedule.record(plays)
+        for bot in sorted(self._schedule.withdrawn.keys() - self._announced):
+            self._announced.add(bot)
+            self._observer.warn(f'"{bot}" is withdrawn: {self._schedule.withdrawn[bot]}.')
+        return changed
+
+    def programs_to_try(self) -> list[Program]:
+        return [self._roster.programs[bot] for bot in self._schedule.bots_with_games_to_play()]
+
+    def cannot_start(self, program: Program, message: str, output: str) -> None:
+        self._check_files()  # An edit half made is no reason to blame the version that was entered.
+        if not program.submitted:
+            raise InputError(cannot_start(program, message, output))
+        self._observer.warn(cannot_start(program, message, output))
+        self._schedule.withdraw_unstartable(program.name, f"could not start: it {message}")
+
+    def _check_files(self) -> None:
+        if edits := list(self._roster.edited()):
+            for bot, file in edits:
+                self._roster.use_spare(bot, file)
+                self._observer.warn(f'{file} has changed. This run goes on with "{bot}" as it was.')
+            raise ProgramsReplaced
+        for warning in self._roster.new_files():
+            self._observer.warn(warning)

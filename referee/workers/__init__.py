@@ -1,0 +1,1 @@
+"""A worker process and its game loop, and pools of them on this machine or on Dask."""

@@ -1,0 +1,147 @@
+"""Playing a unit's games side by side, so that one message carries many turns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from referee.games.base import AnyGame
+from referee.games.deal import turn_seed
+from referee.hosting.dialogue.player import Player
+from referee.hosting.faults import BotFault
+from referee.protocol.turns import writer_for
+from referee.results import records
+from referee.results.records import BY_RULES, BY_STAND_IN, CUT_SHORT, Fault, Play, SeatResult
+from referee.schedule.pairing import Pairing, Slot
+from referee.workers.messages import Unit
+
+
+class _GameInPlay:
+    __slots__ = ("cut_short", "faults", "key", "pairing", "queues", "standing_in", "state", "times")
+
+    def __init__(self, rules: AnyGame, pairing: Pairing, queues: list[list[_GameInPlay]]) -> None:
+        self.pairing = pairing
+        self.state = rules.start(pairing.cards)
+        self.key = pairing.cards.turn_key(pairing.rotation, pairing.bots)
+        self.queues = queues
+        """Where the game waits when it is each seat's turn."""
+        self.standing_in = pairing.stand_ins
+        self.times: list[int] = []
+        self.faults: list[Fault] = []
+        self.cut_short = False
+
+
+class GameLoop:
+    """Visits the processes in turn. At a visit, every game that waits there makes one move.
+
+    A forced move takes its visit like any other, and games keep their order. So when a turn
+    arrives, and among which others, follows from the moves that everybody saw.
+    """
+
+    def __init__(self, rules: AnyGame, unit: Unit, players: Mapping[Slot, Player]) -> None:
+        self._rules = rules
+        self._write = writer_for(rules).write
+        self._players = players
+        self._pairings = unit.pairings
+        self._withdrawals = unit.withdrawals
+        self._games: list[_GameInPlay] = []
+
+    def play(self) -> Iterator[list[Play]]:
+        """After each visit, the games that have ended since the last."""
+        queues: dict[Slot | None, list[_GameInPlay]] = {slot: [] for slot in (*self._players, None)}
+        self._games = [
+            _GameInPlay(self._rules, pairing, [queues[slot] for slot in pairing.slots()])
+            for pairing in self._pairings
+        ]
+        yield self._pass_on(self._games)
+        while any(queues.values()):
+            for slot, queue in queues.items():
+                games = queue[:]
+                queue.clear()
+                if asking := self._play_unasked(games):
+                    assert slot
+                    self._ask(self._players[slot], asking)
+                yield self._pass_on(games)
+
+    def _play_unasked(self, games: list[_GameInPlay]) -> list[_GameInPlay]:
+        """Make the moves that need no bot, and return the other games."""
+        asking = []
+        for game in games:
+            state = game.state
+            legal = state.legal
+            if len(legal) == 1:
+                state.play(legal[0])
+                game.times.append(BY_RULES)
+            elif game.standing_in and game.standing_in >> state.seat & 1:
+                self._stand_in(game)
+            else:
+                asking.append(game)
+        return asking
+
+    def _ask(self, player: Player, games: list[_GameInPlay]) -> None:
+        write = self._write
+        while games:
+            turns = [write(g.state, turn_seed(g.key, len(g.times) + 1)) for g in games]
+            legals = [game.state.legal for game in games]
+            answers, faults = player.ask(turns, list(map(len, legals)))
+            answered = list(zip(games, legals, answers.choices, answers.microseconds, strict=False))
+            rest = games[len(answered) :]
+            for index, fault in faults.items():
+                self._forfeit(answered.pop(index)[0], fault)
+            for game, legal, choice, time in answered:
+                game.state.play(legal[choice])
+                game.times.append(time)
+            games = [game for game in rest if not game.cut_short]
+
+    def _stand_in(self, game: _GameInPlay) -> None:
+        game.state.play(self._rules.stand_in(game.state.legal))
+        game.times.append(BY_STAND_IN)
+
+    def _forfeit(self, game: _GameInPlay, fault: BotFault) -> None:
+        seat, turn = game.state.seat, len(game.times) + 1
+        game.faults.append(
+            Fault(seat, turn, fault.kind.value, fault.seconds, fault.message, fault.output)
+        )
+        game.standing_in |= 1 << seat
+        self._stand_in(game)
+
+        self._withdrawals.add_fault(game.pairing.bots[seat], game.pairing.position)
+        if self._withdrawals.last_games:
+            self._cut_short_void_games()
+
+    def _cut_short_void_games(self) -> None:
+        """Those that come after a bot is out will be played anew with a stand-in."""
+        for game in self._games:
+            pairing = game.pairing
+            due = self._withdrawals.stand_ins(pairing.bots, pairing.position)
+            if due != pairing.stand_ins and not game.state.over:
+                game.cut_short = True
+                game.standing_in = -1  # Every bit, and so every seat.
+
+    def _pass_on(self, games: list[_GameInPlay]) -> list[Play]:
+        """Queue each game for its next mover, and return those that have ended."""
+        ended = []
+        for game in games:
+            state = game.state
+            if game.cut_short and not game.faults:
+                continue
+            if state.over:
+                ended.append(self._record(game))
+            else:
+                game.queues[state.seat].append(game)
+        return ended
+
+    def _record(self, game: _GameInPlay) -> Play:
+        pairing, scores, hands = game.pairing, game.state.scores, game.state.hands()
+        thought: list[list[int]] = [[] for _ in scores]
+        movers = [seat for hand in hands for seat in hand.seats]
+        for seat, time in zip(movers, game.times, strict=True):
+            if time >= 0:
+                thought[seat].append(time)
+        places = records.settle(self._rules, scores, pairing.bots, pairing.stand_ins, game.faults)
+        seats = tuple(
+            SeatResult(score, place, forfeit, len(times), sum(times), max(times, default=0))
+            for score, (place, forfeit), times in zip(scores, places, thought, strict=True)
+        )
+        stand_ins = CUT_SHORT if game.cut_short else pairing.stand_ins
+        moves = records.pack_moves(hands, game.times)
+        return Play(pairing.game, stand_ins, seats, tuple(game.faults), moves)

@@ -1,0 +1,85 @@
+"""What the coordinator and its workers say to each other."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from referee.games.base import AnyGame
+from referee.hosting.limits import Limits
+from referee.hosting.program.description import Program
+from referee.results.records import Play
+from referee.schedule.pairing import Pairing
+from referee.schedule.withdrawal import Withdrawals
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The first message to a worker."""
+
+    rules: AnyGame
+    limits: Limits
+    most_live_bots: int
+    cores: tuple[int, ...] = ()
+    """Those that its bots think on."""
+
+
+@dataclass(frozen=True)
+class Unit:
+    """Games of one table and one rotation, and so of different deals, to play side by side."""
+
+    pairings: Sequence[Pairing]
+    programs: Mapping[str, Program]
+    """By the names that the pairings use."""
+    withdrawals: Withdrawals
+    """As they stand, so that the worker need not play on with a bot that goes out."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Asks whether a bot starts at all."""
+
+    program: Program
+
+
+@dataclass(frozen=True)
+class Dismissal:
+    """Asks a worker to let its bots exit in their own time."""
+
+
+Task = Unit | Trial | Dismissal
+
+
+def programs_of(task: Task) -> list[Program]:
+    if isinstance(task, Unit):
+        return list(task.programs.values())
+    return [task.program] if isinstance(task, Trial) else []
+
+
+def with_programs(task: Task, instead: Mapping[Program, Program]) -> Task:
+    """The same task, for a machine that has the bots' files elsewhere."""
+    if isinstance(task, Unit):
+        return replace(task, programs={bot: instead[each] for bot, each in task.programs.items()})
+    return Trial(instead[task.program]) if isinstance(task, Trial) else task
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A worker's news of its task."""
+
+    plays: Sequence[Play]
+    output: Mapping[str, bytes]
+    done: bool
+    cpu_seconds: float = 0
+    """The worker's own, on a unit that is done."""
+    overloaded: bool = False
+    """Whether its bots have had to queue for their cores much of the time."""
+    start_failure: tuple[str, str] | None = None
+    """After a Trial that failed: what happened, and the end of the bot's output."""
+
+
+@dataclass(frozen=True)
+class Lost:
+    """A worker is gone, and its task with it. A cause means that another would fare no better."""
+
+    cause: str = ""

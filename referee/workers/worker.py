@@ -1,0 +1,134 @@
+"""A worker process: it plays the units that come down its pipe, and dies when that closes."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import gc
+import os
+import queue
+import sys
+import threading
+import traceback
+from collections import defaultdict
+from collections.abc import Iterator
+from multiprocessing.connection import Connection
+from time import monotonic, process_time
+
+from referee.errors import RefereeError
+from referee.hosting.dialogue.grpc_link import hosted_player
+from referee.hosting.dialogue.pacing import Pacing
+from referee.hosting.dialogue.player import Player
+from referee.hosting.faults import BotFault
+from referee.hosting.limits import EXIT_SECONDS
+from referee.hosting.process import cgroups
+from referee.hosting.process.host import Host
+from referee.hosting.program.description import Program
+from referee.results.records import Play
+from referee.workers.game_loop import GameLoop
+from referee.workers.messages import Lost, Progress, Setup, Task, Trial, Unit
+from referee.workers.process_reuse import BotProcesses
+
+_REPORT_SECONDS = 0.25
+
+
+class Worker:
+    def __init__(self, setup: Setup, host: Host) -> None:
+        self._setup = setup
+        self._host = host
+        self._pacings: dict[Program, Pacing] = defaultdict(lambda: Pacing(setup.limits))
+        self._bots = BotProcesses(
+            setup.most_live_bots,
+            start=self._player,
+            stop=lambda player: _retire([player]),
+            memory_is_short=self._memory_is_short,
+        )
+
+    def do(self, task: Task) -> Iterator[Progress]:
+        if isinstance(task, Unit):
+            yield from self._play(task)
+        elif isinstance(task, Trial):
+            yield self._try(task.program)
+        else:
+            _retire(self._bots.processes)
+            yield self._progress([], done=True)
+
+    def _player(self, program: Program) -> Player:
+        # An unconfined bot could keep its thoughts on disk, so no rule would stop it from pooling.
+        pacing = self._pacings[program] if program.sandboxed else None
+        return hosted_player(self._host, program, pacing)
+
+    def _play(self, unit: Unit) -> Iterator[Progress]:
+        players = self._bots.seat(unit.pairings, unit.programs)
+        plays: list[Play] = []
+        reported, began = monotonic(), process_time()
+        for ended in GameLoop(self._setup.rules, unit, players).play():
+            plays += ended
+            if monotonic() - reported > _REPORT_SECONDS:
+                yield self._progress(plays, done=False)
+                plays, reported = [], monotonic()
+        yield self._progress(plays, done=True, cpu_seconds=process_time() - began)
+
+    def _try(self, program: Program) -> Progress:
+        failure, slot = None, (program.name, 0)
+        try:
+            self._bots.lease({slot: program}, deals=())[slot].start()
+        except BotFault as fault:
+            failure = fault.message, fault.output
+        return dataclasses.replace(self._progress([], done=True), start_failure=failure)
+
+    def _progress(self, plays: list[Play], done: bool, cpu_seconds: float = 0) -> Progress:
+        host = self._host
+        return Progress(plays, host.outputs.collect(), done, cpu_seconds, host.overload.noticed)
+
+    def _memory_is_short(self) -> bool:
+        """Whether idle processes might take the room that a table's bots are allowed."""
+        available, total = cgroups.memory()
+        allowed = self._setup.rules.players * self._setup.limits.memory_mb * 2**20
+        return available < min(allowed, total // 3)
+
+
+def _retire(players: list[Player]) -> None:
+    for player in players:
+        player.dismiss()
+    deadline = monotonic() + EXIT_SECONDS * max(1, len(players) / 8)
+    for player in players:
+        player.close(max(0, deadline - monotonic()))
+
+
+def _serve(pipe: Connection) -> None:
+    setup: Setup = pipe.recv()
+    host = Host(setup.limits, setup.cores)
+    tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
+    speaking = threading.Lock()
+
+    def listen() -> None:
+        with contextlib.suppress(EOFError, OSError):
+            while True:
+                tasks.put(pipe.recv())
+        speaking.acquire()  # For good: a bot that dies from here on is not at fault.
+        host.close()
+        os._exit(0)
+
+    def say(message: Progress | Lost) -> None:
+        with speaking, contextlib.suppress(OSError):
+            pipe.send(message)
+
+    threading.Thread(target=listen, daemon=True).start()
+    worker = Worker(setup, host)
+    # Games in play are many small objects without cycles, which the collector would scan in vain.
+    gc.freeze()
+    gc.set_threshold(100_000)
+    while True:
+        try:
+            for progress in worker.do(tasks.get()):
+                say(progress)
+        except RefereeError as error:
+            say(Lost(str(error)))
+        except Exception:
+            say(Lost(f"a worker failed:\n{traceback.format_exc()}"))
+
+
+if __name__ == "__main__":
+    with contextlib.suppress(EOFError):
+        _serve(Connection(int(sys.argv[1])))
