@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import random
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from referee.games.base import AnyGame, AnyState
 from referee.games.deal import Deal, derive
 from referee.hosting.dialogue.grpc_link import GrpcLink
+from referee.hosting.dialogue.pacing import pacing_for
 from referee.hosting.dialogue.session import Answers, Session
 from referee.hosting.faults import BotFault
 from referee.hosting.limits import EXIT_SECONDS, Limits
@@ -65,23 +66,22 @@ def build_step(program: Program) -> Step:
 
 def playing_steps(program: Program, games: Sequence[AnyGame], limits: Limits) -> Iterator[Step]:
     """Try one process of a bot on `games`, one game at several player counts, until it fails."""
+    pacing = pacing_for(program, limits)
     with Host(limits, cores.share_of(0, limits.threads, cores.idlest_first())) as host:
         try:
-            session = Session(GrpcLink(host, program), limits)
+            trial = _Trial(lambda: Session(GrpcLink(host, program), limits, pacing), limits)
         except BotFault as fault:
             yield Step.failed("start-up", fault)
             return
-        try:
-            yield from _Trial(session, limits).steps(games)
-        finally:
-            session.link.close()
+        yield from trial.steps(games)
 
 
 class _Trial:
     """The bot has one seat in each game, and no two games share a deal. Chance plays the rest."""
 
-    def __init__(self, session: Session, limits: Limits) -> None:
-        self._session = session
+    def __init__(self, open_session: Callable[[], Session], limits: Limits) -> None:
+        self._open_session = open_session
+        self._session = open_session()
         self._limits = limits
         self._rng = random.Random(_KEY)
         self._title = ""
@@ -150,13 +150,24 @@ class _Trial:
         turns = [writer_for(rules).write(state, self._rng.randbytes(8)) for state in states]
         answers = Answers()
         try:
-            self._session.ask(turns, [len(state.legal) for state in states], answers)
+            self._ask_as_a_tournament(turns, [len(state.legal) for state in states], answers)
         except BotFault:
             self._unanswered = turns[len(answers.choices)]
             raise
         self._times += [microseconds / 1e6 for microseconds in answers.microseconds]
         for state, choice in zip(states, answers.choices, strict=True):
             state.play(state.legal[choice])
+
+    def _ask_as_a_tournament(self, turns: list[bytes], counts: list[int], answers: Answers) -> None:
+        """What would be no fault there is none here."""
+        try:
+            self._session.ask(turns, counts, answers)
+        except BotFault as fault:
+            if not fault.excuse:
+                raise
+            self._session = self._open_session()
+            for index in range(len(answers.choices), len(turns)):
+                self._session.ask([turns[index]], [counts[index]], answers)
 
     def _timed(self, detail: str) -> Step:
         longest, allowed = max(self._times, default=0), self._limits.move_time

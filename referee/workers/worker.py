@@ -10,14 +10,13 @@ import queue
 import sys
 import threading
 import traceback
-from collections import defaultdict
 from collections.abc import Iterator
 from multiprocessing.connection import Connection
 from time import monotonic, process_time
 
 from referee.errors import RefereeError
 from referee.hosting.dialogue.grpc_link import hosted_player
-from referee.hosting.dialogue.pacing import Pacing
+from referee.hosting.dialogue.pacing import Pacing, pacing_for
 from referee.hosting.dialogue.player import Player
 from referee.hosting.faults import BotFault
 from referee.hosting.limits import EXIT_SECONDS
@@ -36,7 +35,7 @@ class Worker:
     def __init__(self, setup: Setup, host: Host) -> None:
         self._setup = setup
         self._host = host
-        self._pacings: dict[Program, Pacing] = defaultdict(lambda: Pacing(setup.limits))
+        self._pacings: dict[Program, Pacing | None] = {}
         self._bots = BotProcesses(
             setup.most_live_bots,
             start=self._player,
@@ -54,9 +53,9 @@ class Worker:
             yield self._progress([], done=True)
 
     def _player(self, program: Program) -> Player:
-        # An unconfined bot could keep its thoughts on disk, so no rule would stop it from pooling.
-        pacing = self._pacings[program] if program.sandboxed else None
-        return hosted_player(self._host, program, pacing)
+        if program not in self._pacings:
+            self._pacings[program] = pacing_for(program, self._setup.limits)
+        return hosted_player(self._host, program, self._pacings[program])
 
     def _play(self, unit: Unit) -> Iterator[Progress]:
         players = self._bots.seat(unit.pairings, unit.programs)

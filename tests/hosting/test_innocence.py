@@ -9,6 +9,8 @@ import time
 
 import pytest
 
+from referee.authoring import check
+from referee.games.registry import find_game
 from referee.hosting.dialogue.grpc_link import hosted_player
 from referee.hosting.limits import Limits
 from referee.hosting.process.host import Host
@@ -137,3 +139,17 @@ def test_a_sandboxed_bot_cannot_think_about_one_turn_on_the_time_of_others(tmp_p
         return "pooled 2 s" in log
 
     assert (has_pooled(sandbox=False), has_pooled(sandbox=True)) == (True, False)
+
+
+@needs_sandbox
+def test_a_check_sends_a_sandboxed_bot_no_more_turns_than_a_tournament_would(tmp_path, monkeypatch):
+    body = """
+def choose_all(turns):
+    time.sleep(0.4 * len(turns))
+    return [turn.legal[0] for turn in turns]
+sdk.run_batch(choose_all)
+"""
+    monkeypatch.setattr(check, "_THINKING_SECONDS", 3)
+    program = dataclasses.replace(script(tmp_path, body), sandboxed=True)
+    steps = check.playing_steps(program, [find_game("yukon").create()], Limits(move_time=1.5))
+    assert [step for step in steps if step.outcome is check.Outcome.FAILED] == []

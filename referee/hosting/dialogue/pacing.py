@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from referee.hosting.limits import Limits
+from referee.hosting.program.description import Program
 
 _TURNS_REMEMBERED = 2000
 _SHARE_IF_TURN_BY_TURN = 0.05
@@ -37,3 +38,8 @@ class Pacing:
         """Time ran out after so many turns. That is excused, so it must not be a way of life."""
         self._largest = max(1, self._largest // 2)
         self.answered(max(1, turns), 0, self._move_time)
+
+
+def pacing_for(program: Program, limits: Limits) -> Pacing | None:
+    """An unconfined bot could keep its thoughts on disk, so no rule would stop it from pooling."""
+    return Pacing(limits) if program.sandboxed else None
