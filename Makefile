@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 # Stubs need a protobuf as new as their generator, and this is the first generator for protobuf 5.
 # It has builds for Python 3.11 and 3.12 only: make protos PYTHON=python3.12
 GENERATOR := grpcio-tools==1.63.0
@@ -7,13 +8,16 @@ GENERATOR := grpcio-tools==1.63.0
 # Tests start thousands of Python processes, and none should have to compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint bench protos
+.PHONY: run quick test lint bench protos
 
 run: .venv/base.stamp
-	$(BIN)/referee tournament tournaments/zheng-fen.toml
+	$(BIN)/referee tournament tournaments/round-robin.toml
+
+quick: .venv/dev.stamp
+	$(PYTEST) -m 'not slow'
 
 test: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
+	$(PYTEST)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

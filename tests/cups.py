@@ -10,14 +10,20 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest import mock
 
 import psutil
 import pytest
 
-from referee import run_tournament
+from referee import load_results, run_tournament
+from referee.config.loading import load_tournament
 from referee.hosting.process import sandbox
 from referee.results.export import EXPORTS
 from referee.results.store.reader import open_store
+from referee.tournament.observer import Observer
+from referee.tournament.run import run
+from referee.tournament.verify import Verification
+from tests.scripted_pool import ScriptedPool
 
 BOTS = Path(__file__).parent / "bots"
 REFEREE = [sys.executable, "-P", "-m", "referee"]
@@ -130,6 +136,22 @@ class Cup:
     def play(self, workers=1):
         """Run it in this process, which is quicker than through the command."""
         return run_tournament(self.file, workers=workers)
+
+    def simulate(self, workers=1, losses=0, **options):
+        """Run it with scripts in place of the bots' processes, and write no report."""
+
+        def pool(setup, size):
+            self.pool = ScriptedPool(setup, workers, losses)
+            return self.pool
+
+        with mock.patch("referee.tournament.run.LocalPool", pool):
+            run(load_tournament(self.file), self.results, Observer(), **options)
+        return load_results(self.results)
+
+    def problems(self):
+        """What `referee verify` would find."""
+        with open_store(self.results) as store:
+            return list(Verification(store))
 
 
 def living(folder):

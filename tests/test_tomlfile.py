@@ -72,6 +72,7 @@ def test_a_control_character_in_a_quoted_line_is_spelled_out(tmp_path):
     assert told.endswith(r"\x1b[1mdeals = 5")
 
 
+@pytest.mark.slow
 def test_the_command_names_a_compressed_tournament_file_or_manifest(tmp_path):
     (tmp_path / "packed").mkdir()
     (manifest := tmp_path / "packed/bot.toml").write_bytes(FILES["gzip"][0])

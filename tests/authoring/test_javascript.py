@@ -9,7 +9,7 @@ from referee.games.registry import PACKAGES
 from tests.authoring.programs import script
 from tests.cups import PATIENCE, Cup, builtin, needs_node, needs_sandbox, referee
 
-pytestmark = needs_node
+pytestmark = [pytest.mark.slow, needs_node]
 
 
 @pytest.fixture(scope="module")

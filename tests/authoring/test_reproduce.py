@@ -10,6 +10,8 @@ from referee import sdk
 from tests.authoring.programs import script
 from tests.cups import PATIENCE, REFEREE, Cup, builtin, needs_sandbox, referee
 
+pytestmark = pytest.mark.slow
+
 FAILS_LATE = """
     print("rolled", turn.rng.random())
     if turn.view.stock_size == 0:

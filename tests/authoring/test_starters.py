@@ -9,6 +9,8 @@ from referee.config.loading import load_tournament
 from referee.games.registry import PACKAGES
 from tests.cups import referee
 
+pytestmark = pytest.mark.slow
+
 
 def commands_in(text):
     return [shlex.split(line)[1:] for line in text.splitlines() if line.startswith("  referee ")]

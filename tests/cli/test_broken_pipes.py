@@ -7,6 +7,8 @@ import pytest
 from tests.cups import PATIENCE, wait_until
 from tests.tournament.test_interruptions import holdable, stored
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def cup(tmp_path):

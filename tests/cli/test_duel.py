@@ -15,6 +15,7 @@ def duel(folder, *arguments, status, workers=1):
     return json.loads(referee("duel", *arguments, *flags, cwd=folder, status=status).stdout)
 
 
+@pytest.mark.slow
 def test_the_better_bot_passes_the_gate_at_the_same_deal_for_any_workers(tmp_path):
     one, two = (duel(tmp_path, "greedy", "random", *QUICK, status=0, workers=n) for n in (1, 2))
     assert one["verdict"] == "better"
@@ -26,6 +27,7 @@ def test_the_better_bot_passes_the_gate_at_the_same_deal_for_any_workers(tmp_pat
     referee("verify", one["results"], cwd=tmp_path)
 
 
+@pytest.mark.slow
 def test_the_worse_bot_fails_the_gate_and_is_shown_its_worst_deals(tmp_path):
     flags = ("--game", "yukon-solitaire", "--seed", 5, "--workers", 1)
     said = referee("duel", "random", "greedy", *flags, cwd=tmp_path, status=1).stdout
@@ -34,6 +36,7 @@ def test_the_worse_bot_fails_the_gate_and_is_shown_its_worst_deals(tmp_path):
     assert "random" in referee(*replay, cwd=tmp_path).stdout
 
 
+@pytest.mark.slow
 def test_with_too_few_deals_it_cannot_tell_and_two_copies_are_named_apart(tmp_path):
     flags = ("--game", "yukon-solitaire", "--max-deals", 3)
     result = duel(tmp_path, "greedy", "greedy", *flags, status=1)
@@ -41,6 +44,7 @@ def test_with_too_few_deals_it_cannot_tell_and_two_copies_are_named_apart(tmp_pa
     assert result["summary"].startswith("Cannot tell whether greedy-a is better than greedy-b")
 
 
+@pytest.mark.slow
 def test_a_withdrawal_ends_the_duel_and_bots_and_limits_come_from_a_file(tmp_path):
     bots = [builtin("random", "steady"), bot("misbehaving", "raise_error", 1, name="bad")]
     cup = Cup(tmp_path, bots, game="yukon-solitaire", limits={"max_faults": 2})
@@ -52,6 +56,7 @@ def test_a_withdrawal_ends_the_duel_and_bots_and_limits_come_from_a_file(tmp_pat
 GAMES = ["zheng-fen", "yukon", "yukon-solitaire"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pair", [("bad", "random"), ("random", "bad")], ids="-".join)
 @pytest.mark.parametrize("game", GAMES)
 def test_a_submission_that_cannot_start_ends_the_duel_with_sound_results(tmp_path, game, pair):
@@ -65,6 +70,7 @@ def test_a_submission_that_cannot_start_ends_the_duel_with_sound_results(tmp_pat
     referee("verify", result["results"], cwd=tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_bot_withdrawn_in_its_first_game_ends_the_duel_with_sound_results(tmp_path, game):
     bots = [bot("misbehaving", "raise_error", 1, name="bad")]
@@ -74,6 +80,7 @@ def test_a_bot_withdrawn_in_its_first_game_ends_the_duel_with_sound_results(tmp_
     referee("verify", result["results"], cwd=tmp_path)
 
 
+@pytest.mark.slow
 def test_bad_input_is_status_2(tmp_path):
     for flags, told in [
         ([], "--game"),

@@ -14,6 +14,8 @@ from referee.games.deal import Deal
 from referee.games.registry import find_game
 from tests.cups import PATIENCE, REFEREE, referee, wait_until
 
+pytestmark = pytest.mark.slow
+
 UTF8 = os.environ | {"PYTHONIOENCODING": "utf-8"}
 ASCII = os.environ | {"PYTHONIOENCODING": "ascii"}
 SHORT = ("--players", 3, "--rule", "hands=1")

@@ -9,6 +9,8 @@ from referee.results.store.reader import open_store
 from tests.cups import Cup, referee
 from tests.results.test_store import change
 
+pytestmark = pytest.mark.slow
+
 FLAKY = """
 import os, sys
 from referee import sdk

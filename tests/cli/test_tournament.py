@@ -28,6 +28,7 @@ def played(tmp_path_factory):
     return cup, cup.run(cwd=folder)
 
 
+@pytest.mark.slow
 def test_the_standings_go_to_standard_output_and_progress_to_standard_error(played):
     cup, done = played
     assert re.search(r"^1 +greedy ", done.stdout, re.MULTILINE)
@@ -37,6 +38,7 @@ def test_the_standings_go_to_standard_output_and_progress_to_standard_error(play
     assert (cup.results / "report.html").exists()
 
 
+@pytest.mark.slow
 def test_every_form_of_the_standings_says_the_same(played):
     cup, _ = played
     text = referee("standings", cup.results, "--format", "csv").stdout
@@ -49,6 +51,7 @@ def test_every_form_of_the_standings_says_the_same(played):
     assert 0 < rows["greedy"]["mean_time"] <= rows["greedy"]["max_time"]
 
 
+@pytest.mark.slow
 def test_rate_reads_an_export_back_with_the_same_names_and_ratings(played, tmp_path):
     cup, _ = played
     referee("export", cup.results, "seats", "--output", tmp_path / "seats.csv")
@@ -59,6 +62,7 @@ def test_rate_reads_an_export_back_with_the_same_names_and_ratings(played, tmp_p
     assert {row["bot"]: (row["elo"], row["elo_low"]) for row in rated} == expected
 
 
+@pytest.mark.slow
 def test_the_exports_agree_with_each_other(played):
     cup, _ = played
     seats, games, faults = map(cup.export, ("seats", "games", "faults"))
@@ -75,6 +79,7 @@ def test_the_exports_agree_with_each_other(played):
     assert {"bot", "rules"} <= set(hand["by"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("subject", ["seats", "games", "faults"])
 def test_parquet_holds_the_same_rows(played, tmp_path, subject):
     cup, _ = played
@@ -84,6 +89,7 @@ def test_parquet_holds_the_same_rows(played, tmp_path, subject):
     assert frame["game"].tolist() == [int(row["game"]) for row in rows]
 
 
+@pytest.mark.slow
 def test_a_failed_export_leaves_the_old_file(played, tmp_path):
     (old := tmp_path / "old.csv").write_text("precious")
     assert "holds no results" in referee("export", tmp_path, "seats", "-o", old, status=2).stderr
@@ -94,6 +100,7 @@ def test_a_failed_export_leaves_the_old_file(played, tmp_path):
     assert old.read_text() == "precious"
 
 
+@pytest.mark.slow
 def test_turns_yields_every_move_that_a_bot_chose(played):
     cup, _ = played
     chosen = [
@@ -107,6 +114,7 @@ def test_turns_yields_every_move_that_a_bot_chose(played):
     assert all(move in turn.legal for turn, move, _ in decisions)
 
 
+@pytest.mark.slow
 def test_a_dry_run_starts_nothing_and_foretells_the_run(tmp_path):
     (pids := tmp_path / "pids").mkdir()
     cup = Cup(tmp_path, [bot("misbehaving", "behave", 0, pids, name=name) for name in "abcd"])
@@ -117,6 +125,7 @@ def test_a_dry_run_starts_nothing_and_foretells_the_run(tmp_path):
     assert f"process starts: about {len(list(pids.iterdir()))}\n" in said
 
 
+@pytest.mark.slow
 def test_one_bot_alone_at_solitaire_gets_scores_and_no_elo(tmp_path):
     cup = Cup(tmp_path, [builtin("greedy")], game="yukon-solitaire", deals=6)
     assert "Solved" in cup.run().stdout
@@ -128,11 +137,12 @@ def test_one_bot_alone_at_solitaire_gets_scores_and_no_elo(tmp_path):
 
 def test_mixed_seating_rates_four_bots(tmp_path):
     bots = [builtin("greedy"), *(builtin("random", name) for name in "abc")]
-    results = Cup(tmp_path, bots, game="yukon", players=4, seating="mixed").play(workers=2)
+    results = Cup(tmp_path, bots, game="yukon", players=4, seating="mixed").simulate(workers=2)
     assert results.standings["games"].tolist() == [24] * 4
     assert results.standings["elo"].notna().all()
 
 
+@pytest.mark.slow
 def test_on_a_terminal_progress_is_a_bar(tmp_path):
     cup = Cup(tmp_path, [builtin("random")], game="yukon-solitaire")
     ours, theirs = pty.openpty()
@@ -146,6 +156,7 @@ def test_on_a_terminal_progress_is_a_bar(tmp_path):
     assert "━".encode() in shown
 
 
+@pytest.mark.slow
 def test_a_bot_may_have_an_interpreter_of_its_own(tmp_path):
     (python := tmp_path / "python").write_text(
         f'#!/bin/sh\necho mine\nexec "{sys.executable}" "$@"'
@@ -157,6 +168,7 @@ def test_a_bot_may_have_an_interpreter_of_its_own(tmp_path):
     assert (cup.results / "logs/misbehaving.log").read_text() == "mine\n"
 
 
+@pytest.mark.slow
 def test_help_and_the_sdk_import_nothing_heavy():
     assert referee("--version").stdout == f"referee {package.__version__}\n"
     for module, unwanted in [

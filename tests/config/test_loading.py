@@ -180,6 +180,7 @@ def test_a_round_robin_that_is_too_large_is_refused_with_a_value_of_tables_that_
     assert load(file, f"{told.split('`')[1]}\n{text}").tables == 58
 
 
+@pytest.mark.slow
 def test_the_command_gives_status_2_and_starts_nothing(file):
     file.write_text(f"deal = 1\n{PLAIN}")
     assert "unknown key" in referee("tournament", file, status=2).stderr
@@ -199,5 +200,6 @@ def test_a_confined_bot_cannot_choose_what_it_sees(file):
     assert plan.shielded(plan.programs[-1]).paths == (file.parent / "copier.py",)
 
 
+@pytest.mark.slow
 def test_a_tilde_before_an_unknown_name_is_an_ordinary_name(tmp_path):
     assert "holds no results" in referee("standings", "~no-such-cup", cwd=tmp_path, status=2).stderr

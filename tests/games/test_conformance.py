@@ -1,7 +1,8 @@
 """What holds in every game, for each player count and option, on seeded random play.
 
-A new game is picked up from the registry. It needs an entry in TRAITS only where it differs from
-a game in which each seat's cards are `view.hand` and a move names the cards that it gives up.
+A new game is picked up from the registry. Its entry in TRAITS gives the points of a hand, and
+says where it differs from a game in which each seat's cards are `view.hand`
+and a move names the cards that it gives up.
 """
 
 import dataclasses
@@ -19,6 +20,8 @@ from referee.games.cards import Card
 from referee.games.deal import Deal
 from referee.games.options import RulesError
 from referee.games.registry import PACKAGES, find_game
+from referee.games.solitaire.layouts import Layout, pysol_layout
+from referee.games.solitaire.state import SolitaireState
 from referee.games.zheng_fen.bits import cards_in
 from referee.protocol.turns import TurnWriter
 from referee.protocol.v1 import referee_pb2 as pb
@@ -41,16 +44,32 @@ class Traits:
     """Finds the cards that a move's text takes out of play."""
     card_of: Callable = lambda item: item
     """The card behind an item that the game hands to `Deal.shuffled`."""
-    hand_points: int | None = None
+    points: Callable | None = None
+    """The points of all seats together in a hand that has ended, under the default rules."""
+    start: Callable = lambda game, deal: game.start(deal)
+
+
+def start_solitaire(game, deal):
+    """PySolFC's layouts use no shuffle of ours, so there the cards are changed afterwards."""
+    if not game.pysol_deals:
+        return game.start(deal)
+    instead = getattr(deal, "instead", {})
+    change = bytes.maketrans(bytes(instead.keys()), bytes(instead.values()))
+    parts = [
+        tuple(column.translate(change) for column in part) for part in pysol_layout(deal.number)
+    ]
+    return SolitaireState(game, Layout(*parts))
 
 
 TRAITS = {
-    "zheng-fen": Traits(card_of=lambda item: cards_in(item)[0], hand_points=100),
-    "yukon": Traits(covered=lambda view: view.stock_size, hand_points=125),
+    "zheng-fen": Traits(card_of=lambda item: cards_in(item)[0], points=lambda hand: 100),
+    "yukon": Traits(covered=lambda view: view.stock_size, points=lambda hand: 125),
     "yukon-solitaire": Traits(
         held=lambda view: tuple(chain(*view.columns)),
         covered=lambda view: sum(view.face_down),
         spent=rf"({CARD})-F",
+        points=lambda hand: sum(move.endswith("-F") for move in hand.moves),
+        start=start_solitaire,
     ),
 }
 
@@ -115,7 +134,7 @@ def cards_named(pattern, texts):
 
 
 def replay(game, deal, hands):
-    state = game.start(deal)
+    state = traits(game).start(game, deal)
     for hand in hands:
         for seat, text in zip(hand.seats, hand.moves, strict=True):
             if state.seat != seat:
@@ -140,10 +159,11 @@ def test_no_card_appears_or_vanishes(game):
 @pytest.mark.parametrize(
     "game", [kind.create(players) for kind in KINDS for players in kind.player_counts], ids=repr
 )
-def test_every_hand_has_the_same_points_under_default_rules(game):
-    if total := traits(game).hand_points:
-        for _, end, _ in playouts(game):
-            assert {sum(hand.points) for hand in end.hands()} == {total}
+def test_the_points_of_every_hand_add_up_under_default_rules(game):
+    hands = [hand for _, end, _ in playouts(game) for hand in end.hands()]
+    expected = list(map(traits(game).points, hands))
+    assert [sum(hand.points) for hand in hands] == expected
+    assert any(expected)
 
 
 @every_variant
@@ -151,7 +171,9 @@ def test_a_score_is_the_points_of_its_side(game):
     for _, end, _ in playouts(game):
         totals = dict.fromkeys(game.sides, 0)
         for hand in end.hands():
-            for side, points in zip(game.sides, hand.points, strict=True):
+            # A lone seat's record just repeats its score, so its points are counted from its moves.
+            earned = hand.points if game.players > 1 else [traits(game).points(hand)]
+            for side, points in zip(game.sides, earned, strict=True):
                 totals[side] += points
         assert end.scores == tuple(totals[side] for side in game.sides)
 
@@ -326,8 +348,7 @@ def compare_restacked_turns(game, write):
 
 @every_variant
 def test_moving_the_cards_that_a_seat_cannot_see_leaves_its_turn_unchanged(game):
-    moved = compare_restacked_turns(game, TurnWriter(game).write)
-    assert moved >= 0.5 or game.settings.get("pysol_deals")  # Those deals use no shuffle of ours.
+    assert compare_restacked_turns(game, TurnWriter(game).write) >= 0.5
 
 
 @every_game

@@ -88,6 +88,7 @@ def test_a_snapshot_keeps_files_outside_the_folder_where_the_bot_expects_them(fo
     assert version(moved.folder) == snapshot.version
 
 
+@pytest.mark.slow
 def test_a_folder_is_built_again_only_when_it_has_changed(folder):
     write(folder / "bot.toml", "build = ['sh', '-c', 'echo built >> output']")
     for _ in range(2):

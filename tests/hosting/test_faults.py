@@ -6,6 +6,8 @@ from referee import InputError
 from referee.tournament.logs import LOG_BYTES
 from tests.cups import Cup, bot, living
 
+pytestmark = pytest.mark.slow
+
 RATE = 0.002
 
 

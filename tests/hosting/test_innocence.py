@@ -18,6 +18,8 @@ from referee.hosting.program.manifest import program_at
 from tests.cups import BOTS, Cup, needs_sandbox
 from tests.hosting.test_session import script, small_turns
 
+pytestmark = pytest.mark.slow
+
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and CPU affinity")
 BURN = """
 def burn(seconds):

@@ -22,6 +22,8 @@ from referee.hosting.process.host import Host
 from referee.hosting.program.manifest import program_at
 from tests.cups import BOTS, Cup, builtin, needs_sandbox, wait_until
 
+pytestmark = pytest.mark.slow
+
 PATIENT = Limits(start_time=120)
 
 

@@ -1,3 +1,5 @@
+import pytest
+
 from referee.games.registry import find_game
 from referee.hosting.dialogue.grpc_link import hosted_player
 from referee.hosting.limits import Limits
@@ -38,6 +40,7 @@ def script(tmp_path, body):
     return program_at(file)
 
 
+@pytest.mark.slow
 def test_the_opening_hand_of_32362_moves_reaches_a_bot_and_is_answered(tmp_path):
     turn, count = largest_turn()
     last = script(tmp_path, "def choose(turn): return str(turn.legal[32_361])")
@@ -54,6 +57,7 @@ def test_a_message_holds_as_many_turns_as_fit_in_a_megabyte():
     assert (parsed.first_turn, [turn.seed for turn in parsed.turns]) == (5, list(range(size)))
 
 
+@pytest.mark.slow
 def test_a_slow_turn_is_timed_apart_from_the_quick_ones_around_it(tmp_path):
     body = """
 calls = iter(range(99))
@@ -66,6 +70,7 @@ def choose(turn):
     assert max(range(20), key=times.__getitem__) == 10
 
 
+@pytest.mark.slow
 def test_when_no_turn_fails_alone_the_oldest_forfeits(tmp_path):
     body = """
 def choose_all(turns):
@@ -77,6 +82,7 @@ sdk.run_batch(choose_all)
     assert answers.choices[1:] == [1] * 4
 
 
+@pytest.mark.slow
 def test_when_a_batch_raises_the_turn_that_fails_alone_forfeits(tmp_path):
     body = """
 import random

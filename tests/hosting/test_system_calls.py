@@ -44,6 +44,7 @@ def bubblewrap_0_6(tmp_path, monkeypatch):
         cache.cache_clear()
 
 
+@pytest.mark.slow
 @needs_sandbox
 @pytest.mark.parametrize("sandboxed", [True, False])
 def test_two_processes_of_a_bot_cannot_signal_through_the_file_that_they_share(tmp_path, sandboxed):
@@ -57,6 +58,7 @@ def test_two_processes_of_a_bot_cannot_signal_through_the_file_that_they_share(t
         assert len(json.loads(printed_by(looker))) == (0 if sandboxed else 8)
 
 
+@pytest.mark.slow
 @needs_sandbox
 @pytest.mark.skipif(os.cpu_count() < 2, reason="needs a second core")
 def test_it_stays_on_its_core_and_at_its_priority(tmp_path):
@@ -71,6 +73,7 @@ print(len(os.sched_getaffinity(0)), os.nice(0) - os.nice(5))
     assert link.last_words().split() == ["1", "0"]
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_only_a_build_can_set_a_files_date(tmp_path):
     code = """
@@ -85,6 +88,7 @@ print(int(os.path.getmtime("/tmp/b")))
     assert (tmp_path / "dated").stat().st_mtime == 5 != int(printed_by(program))
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_sqlite_threads_and_process_pools_work(tmp_path):
     code = """
@@ -103,6 +107,7 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
     assert printed_by(program).split() == ["7", "7", "9", "8"]
 
 
+@pytest.mark.slow
 @needs_sandbox
 @pytest.mark.parametrize(
     ("file", "source", "compile", "run"),
@@ -131,18 +136,21 @@ def test_compilers_and_the_jvm_work(tmp_path, file, source, compile, run):
     assert printed_by(program) == "built\n"
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_it_has_a_user_name(tmp_path):
     code = "import getpass, os, pwd\nprint(getpass.getuser(), *pwd.getpwuid(os.getuid())[::5])"
     assert printed_by(confined(tmp_path, code)).split() == ["bot", "bot", "/tmp"]
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_a_signal_that_kills_it_is_named(tmp_path):
     with pytest.raises(BotFault, match=r"killed by signal 11 \(Segmentation fault\)"):
         printed_by(confined(tmp_path, "import ctypes\nctypes.string_at(0)"))
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_with_bubblewrap_0_6_it_still_gets_no_user_namespace(tmp_path, bubblewrap_0_6):
     code = "import subprocess\nprint(subprocess.run(['unshare', '--user', 'true']).returncode)"
@@ -150,6 +158,7 @@ def test_with_bubblewrap_0_6_it_still_gets_no_user_namespace(tmp_path, bubblewra
     assert printed_by(confined(tmp_path / "bot", code)).endswith("Operation not permitted\n1\n")
 
 
+@pytest.mark.slow
 @needs_sandbox
 @pytest.mark.parametrize("folder", ["/tmp", "/dev/shm"])
 def test_with_bubblewrap_0_6_filling_its_temporary_folders_ends_it(

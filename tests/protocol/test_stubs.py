@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 
+import pytest
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
 from scripts.floors import floors
@@ -46,5 +47,6 @@ def test_a_bot_can_do_with_protobuf_5():
     assert floors()["protobuf"].startswith("5.")
 
 
+@pytest.mark.slow
 def test_the_stubs_load_without_warnings():
     subprocess.run([sys.executable, "-Werror", "-c", f"import {', '.join(MODULES)}"], check=True)

@@ -50,6 +50,7 @@ def test_a_format_1_store_opens_whole(tmp_path, game):
     assert problems(folder) == []
 
 
+@pytest.mark.slow
 def test_a_run_adds_to_a_format_1_store(folder, tmp_path):
     old = change(folder, "SELECT * FROM plays")
     cup = Cup(
@@ -61,6 +62,7 @@ def test_a_run_adds_to_a_format_1_store(folder, tmp_path):
     assert problems(folder) == []
 
 
+@pytest.mark.slow
 def test_a_format_1_store_keeps_its_format_until_a_game_is_added(folder, tmp_path):
     before = (folder / "results.sqlite").read_bytes()
     write_report(folder)
@@ -111,6 +113,7 @@ def test_a_store_that_cannot_be_used_is_explained_and_left_alone(folder, tmp_pat
     assert file.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_explained_and_loses_nothing(tmp_path):
     def fill_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
@@ -151,6 +154,7 @@ def test_verify_names_a_game_that_was_altered_or_is_missing(folder, statement, t
     assert told in problem
 
 
+@pytest.mark.slow
 def test_verify_names_the_rule_that_a_changed_move_breaks(folder):
     hands, times = unpack_moves(change(folder, "SELECT moves FROM plays WHERE game = 2")[0][0])
     forged = dataclasses.replace(hands[0], moves=("pass", *hands[0].moves[1:]))
@@ -159,6 +163,7 @@ def test_verify_names_the_rule_that_a_changed_move_breaks(folder):
     assert "game 2 was altered: turn 1 breaks the rules" in said
 
 
+@pytest.mark.slow
 def test_verify_checks_the_seed_against_its_hash(folder):
     published = referee("verify", folder).stdout.split()[2]
     referee("verify", folder, "--seed-hash", published)

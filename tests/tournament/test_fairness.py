@@ -18,6 +18,7 @@ def diaries(folder):
         yield start, messages
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spies", "keys"),
     [
@@ -47,6 +48,7 @@ def test_no_process_sees_two_games_of_a_deal_or_two_seats_of_a_game(tmp_path, sp
     assert answered == len(asked) > 0
 
 
+@pytest.mark.slow
 def test_one_seed_gives_the_same_games_for_any_workers_and_batch(tmp_path):
     def games(name, workers=1, **keys):
         (diary := tmp_path / f"{name}-diary").mkdir()
@@ -68,18 +70,18 @@ def test_without_a_seed_one_is_drawn_and_kept(tmp_path):
         Cup(tmp_path / name, [builtin("random")], game="yukon-solitaire", seed=None)
         for name in "ab"
     )
-    first.play()
-    second.play()
+    first.simulate()
+    second.simulate()
     before = first.games()
     assert before != second.games()
-    first.edit(deals=3).play()
+    first.edit(deals=3).simulate()
     assert first.games()[:2] == before
 
 
 def test_every_bot_gets_every_seats_cards_in_every_hand(tmp_path):
     bots = [builtin("greedy"), builtin("random"), builtin("random", "other")]
     cup = Cup(tmp_path, bots, rules={"hands": 3})
-    cup.play()
+    cup.simulate()
     by_deal = defaultdict(list)
     for game in cup.games():
         by_deal[game["deal"]].append(game)
@@ -88,6 +90,7 @@ def test_every_bot_gets_every_seats_cards_in_every_hand(tmp_path):
         assert all(len({game["bots"][seat] for game in games}) == 3 for seat in range(3))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs CPU affinity")
 def test_a_workers_bots_share_as_many_cores_as_threads(tmp_path):
     Cup(tmp_path, [bot("spy", tmp_path, name=name) for name in "ab"], deals=1).play()

@@ -15,6 +15,8 @@ from referee.results.store.database import NoResults
 from referee.results.store.reader import open_store
 from tests.cups import PATIENCE, Cup, bot, builtin, living, referee, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 def holdable(folder, free_turns=0, **keys):
     bots = [builtin("random"), bot("waiting", folder, free_turns)]

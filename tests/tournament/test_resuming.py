@@ -42,20 +42,21 @@ def test_more_deals_and_another_bot_add_games_and_repeat_none(tmp_path):
         Cup(tmp_path / "cup", PAIR, **keys),
         Cup(tmp_path / "fresh", field, deals=3, **keys),
     )
-    cup.play()
+    cup.simulate()
     first = plays(cup)
-    cup.play()
+    cup.simulate()
     assert plays(cup) == first
-    cup.edit(deals=3, bots=field).play()
-    fresh.play()
+    cup.edit(deals=3, bots=field).simulate()
+    fresh.simulate()
     assert plays(cup)[: len(first)] == first
     assert len(plays(cup)) == 18
     assert cup.games(numbers=False) == fresh.games(numbers=False)
 
-    assert len(cup.edit(deals=1, bots=PAIR).play().seats) == 8
+    assert len(cup.edit(deals=1, bots=PAIR).simulate().seats) == 8
     assert len(plays(cup)) == 18
 
 
+@pytest.mark.slow
 def test_a_new_version_plays_again_and_the_old_games_stay_unrated(tmp_path):
     cup = Cup(tmp_path, [builtin("random"), editable(tmp_path)], game="yukon-solitaire")
     before = cup.play().seats
@@ -76,18 +77,19 @@ def test_new_weights_play_again_and_a_file_in_doubt_is_warned_of_at_every_run(tm
     for name in ("weights", "level1"):
         (tmp_path / name).write_text("old")
     cup = Cup(tmp_path, [{"path": "mine.py"}], game="yukon-solitaire", deals=1)
-    cup.play()
+    cup.simulate()
     (tmp_path / "weights").write_text("new")
-    cup.play()
+    cup.simulate()
     assert (len(plays(cup)), caplog.text) == (2, "")
 
     (tmp_path / "level1").write_text("new")
-    cup.play()
-    cup.play()
+    cup.simulate()
+    cup.simulate()
     assert len(plays(cup)) == 2
     assert caplog.text.count('level1 changed or appeared since games of "mine"') == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", ["mine", "mine/bot.py"])
 def test_a_bot_that_adds_a_file_beside_itself_plays_on_and_is_warned_of(tmp_path, caplog, path):
     script(tmp_path / "mine/bot.py", before="open('notes', 'w')")
@@ -106,6 +108,7 @@ def edit_during_a_run(folder, entry):
     return cup, run.returncode, err
 
 
+@pytest.mark.slow
 def test_a_bot_that_is_edited_during_a_run_plays_on_as_it_was(tmp_path):
     cup, status, told = edit_during_a_run(tmp_path, editable(tmp_path, tmp_path))
     assert (status, 'goes on with "mine" as it was' in told) == (0, True)
@@ -114,6 +117,7 @@ def test_a_bot_that_is_edited_during_a_run_plays_on_as_it_was(tmp_path):
     assert "resign" not in first_moves
 
 
+@pytest.mark.slow
 def test_a_command_whose_files_change_during_a_run_stops_it(tmp_path):
     editable(tmp_path)
     entry = {"command": ["python", "mine.py", str(tmp_path)], "files": ["taste.py"]}
@@ -124,7 +128,7 @@ def test_a_command_whose_files_change_during_a_run_stops_it(tmp_path):
 
 def test_another_game_rules_or_seed_is_refused_by_name(tmp_path):
     cup = Cup(tmp_path, [builtin("random")], game="yukon-solitaire", seed=424242)
-    cup.play()
+    cup.simulate()
     before = plays(cup)
     for change, named in [
         ({"seed": 8}, "the seed was another"),
@@ -132,7 +136,7 @@ def test_another_game_rules_or_seed_is_refused_by_name(tmp_path):
         ({"game": "yukon", "rules": None, "bots": PAIR}, 'game was "yukon-solitaire"'),
     ]:
         with pytest.raises(InputError, match=f"{named}.*--out") as refusal:
-            cup.edit(**change).play()
+            cup.edit(**change).simulate()
         assert "424242" not in str(refusal.value)
         assert isinstance(refusal.value, RefereeError)
     assert plays(cup) == before
@@ -144,14 +148,15 @@ def test_a_late_entrant_extends_the_chosen_tables(tmp_path):
 
     field = [builtin("random", name) for name in "abcd"]
     cup = Cup(tmp_path, field, game="yukon", players=4, deals=1, tables=2)
-    cup.play()
+    cup.simulate()
     before = tables()
     assert sorted(bot for table in before for bot in table) == list("abcd")
-    cup.edit(bots=[builtin("random", "late"), *field]).play()
+    cup.edit(bots=[builtin("random", "late"), *field]).simulate()
     assert before < tables()
     assert all("late" in table for table in tables() - before)
 
 
+@pytest.mark.slow
 def test_a_drawn_seed_outlives_a_run_that_stored_no_game(tmp_path):
     cup = Cup(tmp_path, [bot("unstartable")], game="yukon-solitaire", seed=None)
     announced = cup.run(status=2).stderr.split()[2]

@@ -60,8 +60,8 @@ class Played:
         entries = json.loads(json.dumps(roster.entries(), default=str))
         self.bots = {key: StoredBot(*entry, True, "") for key, entry in enumerate(entries)}
 
-    def sql(self, _):
-        return [(key,) for key in self.bots]
+    def bots_that_played(self):
+        return self.bots
 
 
 @pytest.mark.parametrize("entry", [SCRIPT, COMMAND])

@@ -2,12 +2,16 @@
 
 import shutil
 
+import pytest
+
+from referee.results.store.reader import open_store
 from referee.submissions import storage
 from tests.cups import BOTS, Cup, bot, builtin, referee
 
 OTHERS = [builtin("greedy"), builtin("random")]
 
 
+@pytest.mark.slow
 def test_a_forfeit_is_placed_last_and_the_other_seats_get_a_result(tmp_path):
     cup = Cup(tmp_path, [*OTHERS, bot("misbehaving", "raise_error", 0.03, name="bad")], deals=4)
     done = cup.run()
@@ -31,13 +35,13 @@ def test_a_forfeit_is_placed_last_and_the_other_seats_get_a_result(tmp_path):
 def test_a_bot_at_max_faults_is_withdrawn_and_the_others_are_rated_without_it(tmp_path):
     bad = bot("misbehaving", "raise_error", 1, name="bad")
     cup = Cup(tmp_path, [bad, *OTHERS], deals=30, limits={"max_faults": 3})
-    results = cup.play()
+    results = cup.simulate()
     last = results.standings.iloc[-1]
     assert (last["bot"], last["faults"], last["withdrawn"]) == ("bad", 3, "reached max_faults = 3")
     assert results.standings[["rank", "elo"]].isna().to_numpy().tolist() == [[0, 0], [0, 0], [1, 1]]
     assert set(results.head_to_head["opponent"]) == {"greedy", "random"}
     assert len(cup.games()) == 90
-    referee("verify", cup.results)
+    assert cup.problems() == []
 
 
 def test_where_a_bot_is_withdrawn_does_not_depend_on_workers_or_on_raising_deals(tmp_path):
@@ -46,23 +50,33 @@ def test_where_a_bot_is_withdrawn_does_not_depend_on_workers_or_on_raising_deals
         return Cup(tmp_path / name, bots, deals=deals, limits={"max_faults": 4})
 
     one, two, raised = cup("one", 10), cup("two", 10), cup("raised", 1)
-    faults = one.play().faults[["game", "turn"]]
-    raised.play()
+    faults = one.simulate().faults[["game", "turn"]]
+    raised.simulate()
     assert len(faults) == 4
-    assert two.play(workers=2).faults[["game", "turn"]].equals(faults)
-    assert raised.edit(deals=10).play().faults[["game", "turn"]].equals(faults)
+    assert two.simulate(workers=3, losses=0.2).faults[["game", "turn"]].equals(faults)
+    assert raised.edit(deals=10).simulate().faults[["game", "turn"]].equals(faults)
     assert one.games() == two.games() == raised.games()
+
+
+def test_a_worker_stops_asking_a_bot_that_has_gone_out(tmp_path):
+    bots = [bot("misbehaving", "raise_error", 0.002, name="bad")]
+    cup = Cup(tmp_path, bots, game="yukon-solitaire", deals=200, limits={"max_faults": 5})
+    assert len(cup.simulate().faults) == 5
+    with open_store(cup.results) as store:
+        played_in_vain = [game for game in store.every_play() if not game.play.stand_ins]
+    assert len(played_in_vain) < 100 < max(len(unit.pairings) for unit in cup.pool.units)
 
 
 def test_raising_max_faults_brings_a_bot_back(tmp_path):
     bots = [bot("misbehaving", "raise_error", 0.01, name="bad")]
     cup = Cup(tmp_path, bots, game="yukon-solitaire", deals=8, limits={"max_faults": 1})
-    assert cup.play().standings["withdrawn"][0]
-    results = cup.edit(limits={"max_faults": 20}).play()
+    assert cup.simulate().standings["withdrawn"][0]
+    results = cup.edit(limits={"max_faults": 20}).simulate()
     assert not results.standings["withdrawn"][0]
     assert results.seats["forfeit"].sum() == len(results.faults) > 1
 
 
+@pytest.mark.slow
 def test_a_listed_bot_that_cannot_start_stops_the_run_before_any_game(tmp_path):
     cup = Cup(tmp_path, [*OTHERS, bot("unstartable")])
     told = cup.run(status=2).stderr
@@ -81,7 +95,7 @@ def test_a_submission_that_cannot_start_is_withdrawn(tmp_path):
     cup = Cup(tmp_path, OTHERS, sandbox=False)
     (staged := tmp_path / "staged").mkdir()
     shutil.copy(BOTS / "unstartable.py", staged / "bot.py")
-    storage.enter(cup.file, "entrant", staged)
-    standings = cup.play().standings.set_index("bot")
-    assert standings["withdrawn"]["entrant"].startswith("could not start")
+    storage.enter(cup.file, "unstartable", staged)
+    standings = cup.simulate().standings.set_index("bot")
+    assert standings["withdrawn"]["unstartable"].startswith("could not start")
     assert standings["elo"].notna().tolist() == [True, True, False]

@@ -56,6 +56,7 @@ def cluster(tmp_path_factory):
         yield started
 
 
+@pytest.mark.slow
 def test_with_one_of_two_workers_killed_midway_the_games_are_those_of_a_local_run(
     tmp_path, cluster
 ):
@@ -79,6 +80,7 @@ def test_with_one_of_two_workers_killed_midway_the_games_are_those_of_a_local_ru
     assert remote.games() == local.games()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("victims", ["the Dask worker", "its group", "it and its worker process"])
 def test_a_killed_worker_leaves_no_bots_code_behind(tmp_path, cluster, victims):
     worker = cluster.add_worker()
@@ -99,6 +101,7 @@ def test_a_killed_worker_leaves_no_bots_code_behind(tmp_path, cluster, victims):
     wait_until(lambda: not parent.exists() and not living(tmp_path / "pids"))
 
 
+@pytest.mark.slow
 @needs(sys.platform == "linux" and len(cores.allowed()) > 1, "Linux and two cores")
 def test_a_worker_keeps_off_the_core_to_which_another_is_confined(tmp_path, cluster):
     ours = cores.allowed()
@@ -188,6 +191,7 @@ def test_a_new_worker_gets_the_core_of_one_that_has_left(monkeypatch):
     assert client.settle(pool) == [(0,), (2,), (1,)]
 
 
+@pytest.mark.slow
 def test_a_worker_with_another_version_is_named(tmp_path, cluster):
     (tmp_path / "old/referee").mkdir(parents=True)
     (tmp_path / "old/referee/__init__.py").write_text("__version__ = '0.1'")
@@ -197,6 +201,7 @@ def test_a_worker_with_another_version_is_named(tmp_path, cluster):
     assert "has Referee 0.1, and this is" in told
 
 
+@pytest.mark.slow
 def test_an_unreachable_scheduler_is_a_clear_error(tmp_path):
     cup = Cup(tmp_path, [builtin("greedy"), builtin("random")])
     with socket.socket() as unused:
@@ -206,12 +211,14 @@ def test_an_unreachable_scheduler_is_a_clear_error(tmp_path):
     assert f"cannot reach a Dask scheduler at {address}" in told
 
 
+@pytest.mark.slow
 def test_a_command_bot_is_not_sent_to_a_cluster(tmp_path, cluster):
     cup = Cup(tmp_path, [builtin("greedy"), {"name": "bare", "command": ["python", "-V"]}])
     told = cup.run("--scheduler", cluster.address, workers=None, status=2).stderr
     assert '"bare": a `command` bot has no folder' in told
 
 
+@pytest.mark.slow
 def test_a_runtime_that_a_worker_lacks_is_no_bots_fault(tmp_path, cluster):
     (tmp_path / "exotic").mkdir()
     (tmp_path / "exotic/bot.toml").write_text('command = ["no-such-runtime", "bot"]')
