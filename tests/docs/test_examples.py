@@ -1,4 +1,4 @@
-"""The pages for bot authors, followed from top to bottom as a reader would follow them."""
+"""The README and the pages for bot authors, followed from top to bottom as a reader would follow them."""
 
 import os
 import re
@@ -14,11 +14,11 @@ from tests.cups import PATIENCE
 pytestmark = pytest.mark.slow
 
 DOCS = Path(__file__).parents[2] / "docs"
-BLOCK = re.compile(r"^```(sh|python|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(sh|console|python|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 NAMES_A_FILE = re.compile(r"# (\S+\.(?:py|toml))\n")
 
 
-def follow(page, folder):
+def follow(page, folder, console=False):
     """Save each block that names a file, run the others, and return all that they printed."""
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     printed = ""
@@ -26,12 +26,17 @@ def follow(page, folder):
         if named := NAMES_A_FILE.match(text):
             with (folder / named[1]).open("a" if language == "toml" else "w") as file:
                 file.write(text)
+        elif language == "console" and not console:
+            continue
         elif language != "toml":
+            if language == "console":
+                language, text = "sh", "".join(re.findall(r"^\$ (referee .*\n)", text, re.M))
             command = ["sh", "-ec", text] if language == "sh" else [sys.executable, "-c", text]
             done = subprocess.run(
                 command,
                 cwd=folder,
                 env=environment,
+                stdin=subprocess.DEVNULL,
                 capture_output=True,
                 encoding="utf-8",
                 timeout=PATIENCE,
@@ -39,6 +44,28 @@ def follow(page, folder):
             assert done.returncode == 0, text + done.stdout + done.stderr
             printed += done.stdout
     return printed
+
+
+def test_commands_of_the_readme_work(tmp_path):
+    printed = follow("../README.md", tmp_path, console=True)
+    assert (tmp_path / "cup/results/tournament/report.html").exists()
+    assert "Passed." in printed
+    assert "bot is better than random" in printed
+    assert "You" in printed.rpartition("bot is better")[2]
+
+
+def test_make_run_plays_a_round_robin_of_four_different_bots(tmp_path):
+    (file,) = re.findall(r"referee tournament (\S+)", (DOCS.parent / "Makefile").read_text())
+    results = referee.run_tournament(DOCS.parent / file, out=tmp_path)
+    assert results.standings["mean_score"].nunique() == results.seats["table"].nunique() == 4
+    assert results.faults.empty
+
+
+def test_files_that_the_architecture_names_exist():
+    named = re.findall(r"`([\w/]+\.py)`", (DOCS / "architecture.md").read_text(encoding="utf-8"))
+    files = [each for top in ("referee", "tests") for each in (DOCS.parent / top).rglob("*.py")]
+    assert len(named) > 10
+    assert [name for name in named if not any(file.match(name) for file in files)] == []
 
 
 def test_tutorial_leads_from_nothing_to_a_rated_bot(tmp_path):
