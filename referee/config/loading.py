@@ -83,6 +83,7 @@ class _Reader:
             file=self.folder / self.file.name,
             python=python,
             sandbox=keys.sandbox,
+            warnings=storage.damage_warnings(self.file),
         )
 
     @contextlib.contextmanager

@@ -29,6 +29,8 @@ class Tournament:
     """The interpreter of submissions."""
     sandbox: bool | None = None
     """As in the file: unset confines submissions alone."""
+    warnings: tuple[str, ...] = ()
+    """Of entries that were left out."""
 
     @property
     def sandbox_submissions(self) -> bool:

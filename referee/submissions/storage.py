@@ -1,7 +1,8 @@
-"""Where accepted submissions are kept.
+"""Where submissions are kept, and who has handed in.
 
 `submissions/<stem>/<entry>/entry.json` gives an entry's name and its current version, whose files
-are in `v1`, `v2` and so on beside it. Writing that one file is what enters a version.
+are in `v1`, `v2` and so on beside it. Writing that one file is what enters a version. While
+there is a `withdrawn.txt`, which holds the reason, the entry does not play.
 """
 
 from __future__ import annotations
@@ -10,18 +11,25 @@ import contextlib
 import errno
 import fcntl
 import json
+import operator
 import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import BinaryIO
 
 from referee.errors import InputError
+from referee.files import replacing
+from referee.hosting.program import manifest
 from referee.hosting.program.description import file_name
+from referee.submissions.record import RECORD, Record, Refused, read_record
+from referee.tomlfile import check_name
 
 FORMAT = 1
 _ENTRY = "entry.json"
+_WITHDRAWN = "withdrawn.txt"
 _MOST_LOCK_ATTEMPTS = 10_000
 
 
@@ -32,17 +40,94 @@ class Entry:
     folder: Path
 
 
+class State(StrEnum):
+    ENTERED = "entered"
+    REFUSED = "refused"
+    """Nothing that they handed in was ever accepted."""
+    WITHDRAWN = "withdrawn"
+    DAMAGED = "damaged"
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """Somebody who handed in, whatever came of it."""
+
+    name: str
+    state: State
+    reason: str
+    """Why they do not play, in one line. Empty if they do."""
+    version: int | None
+    """The current one, which plays unless it is withdrawn or damaged."""
+    versions: tuple[int, ...]
+    """All that are kept."""
+    home: Path
+    record: Record
+
+    @property
+    def refusal(self) -> Refused | None:
+        """If their latest hand-in was refused. An older version may still be entered."""
+        return self.record.refusal
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """On the current version, for the organiser: they may name other entrants."""
+        accepted = self.record.versions.get(self.version or 0)
+        return tuple(accepted.remarks) if accepted else ()
+
+    @property
+    def platform_id(self) -> str:
+        """What the learning platform knows them by. Empty if that is not known."""
+        return self.record.platform_id
+
+
 def submissions_folder(file: Path) -> Path:
     return file.parent / "submissions" / file.stem
 
 
-def entries(file: Path) -> list[Entry]:
-    """The current version of everything that was submitted to this tournament file."""
-    home = submissions_folder(file).absolute()
+def home_of(file: Path, name: str) -> Path:
+    return submissions_folder(file).absolute() / file_name(name)
+
+
+def entrants(file: Path) -> list[Entrant]:
+    """Everybody who handed in to this tournament file."""
+    folder = submissions_folder(file).absolute()
     # A glob would find nothing there, and the tournament would be played without its entries.
-    if home.is_dir() and not os.access(home, os.R_OK | os.X_OK):
-        raise InputError(f"{home} cannot be read. It is private to the user who ran `submit`.")
-    return [_read(each) for each in sorted(home.glob(f"*/{_ENTRY}"))]
+    if folder.is_dir() and not os.access(folder, os.R_OK | os.X_OK):
+        raise InputError(f"{folder} cannot be read. It is private to the user who ran `submit`.")
+    return list(filter(None, map(_entrant_at, sorted(folder.glob("*/")))))
+
+
+def entries(file: Path) -> list[Entry]:
+    """The current version of every entry that plays in this tournament file."""
+    return [
+        Entry(each.name, each.version, each.home / f"v{each.version}")
+        for each in entrants(file)
+        if each.state is State.ENTERED and each.version is not None
+    ]
+
+
+def damage_warnings(file: Path) -> tuple[str, ...]:
+    return tuple(
+        f'the entry "{each.name}" is damaged and does not play: {each.reason}'
+        for each in entrants(file)
+        if each.state is State.DAMAGED
+    )
+
+
+def holds_name(entrant: Entrant) -> bool:
+    """Whether a hand-in under this name would take the place of an entry."""
+    return os.path.lexists(entrant.home / _ENTRY)
+
+
+def withdraw(entrant: Entrant, why: str) -> None:
+    with replacing(entrant.home / _WITHDRAWN) as draft:
+        draft.write_text(why + "\n", encoding="utf-8", errors="replace")
+
+
+def restore(entrant: Entrant) -> None:
+    if entrant.versions and not holds_name(entrant):
+        _write_entry(entrant.home, entrant.name, entrant.versions[-1])
+    (entrant.home / _WITHDRAWN).unlink(missing_ok=True)
 
 
 def make_private(file: Path) -> None:
@@ -79,15 +164,23 @@ def version_holding(path: Path) -> Path | None:
 
 def enter(file: Path, name: str, staged: Path) -> Entry:
     """Move a checked folder, on the same file system, into place as a new version of `name`."""
-    home = submissions_folder(file).absolute() / file_name(name)
+    home = home_of(file, name)
     home.mkdir(parents=True, exist_ok=True)
-    taken = [int(old.name[1:]) for old in home.glob("v*") if old.name[1:].isdecimal()]
-    version = max(taken, default=0) + 1
+    version = max(_versions_in(home), default=0) + 1
     folder = staged.rename(home / f"v{version}")
+    _write_entry(home, name, version)
+    return Entry(name, version, folder)
+
+
+def _write_entry(home: Path, name: str, version: int) -> None:
     draft = home / f"{_ENTRY}.new"
     draft.write_text(json.dumps({"format": FORMAT, "name": name, "version": version}) + "\n")
     draft.replace(home / _ENTRY)
-    return Entry(name, version, folder)
+
+
+def _versions_in(home: Path) -> tuple[int, ...]:
+    numbers = (each.name[1:] for each in home.glob("v*"))
+    return tuple(sorted(int(number) for number in numbers if number.isdecimal()))
 
 
 def _lock(path: Path) -> BinaryIO:
@@ -108,12 +201,50 @@ def _lock(path: Path) -> BinaryIO:
     raise InputError(f"cannot lock {path}: it keeps disappearing")
 
 
-def _read(file: Path) -> Entry:
+def _entrant_at(home: Path) -> Entrant | None:
+    if home.name.startswith("."):
+        return None
+    record = read_record(home)
+    name, version, versions = record.name or home.name, None, _versions_in(home)
+    cure = "Submit it again with --replace."
+    if not os.access(home, os.R_OK | os.X_OK):
+        state, reason = State.DAMAGED, f"its folder {home.name} cannot be read"
+    elif os.path.lexists(home / _ENTRY):
+        try:
+            name, version = _read_entry(home / _ENTRY)
+        except (OSError, ValueError, KeyError, TypeError):
+            state, reason = State.DAMAGED, f"{home.name}/{_ENTRY} cannot be read. {cure}"
+        else:
+            damage = _damage_to(home / f"v{version}")
+            state, reason = (State.DAMAGED, f"{damage}. {cure}") if damage else (State.ENTERED, "")
+    elif versions:
+        state, reason = State.WITHDRAWN, f"its {_ENTRY} was deleted"
+    elif record.refusal:
+        state, reason = State.REFUSED, record.refusal.reason
+    elif os.path.lexists(home / RECORD):
+        state, reason = State.DAMAGED, f"{home.name}/{RECORD} cannot be read. {cure}"
+    else:
+        return None
+    if os.path.lexists(home / _WITHDRAWN):
+        state, reason = State.WITHDRAWN, ""
+        with contextlib.suppress(OSError):
+            reason = " ".join((home / _WITHDRAWN).read_text("utf-8", "replace").split())
+    return Entrant(name, state, reason, version, versions, home, record)
+
+
+def _read_entry(file: Path) -> tuple[str, int]:
+    data = json.loads(file.read_bytes())
+    if data["format"] > FORMAT:
+        raise InputError(f"{file} was written by a newer Referee. Upgrade to use it.")
+    return check_name(str(data["name"])), operator.index(data["version"])
+
+
+def _damage_to(version: Path) -> str:
+    place = f"{version.parent.name}/{version.name}"
     try:
-        data = json.loads(file.read_bytes())
-        if data["format"] > FORMAT:
-            raise InputError(f"{file} was written by a newer Referee. Upgrade to use it.")
-        return Entry(str(data["name"]), data["version"], file.with_name(f"v{data['version']:d}"))
-    except (OSError, ValueError, KeyError, TypeError):
-        cure = "Remove it and submit that bot again; its old versions stay."
-        raise InputError(f"{file} is damaged. {cure}") from None
+        if not version.is_dir():
+            return f"the folder {place} is missing"
+        manifest.program_at(version, submitted=True)
+    except (InputError, OSError) as error:
+        return f"in {version.parent.name}, {' '.join(str(error).split()).rstrip('.')}"
+    return ""

@@ -51,7 +51,7 @@ def run(
         schedule, setup = _open(tournament, roster, store)
         observer.note(f"Seed hash: {store.settings['seed_hash']}")
         _warn_of_known_deals(roster, store, observer)
-        for warning in stale:
+        for warning in (*tournament.warnings, *stale):
             observer.warn(warning)
         if replay_faults:
             observer.note(

@@ -1,0 +1,48 @@
+"""What is remembered of an entrant's hand-ins, in `record.json`. No game depends on it."""
+
+from __future__ import annotations
+
+import contextlib
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from referee.files import replacing
+
+RECORD = "record.json"
+
+
+class Refused(BaseModel):
+    reason: str
+    """One line."""
+    output: str = ""
+    """What the bot or its build printed."""
+
+
+class Accepted(BaseModel):
+    digest: str = ""
+    """Of the bot's files as they arrived, before any build."""
+    code_digest: str = ""
+    """Of its code alone, which is the same for a copy with another report beside it."""
+    remarks: list[str] = []
+
+
+class Record(BaseModel):
+    name: str = ""
+    platform_id: str = ""
+    versions: dict[int, Accepted] = {}
+    refusal: Refused | None = None
+    """Of the latest hand-in. One that is accepted clears it."""
+
+
+def read_record(home: Path) -> Record:
+    """An empty one where there is none to read, as for entries from before records were kept."""
+    with contextlib.suppress(OSError, ValidationError):
+        return Record.model_validate_json((home / RECORD).read_bytes())
+    return Record()
+
+
+def write_record(home: Path, record: Record) -> None:
+    home.mkdir(exist_ok=True)
+    with replacing(home / RECORD) as draft:
+        draft.write_text(record.model_dump_json(indent=2) + "\n", encoding="utf-8")
