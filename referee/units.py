@@ -1,5 +1,17 @@
 """Numbers with their units, as people write them."""
 
+import re
+
+_SECONDS_IN = {
+    **dict.fromkeys(("ms", "millisecond"), 0.001),
+    **dict.fromkeys(("s", "sec", "second"), 1),
+    **dict.fromkeys(("m", "min", "minute"), 60),
+    **dict.fromkeys(("h", "hr", "hour"), 3600),
+    **dict.fromkeys(("d", "day"), 86_400),
+}
+# A comma before three digits might mark decimals or thousands, so it is not guessed at.
+_AMOUNT = re.compile(r"(\d+,\d\d?|\d+\.\d+|\.\d+|\d+)\s*([a-z]+)\s*")
+
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -12,3 +24,23 @@ def duration(seconds: float) -> str:
     if seconds >= 0.9995:
         return f"{seconds:.3g} s"
     return f"{seconds * 1e3:.3g} ms" if seconds >= 0.0009995 else f"{seconds * 1e6:.0f} µs"
+
+
+def rough_duration(seconds: float) -> str:
+    """For an estimate, whose last digits would mean nothing."""
+    if seconds < 90:
+        return f"{max(5, 5 * round(seconds / 5))} s"
+    if seconds < 5400:
+        return f"{seconds / 60:.0f} min"
+    return f"{seconds / 3600:.2g} hours" if seconds < 172_800 else f"{seconds / 86_400:,.0f} days"
+
+
+def seconds_in(text: str) -> float | None:
+    """The time that `500ms`, `1.5 hours` or `1h 30min` stands for. None if it is no such text."""
+    text, seconds, read = text.strip().lower(), 0.0, 0
+    while amount := _AMOUNT.match(text, read):
+        scale = _SECONDS_IN.get(amount[2]) or _SECONDS_IN.get(amount[2].removesuffix("s"))
+        if not scale:
+            return None
+        seconds, read = seconds + float(amount[1].replace(",", ".")) * scale, amount.end()
+    return seconds if text and read == len(text) else None

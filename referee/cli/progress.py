@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+import math
 import sys
-from collections import deque
-from datetime import timedelta
 from time import monotonic
 from typing import Self
 
@@ -12,11 +11,14 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from referee.cli import terminal
+from referee.cli.time_left import TimeLeft
 from referee.tournament.observer import Observer
+from referee.units import rough_duration
 
 
 class TerminalObserver(Observer):
-    def __init__(self, may_end_early: bool = False) -> None:
+    def __init__(self, may_end_early: bool = False, most_seconds: float = math.inf) -> None:
+        self._most_seconds = most_seconds
         self._may_end_early = may_end_early
         self._bar = Progress(
             BarColumn(),
@@ -28,7 +30,7 @@ class TerminalObserver(Observer):
         )
         self._task = self._bar.add_task("starting", total=None)
         self._began = monotonic()
-        self._counts: deque[tuple[float, int]] = deque()
+        self._time_left = TimeLeft()
         self._next_line = 0.0
         self._last_line = ""
 
@@ -43,13 +45,13 @@ class TerminalObserver(Observer):
 
     def progress(self, played: int, total: int) -> None:
         now = monotonic()
-        since, before = self._recent_count(now, played)
+        left = self._time_left.estimate(now - self._began, played, total)
         line = f"{played:,}/{total:,} games"
         if self._may_end_early:
             line = f"{played:,} games"
-        elif before < played < total:
-            left = (now - since) * (total - played) / (played - before)
-            line += f", {timedelta(seconds=round(left))} left"
+        elif left is not None:
+            allowed = self._most_seconds - (now - self._began)
+            line += f", about {rough_duration(min(left, allowed))} left"
         if not self._bar.disable:
             size = None if self._may_end_early else total
             self._bar.update(self._task, completed=played, total=size, description=line)
@@ -57,15 +59,6 @@ class TerminalObserver(Observer):
             terminal.tell(line)
             self._last_line = line
             self._next_line = now + min(max((now - self._began) / 4, 3), 60)
-
-    def _recent_count(self, now: float, played: int) -> tuple[float, int]:
-        """A time and count from half-way through the run so far, which starts slowly."""
-        counts = self._counts
-        if not counts or (played != counts[-1][1] and now - counts[-1][0] > 1):
-            counts.append((now, played))
-        while len(counts) > 2 and counts[1][0] < (self._began + now) / 2:
-            counts.popleft()
-        return counts[0]
 
     def note(self, text: str) -> None:
         terminal.tell(text)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import shlex
 import signal
 import sys
@@ -17,6 +18,7 @@ from referee.cli.options import Format, Out, Workers
 from referee.cli.results import show_standings
 from referee.errors import InputError
 from referee.files import at_home
+from referee.units import seconds_in
 
 if TYPE_CHECKING:
     from referee.config.tournament import Tournament
@@ -43,6 +45,10 @@ def tournament(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what would be played, and start nothing.")
     ] = False,
+    duration: Annotated[
+        str | None,
+        typer.Option("--for", metavar="TIME", help="Stop after this long, such as 8h or 90min."),
+    ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
     ] = None,
@@ -63,14 +69,19 @@ def tournament(
 
     if scheduler and workers:
         raise InputError("with --scheduler the cluster decides how many workers there are")
+    seconds = math.inf if duration is None else seconds_in(duration)
+    if not seconds:
+        raise InputError(f'--for: "{duration}" is not a time. Write 8h, 90min or 1h30min.')
     plan = load_tournament(file)
     folder = at_home(out or results_folder(file))
     causes = _fault_causes(replay_faults or [], plan)
     if dry_run:
-        return _print_forecast(plan, folder, workers, causes)
+        from referee.cli.dry_run import print_forecast
+
+        return print_forecast(plan, folder, workers, causes)
     try:
-        with TerminalObserver() as observer:
-            run(plan, folder, observer, workers, scheduler, replay_faults=causes)
+        with TerminalObserver(most_seconds=seconds) as observer:
+            run(plan, folder, observer, workers, scheduler, replay_faults=causes, seconds=seconds)
     except KeyboardInterrupt:
         _after_interruption(folder)
         raise
@@ -108,20 +119,3 @@ def _after_interruption(folder: Path) -> None:
         _conclude(folder)
     except NoResults:
         terminal.tell("No game had been played yet.")
-
-
-def _print_forecast(plan: Tournament, folder: Path, workers: int | None, causes: set[str]) -> None:
-    from referee.hosting.process.cores import default_workers
-    from referee.tournament.dry_run import forecast
-
-    workers = workers or default_workers(plan.limits.threads)
-    expected = forecast(plan, folder, workers, causes)
-    print(f"{plan.rules.title}, {plan.rules.players} at a table, {len(plan.programs)} bots")
-    print(f"tables: {expected.tables}")
-    print(f"deals per table: {plan.deals}")
-    print(f"games: {expected.games}")
-    if causes:
-        print(f"games to play again for their faults: {expected.replays}")
-    print(f"workers: {workers}")
-    print(f"process starts: about {expected.process_starts}")
-    print(f"peak processes: at most {expected.peak_processes}")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
@@ -10,20 +9,16 @@ from pydantic import BeforeValidator, Field
 from referee.games.registry import NAMES, find_game
 from referee.hosting.limits import Limits
 from referee.tomlfile import Name, Section, Text, Texts, Words
-
-_SECONDS_IN = {"ms": 0.001, "": 1, "s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60}
+from referee.units import seconds_in
 
 
 def _seconds(value: object) -> object:
     if not isinstance(value, str):
         return value
-    # A comma before three digits might mark decimals or thousands, so it is not guessed at.
-    written = re.fullmatch(r"(\d*\.?\d+|\d+,\d\d?)\s*([a-z]*)", value.strip().lower())
-    unit = written[2] if written else "?"
-    scale = _SECONDS_IN.get(unit) or _SECONDS_IN.get(unit.removesuffix("s"))
-    if not written or not scale:
+    seconds = seconds_in(f"{value} s" if value.strip()[-1:].isdigit() else value)
+    if seconds is None:
         raise ValueError(f'"{value}" is not a time. Write 0.5, "500ms" or "2min".')
-    return float(written[1].replace(",", ".")) * scale
+    return seconds
 
 
 def _seed(value: object) -> object:
@@ -51,6 +46,8 @@ class FileKeys(Section):
     seating: Literal["mixed"] | None = None
     challenger: Name | None = None
     tables: Count | None = None
+    entrants_from: Text | None = None
+    top: Count | None = None
     anchor: dict[str, Any] | None = None
     python: Text | None = None
     sandbox: bool | None = None

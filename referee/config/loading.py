@@ -10,8 +10,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from referee.config import earlier_round
 from referee.config.keys import AnchorKeys, BotKeys, FileKeys, LimitKeys, homes
-from referee.config.tournament import Tournament
+from referee.config.tournament import Tournament, results_folder
 from referee.errors import InputError
 from referee.files import at_home
 from referee.games.base import AnyGame
@@ -39,8 +40,12 @@ def load_tournament(file: Path, to_play: bool = True) -> Tournament:
 
 
 class _Reader:
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, later: tuple[Path, ...] = ()) -> None:
+        """The files of `later` rounds are being read, and take their entrants from this one."""
         self.file = file
+        self.later = later
+        self.warnings = list(storage.damage_warnings(file))
+        self.earlier: tuple[Path, ...] = ()
         self.folder = Path(os.path.normpath(file.absolute().parent))
         self.problems = Problems(file, homes)
         self.data = read_toml(file)
@@ -54,7 +59,8 @@ class _Reader:
         limits = Limits(**salvage(LimitKeys, keys.limits, "limits.", self.problems).model_dump())
         python = self._interpreter(keys.python, "python")
         entries = storage.entries(self.file)
-        field = len(keys.bots) + len(entries)
+        taken_over = self._taken_over(rules, python)
+        field = len(keys.bots) + len(entries) + len(taken_over)
         if field > MOST_BOTS:
             self.problems.add("bots", f"{field:,} bots are over the limit of {MOST_BOTS:,}")
             self.problems.raise_any()
@@ -62,11 +68,16 @@ class _Reader:
             self._listed(bot, f"bots[{i}]", rules, python) for i, bot in enumerate(keys.bots)
         ]
         programs += [self._submitted(entry, python) for entry in entries]
+        for program in taken_over:
+            with self._at("entrants_from"):
+                self._claim(program.name, f"an entrant of {keys.entrants_from}")
+                programs.append(program)
         anchor = self._anchor(to_play)
         if to_play and keys.challenger:
             self._check_known("challenger", keys.challenger)
         if rules:
-            self._check_field(rules, field if to_play else None)
+            unknown_field = keys.entrants_from and not self.earlier
+            self._check_field(rules, field if to_play and not unknown_field else None)
         self.problems.raise_any()
         assert rules
         return Tournament(
@@ -83,7 +94,8 @@ class _Reader:
             file=self.folder / self.file.name,
             python=python,
             sandbox=keys.sandbox,
-            warnings=storage.damage_warnings(self.file),
+            warnings=tuple(self.warnings),
+            earlier=self.earlier,
         )
 
     @contextlib.contextmanager
@@ -175,6 +187,55 @@ class _Reader:
             sandboxed = self.keys.sandbox is not False
             return dataclasses.replace(program, name=entry.name, python=python, sandboxed=sandboxed)
         return None
+
+    def _taken_over(self, rules: AnyGame | None, python: str) -> list[Program]:
+        """The entrants of `entrants_from`. One who handed in here too counts as they do here."""
+        if not self.keys.entrants_from:
+            if self.keys.top:
+                self.problems.add("top", 'needs entrants_from, as in entrants_from = "heats.toml"')
+            return []
+        with self._at("entrants_from"):
+            earlier, results = self._earlier_round(locate(self.keys.entrants_from, self.folder))
+            self.warnings += earlier.warnings
+            programs = earlier_round.entrants_of(earlier)
+            own = {each.name for each in storage.entrants(self.file) if each.version}
+            if self.keys.top:
+                programs, doubts = earlier_round.best_of(
+                    programs, self.keys.top, results, self.keys.seed
+                )
+                self.warnings += doubts
+            self.earlier = (*earlier.private_paths, results)
+            return [
+                self._on_our_terms(program, python)
+                for program in programs
+                if program.name not in own and self._plays(program, rules)
+            ]
+        return []
+
+    def _earlier_round(self, path: Path) -> tuple[Tournament, Path]:
+        """The tournament of a file or of a results folder, and where its results are."""
+        file = earlier_round.file_of(path) if path.is_dir() else path
+        later = (*self.later, self.file.resolve())
+        if file.resolve() in later:
+            raise InputError(f"{file.name} would take its entrants from itself")
+        earlier = _Reader(file, later).read(to_play=False)
+        return earlier, path if path.is_dir() else results_folder(file)
+
+    def _plays(self, program: Program, rules: AnyGame | None) -> bool:
+        try:
+            if rules:
+                manifest.require_game(program, rules.name)
+        except InputError as error:
+            self.warnings.append(f"{error}, and is left out.")
+            return False
+        return True
+
+    def _on_our_terms(self, program: Program, python: str) -> Program:
+        """What this file says of the interpreter and the sandbox goes before the earlier one's."""
+        sandbox = self.keys.sandbox
+        usual = program.submitted or program.sandboxed
+        sandboxed = usual if sandbox is None else sandbox and program.portable
+        return dataclasses.replace(program, python=python or program.python, sandboxed=sandboxed)
 
     def _claim(self, name: str, at: str) -> str:
         if name in self.names:

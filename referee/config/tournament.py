@@ -31,6 +31,8 @@ class Tournament:
     """As in the file: unset confines submissions alone."""
     warnings: tuple[str, ...] = ()
     """Of entries that were left out."""
+    earlier: tuple[Path, ...] = ()
+    """The files and folders of the tournaments that it takes entrants from."""
 
     @property
     def sandbox_submissions(self) -> bool:
@@ -40,11 +42,17 @@ class Tournament:
     def names(self) -> list[str]:
         return sorted(program.name for program in self.programs)
 
+    @property
+    def private_paths(self) -> tuple[Path, ...]:
+        file = self.file
+        return (
+            *((file, submissions_folder(file), results_folder(file)) if file else ()),
+            *self.earlier,
+        )
+
     def shielded(self, program: Program, results: Path | None = None) -> Program:
         """`program`, told which paths are the organiser's or a rival's."""
-        hidden = [results] if results else []
-        if self.file:
-            hidden += [self.file, submissions_folder(self.file), results_folder(self.file)]
+        hidden = [*([results] if results else []), *self.private_paths]
         paths = program.paths
         if program.sandboxed:
             rivals = {other.paths[0] for other in self.programs if other.paths} - {paths[0]}

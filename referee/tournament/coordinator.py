@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,6 +39,7 @@ class Coordinator:
         self._observer = observer
         self._pace = Pace()
         self._began = monotonic()
+        self._deadline = math.inf
         self._busy: dict[Hashable, _Assignment] = {}
         self._employed: set[Hashable] = set()
         self._unsaved: list[Play] = []
@@ -46,16 +48,18 @@ class Coordinator:
         self._most_at_once = 0
         self._faulty: set[str] = set()
 
-    def play(self, open_pool: Callable[[], WorkerPool]) -> None:
-        """Play until the source is done."""
-        source = self._source
+    def play(self, open_pool: Callable[[], WorkerPool], deadline: float = math.inf) -> None:
+        """Play until the source is done, or `monotonic()` passes the `deadline`."""
+        source, self._deadline = self._source, deadline
         self._observer.progress(source.played, source.total)
-        while not source.is_done():
+        while not source.is_done() and self._has_time:
             self._dispatcher = Dispatcher(source, self._pace)
             self._busy, self._employed = {}, set()
             with contextlib.closing(open_pool()) as pool, contextlib.suppress(ProgramsReplaced):
                 try:
                     self._try_bots(pool)
+                    if not self._has_time:
+                        return
                     source.bots_started()
                     self._play_units(pool)
                 except KeyboardInterrupt:
@@ -66,7 +70,7 @@ class Coordinator:
 
     def _try_bots(self, pool: WorkerPool) -> None:
         untried = self._source.programs_to_try()
-        while untried or self._busy:
+        while (untried or self._busy) and self._has_time:
             for worker in self._free(pool):
                 if untried:
                     self._assign(pool, worker, _Assignment(Trial(untried.pop(0))))
@@ -80,7 +84,7 @@ class Coordinator:
     def _play_units(self, pool: WorkerPool) -> None:
         source, next_save = self._source, 0.0
         done = source.is_done()
-        while not done:
+        while not done and self._has_time:
             for worker in self._free(pool):
                 if pairings := self._dispatcher.take(worker, len(pool.workers), self._elapsed):
                     games = {pairing.game: pairing for pairing in pairings}
@@ -92,6 +96,8 @@ class Coordinator:
                 next_save = began + 10 * (monotonic() - began)
                 done = source.is_done()
             self._observer.progress(source.played, source.total)
+        if self._unsaved:
+            self._save()
 
     def _dismiss(self, pool: WorkerPool) -> None:
         """Let idle workers' bots exit by themselves. Nothing more is wanted of the busy ones."""
@@ -104,6 +110,10 @@ class Coordinator:
     @property
     def _elapsed(self) -> float:
         return monotonic() - self._began
+
+    @property
+    def _has_time(self) -> bool:
+        return monotonic() < self._deadline
 
     def _free(self, pool: WorkerPool) -> list[Hashable]:
         return [worker for worker in pool.workers if worker not in self._busy]

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from referee.config.tournament import Tournament
 from referee.games.deal import Deal
@@ -20,6 +19,8 @@ from referee.schedule.pairing import Pairing
 from referee.tournament.dispatch import Dispatcher
 from referee.tournament.pace import Pace
 from referee.tournament.resume import schedule_of, settle_settings
+from referee.tournament.roster import Roster
+from referee.tournament.workload import Workload, workload_of
 from referee.workers.process_reuse import BotProcesses, most_live_bots
 
 _MOST_GAMES_SIMULATED = 50_000
@@ -28,29 +29,36 @@ _SECONDS_TO_START = 0.2
 
 @dataclass(frozen=True)
 class Forecast:
-    tables: int
-    games: int
+    workload: Workload
     replays: int
     process_starts: int
     """For quick bots without faults. Slow bots get smaller waves, and so may be restarted more."""
     peak_processes: int
 
+    @property
+    def start_seconds(self) -> float:
+        return self.process_starts * _SECONDS_TO_START
+
 
 def forecast(
     tournament: Tournament, results: Path, workers: int, replay_faults: Collection[str]
 ) -> Forecast:
-    stored: Mapping[str, Any] = {}
-    replays: set[int] = set()
-    with contextlib.suppress(NoResults), open_store(results) as store:
-        stored = store.settings if store.has_plays() else {}
-        replays = {f.game for f in store.faults() if {f.kind, f.bot}.intersection(replay_faults)}
-    settings = settle_settings(tournament, stored, results)
-    schedule = schedule_of(settings, tournament.rules, tournament.names)
+    with contextlib.ExitStack() as opened:
+        roster = opened.enter_context(contextlib.closing(Roster(tournament, results)))
+        store = None
+        with contextlib.suppress(NoResults):
+            store = opened.enter_context(open_store(results))
+        stored = store.settings if store and store.has_plays() else {}
+        settings = settle_settings(tournament, stored, results)
+        schedule = schedule_of(settings, tournament.rules, tournament.names)
+        workload = workload_of(tournament, schedule, roster.versions, store)
+        faults = store.faults() if store else ()
+        replays = {f.game for f in faults if {f.kind, f.bot}.intersection(replay_faults)}
     limit = most_live_bots(schedule, len(tournament.programs))
-    simulated = min(schedule.games, _MOST_GAMES_SIMULATED)
+    simulated = min(workload.games, _MOST_GAMES_SIMULATED)
     starts, evicted = _simulate(schedule, simulated, workers, limit)
-    starts += evicted * (schedule.games - simulated) // simulated
-    return Forecast(len(schedule.tables), schedule.games, len(replays), starts, workers * limit)
+    starts += evicted * (workload.games - simulated) // max(1, simulated)
+    return Forecast(workload, len(replays), starts, workers * limit)
 
 
 class _Instant(Pace):

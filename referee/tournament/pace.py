@@ -11,7 +11,7 @@ from referee.schedule.pairing import Pairing
 
 _GUESSED_GAME_SECONDS = 8
 _SECONDS_TO_RESTART = 0.3
-_OUR_SECONDS_PER_TURN = 0.00005
+OUR_SECONDS_PER_TURN = 0.00005
 
 
 class Pace:
@@ -32,7 +32,7 @@ class Pace:
         for pairing, play in games:
             seconds = [
                 max(seat.microseconds / 1e6 - seat.turns * overhead, seat.microseconds / 4e6)
-                + seat.turns * _OUR_SECONDS_PER_TURN
+                + seat.turns * OUR_SECONDS_PER_TURN
                 for seat in play.seats
             ]
             for fault in play.faults:

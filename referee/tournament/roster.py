@@ -27,19 +27,24 @@ from referee.tournament import staleness
 _LARGEST_SPARE_COPY = 20 * 2**20
 
 
+def prepare_bots(tournament: Tournament, results: Path) -> None:
+    """See that they can be confined, and build them. A build may change a bot's version."""
+    if tournament.file:
+        storage.make_private(tournament.file)
+    programs = [tournament.shielded(program, results) for program in tournament.programs]
+    sandbox.require(programs)
+    for program in programs:
+        try:
+            build_if_changed(program)
+        except BotFault as fault:
+            raise InputError(f'"{program.name}" {fault}{quoted(fault.output)}') from None
+
+
 class Roster:
     """Bots run where they are. A small one is also kept in memory, in case its author edits it."""
 
     def __init__(self, tournament: Tournament, results: Path) -> None:
-        if tournament.file:
-            storage.make_private(tournament.file)
         programs = [tournament.shielded(program, results) for program in tournament.programs]
-        sandbox.require(programs)
-        for program in programs:
-            try:
-                build_if_changed(program)
-            except BotFault as fault:
-                raise InputError(f'"{program.name}" {fault}{quoted(fault.output)}') from None
         # A sandboxed bot is shown all its files, so its code must not be able to add to them.
         self._surroundings = {
             program.name: Surroundings(program, [each for each in programs if each is not program])
@@ -58,6 +63,10 @@ class Roster:
         }
         self._cleanup = contextlib.ExitStack()
 
+    @property
+    def versions(self) -> dict[str, str]:
+        return {name: contents.version for name, contents in self.contents.items()}
+
     def entries(self) -> list[tuple[str, str, dict[str, Any]]]:
         """Each bot's name, version and program, for `enter_bots`. Call `compare_with` first."""
         records = self._staleness.records
@@ -68,7 +77,7 @@ class Roster:
 
     def compare_with(self, store: Store) -> list[str]:
         """Warnings of files outside a bot's version that changed since its stored games."""
-        versions = {(name, contents.version) for name, contents in self.contents.items()}
+        versions = self.versions.items()
         played = store.bots_that_played().values()
         reused = sorted(bot for bot in played if (bot.name, bot.version) in versions)
         return self._staleness.since_stored_games(reused, store.bots.values())

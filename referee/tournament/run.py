@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
+from time import monotonic
 
 from referee.config.tournament import Tournament
 from referee.hosting.process import cores
 from referee.results.folder import remove_summaries
 from referee.results.store.reader import Store
 from referee.results.store.writer import Writer, open_writer
+from referee.schedule.fixtures import Schedule
 from referee.tournament.coordinator import Coordinator
 from referee.tournament.observer import Observer
 from referee.tournament.resume import schedule_of, settle_settings
-from referee.tournament.roster import Roster
+from referee.tournament.roster import Roster, prepare_bots
 from referee.tournament.stored_schedule import StoredSchedule
 from referee.tournament.tournament_work import TournamentWork
+from referee.tournament.workload import Workload, workload_of
+from referee.units import counted, rough_duration
 from referee.workers.local_pool import LocalPool
 from referee.workers.messages import Setup
 from referee.workers.pool import WorkerPool
@@ -32,13 +37,17 @@ def run(
     scheduler: str | None = None,
     enough: Callable[[Store], int | None] | None = None,
     replay_faults: Collection[str] = (),
+    seconds: float = math.inf,
 ) -> None:
     """Play every missing game, on `workers` processes or on the cluster of a Dask `scheduler`.
 
     `enough` is asked as games come in. Once it returns a number of deals, the tournament is cut
     down to those and ends. Games with a fault of a kind or a bot in `replay_faults` are set aside
-    and played again.
+    and played again. After `seconds` the run stops, finished or not.
     """
+    deadline = monotonic() + seconds
+    limits = tournament.limits
+    prepare_bots(tournament, results)
     with (
         contextlib.closing(Roster(tournament, results)) as roster,
         open_writer(results) as store,
@@ -48,7 +57,13 @@ def run(
         if store.has_plays():
             provisional.enter_context(store.transaction())
         stale = roster.compare_with(store)
-        schedule, setup = _open(tournament, roster, store)
+        planned = _settle(tournament, roster, store)
+        if not (scheduler or enough) and seconds == math.inf:
+            workload = workload_of(tournament, planned, roster.versions, store)
+            _warn_if_long(workload, workers or cores.default_workers(limits.threads), observer)
+        schedule = StoredSchedule(store, planned, limits.max_faults)
+        schedule.enter()
+        setup = Setup(tournament.rules, limits, most_live_bots(planned, len(roster.programs)))
         observer.note(f"Seed hash: {store.settings['seed_hash']}")
         _warn_of_known_deals(roster, store, observer)
         for warning in (*tournament.warnings, *stale):
@@ -70,13 +85,13 @@ def run(
                 from referee.workers.dask_pool import DaskPool
 
                 return DaskPool(scheduler, setup, roster.snapshots().__getitem__, observer.warn)
-            return LocalPool(setup, _pool_size(workers, setup.limits.threads, observer))
+            return LocalPool(setup, _pool_size(workers, limits.threads, observer))
 
         work = TournamentWork(
             schedule, roster, observer, started, enough and partial(enough, store)
         )
         try:
-            Coordinator(work, results, observer).play(open_pool)
+            Coordinator(work, results, observer).play(open_pool, deadline)
         except KeyboardInterrupt:
             _tell_counts(store, last_old_play, observer)
             raise
@@ -85,8 +100,11 @@ def run(
         with store.transaction():
             if enough and (deals := enough(store)):
                 schedule.end_after(deals)
-            store.save_settings({"finished": True})
+            store.save_settings({"finished": work.is_done()})
         _tell_counts(store, last_old_play, observer)
+        if not store.settings["finished"]:
+            missing = counted(schedule.total - schedule.played, "game")
+            observer.note(f"The time is up, with {missing} to go. Run again to play more.")
 
 
 def _tell_counts(store: Writer, last_old_play: int, observer: Observer) -> None:
@@ -97,8 +115,8 @@ def _tell_counts(store: Writer, last_old_play: int, observer: Observer) -> None:
     )
 
 
-def _open(tournament: Tournament, roster: Roster, store: Writer) -> tuple[StoredSchedule, Setup]:
-    rules, limits = tournament.rules, tournament.limits
+def _settle(tournament: Tournament, roster: Roster, store: Writer) -> Schedule:
+    """Store the settings and the field of this run."""
     with store.transaction():
         stored = store.settings
         if not store.has_plays():
@@ -108,10 +126,17 @@ def _open(tournament: Tournament, roster: Roster, store: Writer) -> tuple[Stored
         settings = settle_settings(tournament, stored, store.folder)
         store.save_settings(settings)
         store.enter_bots(roster.entries())
-        schedule = schedule_of(settings, rules, tournament.names)
-        stored_schedule = StoredSchedule(store, schedule, limits.max_faults)
-        stored_schedule.enter()
-    return stored_schedule, Setup(rules, limits, most_live_bots(schedule, len(roster.programs)))
+    return schedule_of(settings, tournament.rules, tournament.names)
+
+
+def _warn_if_long(workload: Workload, workers: int, observer: Observer) -> None:
+    if workload.takes_days(workers):
+        bound = "about" if workload.measured.keys() >= workload.turns.keys() else "up to"
+        observer.warn(
+            f"{counted(workload.games, 'game')} are to be played, which takes {bound} "
+            f"{rough_duration(workload.measured_seconds / workers)} here. --dry-run says what "
+            "fits a night, and --for 8h stops after that time with fair standings."
+        )
 
 
 def _warn_of_known_deals(roster: Roster, store: Writer, observer: Observer) -> None:

@@ -1,4 +1,4 @@
-"""The README and the pages for bot authors, followed from top to bottom as a reader would follow them."""
+"""The README and the pages for bot authors, followed from top to bottom as a reader would."""
 
 import os
 import re

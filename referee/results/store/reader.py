@@ -60,6 +60,12 @@ class DealSeat(NamedTuple):
     forfeit: int
 
 
+class Thinking(NamedTuple):
+    seats: int
+    turns: int
+    microseconds: int
+
+
 class ScheduledGame(NamedTuple):
     game: int
     position: int
@@ -115,6 +121,23 @@ class Store:
         """How many games of the current schedule are in, rated yet or not."""
         query = f"SELECT count(*) FROM {COUNTED} WHERE position IS NOT NULL AND plays.id <= ?"
         return int(self._sql(query, [up_to]).fetchone()[0])
+
+    def played_by_lineup(self, deals: int) -> list[tuple[list[int], int]]:
+        """Bots' ids by seat, and how many of their first `deals` deals' games are in."""
+        query = f"""
+            SELECT lineup, count(*) FROM {COUNTED} CROSS JOIN deals ON deals.id = games.deal
+            WHERE number <= ? GROUP BY lineup
+        """
+        rows = self._sql(query, [deals])
+        return [(list(map(int, lineup.split(","))), games) for lineup, games in rows]
+
+    def thinking(self) -> dict[int, Thinking]:
+        """By a bot's id, the sums over all seats that it played to the end."""
+        rows = self._sql("""
+            SELECT bot, count(*), sum(turns), sum(microseconds) FROM seats
+            WHERE NOT forfeit GROUP BY bot
+        """)
+        return {bot: Thinking(*sums) for bot, *sums in rows}
 
     def rated_games(self) -> Iterator[StoredGame]:
         return self._games("rated_games AS games", "plays.id = games.play", "ORDER BY games.id")

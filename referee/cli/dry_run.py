@@ -1,0 +1,59 @@
+"""What `referee tournament --dry-run` prints."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from pathlib import Path
+
+from referee.cli import terminal
+from referee.config.tournament import Tournament
+from referee.hosting.process.cores import default_workers
+from referee.tournament.dry_run import Forecast, forecast
+from referee.tournament.workload import NIGHT_SECONDS
+from referee.units import counted
+
+
+def print_forecast(
+    plan: Tournament, folder: Path, workers: int | None, replay_faults: Collection[str]
+) -> None:
+    for warning in plan.warnings:
+        terminal.warn(warning)
+    workers = workers or default_workers(plan.limits.threads)
+    expected = forecast(plan, folder, workers, replay_faults)
+    workload = expected.workload
+    print(f"{plan.rules.title}, {plan.rules.players} at a table, {len(plan.programs)} bots")
+    print(f"tables: {len(workload.schedule.tables)}")
+    print(f"deals per table: {plan.deals}")
+    print(f"games: {workload.schedule.games}")
+    print(f"games still missing: {workload.games}")
+    if replay_faults:
+        print(f"games to play again for their faults: {expected.replays}")
+    turns = float(f"{sum(workload.turns.values()):.3g}")
+    print(f"turns: about {turns:.0f}")
+    print(f"workers: {workers}")
+    print(f"process starts: about {expected.process_starts}")
+    print(f"peak processes: at most {expected.peak_processes}")
+    if workload.games:
+        _print_times(expected, workers)
+
+
+def _print_times(expected: Forecast, workers: int) -> None:
+    def hours(seconds: float) -> str:
+        figure = (seconds + expected.start_seconds) / workers / 3600
+        return f"{figure:.0f}" if figure >= 10 else f"{max(figure, 0.01):.2g}"
+
+    workload = expected.workload
+    move_time = workload.tournament.limits.move_time
+    print(f"hours at the allowed {move_time:g} s a move: {hours(workload.allowed_seconds)}")
+    if workload.measured:
+        untried = len(workload.turns) - len(workload.measured)
+        but = f" (with {counted(untried, 'untried bot')} at the allowed time)" if untried else ""
+        print(f"hours at the measured thinking times: {hours(workload.measured_seconds)}{but}")
+    night = f"a night of {NIGHT_SECONDS // 3600} hours"
+    keys = workload.keys_for_a_night(workers, expected.start_seconds / workload.games)
+    if keys is None:
+        print(f"not even one deal for each bot fits {night}: shorten the games or move_time")
+    elif keys:
+        print(f"to fit {night}: {', '.join(f'{key} = {value}' for key, value in keys.items())}")
+    if keys != {} and not workload.measured:
+        print("Bots may be far quicker than allowed. To measure them, play with --for 10min first.")
