@@ -11,6 +11,9 @@ UPPER_QUANTILE = 0.975
 ENOUGH_DEALS = 10
 """With fewer deals won, or fewer lost, the spread of the results is not trusted on its own."""
 
+PERFECT_GAMES = 6
+"""Between equals, a shorter run of wins or of losses comes by luck more than 5% of the time."""
+
 
 @dataclass(frozen=True, slots=True)
 class Estimate:

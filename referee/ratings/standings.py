@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from referee.ratings.arrays import Flags, Floats, Ints
-from referee.ratings.scale import MEAN_ELO, Estimate
+from referee.ratings.scale import MEAN_ELO, PERFECT_GAMES, Estimate
 from referee.ratings.tally import Tally
 from referee.ratings.uncertainty import Uncertainty
 
@@ -25,7 +25,8 @@ class Ratings:
 
     The columns are rank, bot, elo, elo_low, elo_high, games, win_rate (the share of its
     comparisons that it won, a draw being half), mean_score, chance_better (than the next row),
-    provisional, bound ("lower" if it won every comparison, "upper" if it lost them all) and group.
+    provisional, bound ("lower" if it won every comparison, "upper" if it lost them all, in enough
+    games to rule out luck) and group.
     """
     head_to_head: pd.DataFrame
     """bot, opponent, comparisons, wins, draws, losses, win_rate: each ordered pair that met."""
@@ -69,6 +70,7 @@ def tabulate(
             warnings = [*warnings, unpinned]
     leads = uncertainty.leads(each, origin)
     elo = np.where(rated, base + leads.elo, np.nan)
+    margin = _margins(uncertainty, group, origin, leads.margin)
 
     # Rounding keeps arithmetic noise from ordering bots that are level.
     order = np.lexsort((-mean_score, -elo.round(5), group, ~rated, withdrawn))
@@ -80,8 +82,8 @@ def tabulate(
         {
             "bot": pd.Series(tally.bots, dtype=str),
             "elo": _figures(elo),
-            "elo_low": _figures(elo - leads.margin),
-            "elo_high": _figures(elo + leads.margin),
+            "elo_low": _figures(elo - margin),
+            "elo_high": _figures(elo + margin),
             "games": games,
             "win_rate": _figures(
                 (wins + draws / 2) / np.where(rated, wins + draws + losses, np.nan)
@@ -91,7 +93,9 @@ def tabulate(
             "provisional": rated & uncertainty.provisional,
             "bound": pd.Series(
                 np.select(
-                    [~rated, draws + losses == 0, wins + draws == 0], ["", "lower", "upper"], ""
+                    [~rated | (games < PERFECT_GAMES), draws + losses == 0, wins + draws == 0],
+                    ["", "lower", "upper"],
+                    "",
                 ),
                 dtype=str,
             ),
@@ -103,6 +107,17 @@ def tabulate(
     return Ratings(
         table, tally.head_to_head(order.tolist()), (*_caveats(table), *warnings), uncertainty
     )
+
+
+def _margins(uncertainty: Uncertainty, group: Ints, origin: Floats, margin: Floats) -> Floats:
+    """Leave little-known bots out of the origin, where their error would widen every interval."""
+    known = origin * ~uncertainty.little_known(group)
+    # One bot alone would become an anchor, with no interval.
+    rows = np.flatnonzero(((known > 0).sum(axis=1) > 1) & (known != origin).any(axis=1))
+    mean = known[rows] / known[rows].sum(axis=1, keepdims=True)
+    from_known = margin.copy()
+    from_known[rows] = uncertainty.leads(np.eye(len(group))[rows], mean).margin
+    return np.where(np.isnan(margin + from_known), margin, from_known)
 
 
 def _groups(tally: Tally) -> Ints:

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import ndtr, ndtri, stdtr, stdtrit
+from scipy.special import expit, ndtr, ndtri, stdtr, stdtrit
 
-from referee.ratings.arrays import Flags, Floats
+from referee.ratings.arrays import Flags, Floats, Ints
 from referee.ratings.fit import Fit, information
 from referee.ratings.jackknife import Jackknife
 from referee.ratings.scale import ELO_PER_LOGIT, ENOUGH_DEALS, UPPER_QUANTILE
 from referee.ratings.tally import Tally
+
+LITTLE_KNOWN = 0.1
+"""A share of the information that the results hold on the best-known bot of a group."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,12 @@ class Uncertainty:
     def provisional(self) -> Flags:
         return self.tally.experience < ENOUGH_DEALS
 
+    def little_known(self, group: Ints) -> Flags:
+        """The provisional bots that are far less sure than others of their group."""
+        known = self.tally.design.power(2).T @ (self.tally.weight * self._game_variance)
+        most = np.where(group[:, None] == group, known, 0).max(axis=1, initial=0)
+        return np.asarray(self.provisional & (known < LITTLE_KNOWN * most))
+
     def leads(self, ahead: Floats, behind: Floats) -> Leads:
         """Row by row, how far one mix of bots is ahead of another. Each row sums to 1."""
         contrast = ahead - behind
@@ -48,8 +57,9 @@ class Uncertainty:
         model = variance(self.fit.covariance)
         margin = ndtri(UPPER_QUANTILE) * np.sqrt(model)
         chance = ndtr(lead / np.sqrt(model))
+        named = (ahead == 1) | (behind == 1)
+        established = ~(named & self.provisional).any(axis=1)
         if self.jackknife is not None:
-            named = (ahead == 1) | (behind == 1)
             most = self.jackknife.deals.max(initial=1)
             deals = (
                 np.where(named, self.jackknife.deals, most).min(axis=1, initial=most).clip(min=1)
@@ -60,13 +70,30 @@ class Uncertainty:
             error = np.sqrt(np.maximum(spread, floor))
             freedom = np.maximum(deals - 1, 1)
             by_deals = stdtrit(freedom, UPPER_QUANTILE) * error
-            trusted = ~(named & self.provisional).any(axis=1) | ((by_deals > margin) & (deals > 1))
+            trusted = established | ((by_deals > margin) & (deals > 1))
             margin = np.where(trusted, by_deals, margin)
             chance = np.where(trusted, stdtr(freedom, lead / error), chance)
+        elif self.tally.draws.any():
+            error = np.sqrt(np.where(established, variance(self._with_draws), model))
+            margin, chance = ndtri(UPPER_QUANTILE) * error, ndtr(lead / error)
 
         unfixed = variance(self.fit.blind) > 1e-9
         margin[unfixed] = chance[unfixed] = np.nan
         return Leads(ELO_PER_LOGIT * lead, ELO_PER_LOGIT * margin, chance)
+
+    @cached_property
+    def _game_variance(self) -> Floats:
+        """By matchup, the variance of a game that must be won or lost."""
+        lead = self.tally.design @ self.fit.strength
+        return np.asarray(expit(lead) * expit(-lead))
+
+    @cached_property
+    def _with_draws(self) -> Floats:
+        """The covariance of the strengths, given that each draw takes ¼ from the variance."""
+        weight, game = self.tally.weight, self._game_variance
+        # A pair that has only drawn keeps one game's variance, or it would seem exactly known.
+        spread = np.maximum(weight * game - self.tally.draws / 4, np.minimum(weight, 1) * game)
+        return self.fit.covariance @ information(self.tally.design, spread) @ self.fit.covariance
 
     @cached_property
     def _even_odds(self) -> Floats:

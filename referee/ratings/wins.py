@@ -19,7 +19,7 @@ def rate_wins(
 ) -> Ratings:
     """Rate the rows player_a, player_b, wins_a, wins_b and, optionally, draws.
 
-    A draw is half a win each. There are no deals to leave out, so the intervals are the model's.
+    A draw is half a win each. There are no deals to leave out, so games count as independent.
     """
     player, bots = number_bots(pd.concat([table["player_a"], table["player_b"]]))
     a, b = player.reshape(2, -1)

@@ -172,6 +172,20 @@ def test_perfect_score_is_finite_and_marked_as_a_bound():
     assert (table["elo_high"] - table["elo"] > 100).all()
 
 
+@pytest.mark.parametrize(("games", "bounds"), [(5, ["", ""]), (6, ["lower", "upper"])])
+def test_perfect_score_is_no_bound_while_it_may_be_luck(games, bounds):
+    assert list(by_bot(seats_of(*["a > b"] * games))["bound"]) == bounds
+
+
+def test_newcomer_does_not_widen_the_intervals_of_the_others():
+    deals = ["a > b", "b > c", "c > a"] * 30
+    before, after = by_bot(seats_of(*deals)), by_bot(seats_of(*deals, "new > a"))
+    margins = after["elo_high"] - after["elo"]
+    assert dict(margins.drop("new")) == pytest.approx(dict(before["elo_high"] - 1500), rel=0.02)
+    assert margins["new"] > 500
+    assert after["elo"].mean() == pytest.approx(1500)
+
+
 def test_perfect_score_has_no_unpenalised_fit():
     with pytest.raises(NoFitError, match='"a" won every comparison'):
         rate(seats_of("a > b", "b > c", "c > b"), penalty=False)
@@ -249,7 +263,7 @@ def test_bot_in_both_seats_of_a_side_is_rated_as_if_alone():
 
 def test_bot_is_not_compared_with_itself():
     row = by_bot(seats_of("a > a > b")).loc["a"]
-    assert (row["games"], row["win_rate"], row["bound"]) == (1, 1, "lower")
+    assert (row["games"], row["win_rate"]) == (1, 1)
 
 
 def test_win_rate_counts_a_draw_as_half():

@@ -31,6 +31,18 @@ def test_draw_is_half_a_win_each():
     pd.testing.assert_frame_equal(drawn, halved)
 
 
+def test_intervals_cover_the_truth_when_most_games_are_drawn():
+    gap = 400 * np.log10(0.525 / 0.475)
+    tables = np.random.default_rng(1).multinomial(400, [0.15, 0.1, 0.75], size=150)
+    gaps = [rate_wins(wins_of(("a", "b", *counts))).difference("a", "b") for counts in tables]
+    assert 0.9 <= np.mean([found.low < gap < found.high for found in gaps]) <= 0.99
+
+
+def test_one_draw_between_well_measured_pairs_keeps_a_wide_interval():
+    table = wins_of(("a", "b", 50, 50, 0), ("c", "d", 50, 50, 0), ("b", "c", 0, 0, 1))
+    assert rate_wins(table).difference("b", "c").high > 500
+
+
 def test_rows_of_one_pair_add_up_whichever_is_named_first():
     split = rate_wins(wins_of(("a", "b", 3, 1), ("b", "a", 2, 4)))
     whole = rate_wins(wins_of(("a", "b", 7, 3)))
