@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from referee.cli.options import Format
-from referee.cli.terminal import out, warn
+from referee.cli.terminal import out, tell, warn
 from referee.errors import InputError
 from referee.files import at_home
 
@@ -17,7 +17,7 @@ LARGEST_ANCHOR = 1e6
 
 def rate(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE.csv", help="One row per seat, or a win table.")
+        Path, typer.Argument(metavar="FILE.csv", help="One row per match or seat, or a win table.")
     ],
     format: Annotated[Format, typer.Option(help="How to print the ratings.")] = Format.TABLE,
     no_penalty: Annotated[
@@ -30,18 +30,33 @@ def rate(
         str | None,
         typer.Option(metavar="NAME=ELO", help="Pin one bot's rating. Otherwise the mean is 1500."),
     ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ROLE=HEADING",
+            help="Say what a column holds, as in player_a=Host. With no heading, the role is "
+            "left out. May be repeated.",
+        ),
+    ] = None,
 ) -> None:
     """Rate the results in a CSV file.
 
-    It has one row per seat, with the columns game, bot and score or place, and optionally deal,
-    side, forfeit and withdrawn. Or it is a win table, with player_a, player_b, wins_a, wins_b and
-    optionally draws.
+    Its columns have these roles. Common headings, such as home_team or model_a, are recognised.
+
+    One row per match: player_a and player_b, with score_a and score_b, a result such as 2-1, or a
+    winner. Or only winner and loser.
+
+    One row per seat: game, bot and score or place, and optionally deal, side, forfeit and
+    withdrawn.
+
+    A win table: player_a, player_b, wins_a, wins_b and optionally draws.
     """
     from referee import ratings
     from referee.report.standings import print_head_to_head, print_standings
     from referee.results.outside.reader import read_results
 
-    results = read_results(at_home(file))
+    results = read_results(at_home(file), _columns(column or []))
+    tell(results.reading)
     pinned = None if anchor is None else _anchor(anchor, results.bots)
     method = ratings.rate_wins if results.is_win_table else ratings.rate
     try:
@@ -60,6 +75,22 @@ def rate(
         forfeits = results.rows[results.rows["forfeit"]].groupby("bot", observed=False)["game"]
         table["faults"] = table["bot"].map(forfeits.nunique().to_dict())
     print_standings(table, rated.head_to_head, format, out())
+
+
+def _columns(texts: list[str]) -> dict[str, str]:
+    from referee.results.outside.vocabulary import ROLES
+
+    chosen: dict[str, str] = {}
+    for text in texts:
+        role, equals, heading = (part.strip() for part in text.partition("="))
+        if not equals or role not in ROLES:
+            raise InputError(
+                f'--column: "{text}" is not a role and a heading, such as player_a=Host. '
+                f"The roles are {', '.join(ROLES)}."
+            )
+        if chosen.setdefault(role, heading) != heading:
+            raise InputError(f"--column: {role} is given twice. Choose one heading for it.")
+    return chosen
 
 
 def _anchor(text: str, bots: list[str]) -> tuple[str, float]:

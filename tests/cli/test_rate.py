@@ -57,6 +57,29 @@ def test_warnings_go_to_standard_error(run):
     assert "2 groups that never met" in result.stderr
 
 
+def test_columns_can_be_named_and_their_reading_is_told(run):
+    flags = ["--column=player_a=Heim", "--column=player_b=gast", "--column=result=Stand (90')"]
+    result = run("Ort,Heim,Gast,Stand (90')\nUlm,ann,bo,0:2\n", *flags, "--format", "json")
+    assert [row["bot"] for row in json.loads(result.stdout)] == ["bo", "ann"]
+    assert 'one row per match, from "Heim" as player_a, "Gast" as player_b' in result.stderr
+    assert 'Not read: "Ort"' in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        (["bot"], "not a role and a heading"),
+        (["host=player_a"], "The roles are game, bot"),
+        (["bot=a", "bot=b"], "bot is given twice"),
+        (["draws=remis"], 'no heading "remis". The headings are "player_a"'),
+        (["player_a=wins_a", "player_b=wins_a"], "its heading has another role"),
+    ],
+)
+def test_bad_column_is_refused(run, columns, message):
+    with pytest.raises(InputError, match=message):
+        run(WINS, *(f"--column={column}" for column in columns))
+
+
 def test_perfect_score_without_the_penalty_names_the_way_out(run):
     with pytest.raises(InputError, match=r'"cy" lost every comparison.*Leave out --no-penalty'):
         run(WINS + "bo,cy,3,0\n", "--no-penalty")

@@ -1,5 +1,7 @@
 import csv
+import gzip
 import io
+import lzma
 
 import pandas as pd
 import pytest
@@ -15,10 +17,10 @@ WINS = "player_a,player_b,wins_a,wins_b\n"
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content):
+    def read(content, **chosen):
         path = tmp_path / "results.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_results(path)
+        return read_results(path, chosen)
 
     return read
 
@@ -59,8 +61,8 @@ def test_file_is_read_however_it_was_saved(read, way):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "row 1: there is no header"),
-        ("Cup\ngame,name,score\n1,a,2\n", "row 2: the header lacks bot"),
+        ("", "is empty"),
+        ("Cup\ngame,who,score\n1,a,2\n", "row 2: the header lacks bot"),
         ("player_a,player_b,wins_a\n", "row 1: the header lacks wins_b"),
         ("game,bot,score\n", "row 1: there are no results"),
         ("game,bot,score,Score\n1,a,1,2\n", 'row 1: two columns mean "score"'),
@@ -86,6 +88,21 @@ def test_file_is_read_however_it_was_saved(read, way):
         (WINS + "a,b,1,\n", "row 2: wins_b is missing"),
         (WINS + "".join(f"a,b{n},1,1\n" for n in range(2000)), "has 2,001 bots"),
         (b"PK\x03\x04", "is a workbook"),
+        (gzip.compress(SEATS.encode(), mtime=0), "is compressed"),
+        (lzma.compress(SEATS.encode()), "is not text, but a .xz file"),
+        ('{"model_a": "x", "model_b": "y"}\n', "looks like JSON"),
+        ("Cup\nHeim;Gast\nann;tie\n", 'row 2: the columns are not recognised. The headings are "H'),
+        ("home,away,home_score,away_score\na,b,1,\n", "row 2: only one side has a score"),
+        ("home,away,winner\na,b,a\na,b,c\n", 'row 3: winner is "c", which does not say who won'),
+        ("home,away,winner\nx,y,1\nx,y,0\n", 'row 3: winner is "0"'),
+        ("home,away,result\nx,y,1\nx,y,-1\n", 'row 3: result is "-1"'),
+        ("home,away,score\nx,y,2-6 6-1 6-0\n", 'row 2: score is "2-6 6-1 6-0"'),
+        ("home,away,score\nx,y,\n", "row 2: neither this row nor any other has a result"),
+        ("model_a,model_b\nred,blue\nblue,red\n", "row 1: the header lacks winner"),
+        ("game,bot,score,rank\n1,a,5,1\n1,b,9,2\n2,a,5,?\n2,b,9,2\n", 'row 4: rank is "?"'),
+        ("winner,loser\ndraw,draw\n", "row 2: a draw needs both names"),
+        ("team1,team2,home_score,away_score\nx,y,1,0\n", "row 1: the header lacks"),
+        ('home,away,ft,note\nx,y,1-0,"a\nx,y,1-0,b\n', "row 2: a quotation mark is never closed"),
     ],
     ids=lambda value: ascii(value[-30:]),
 )
@@ -137,6 +154,10 @@ def test_names_that_look_alike_stay_apart_with_a_warning(read, twin):
     results = read(f"{WINS}Ann,Bo,1,1\n{twin},Bo,1,1\n")
     assert len(results.bots) == 3
     assert "are rated as two bots" in results.warnings[0]
+
+
+def test_name_is_one_bot_however_its_accents_are_stored(read):
+    assert read(f"{WINS}Zoë,Bo,1,1\nBo,Zoe\u0308,1,1\n").bots == ["Bo", "Zoë"]
 
 
 def test_row_that_is_not_rated_is_reported(read):

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from referee.results.outside.headings import shortened
 from referee.results.outside.sheet import Sheet
 from referee.results.spreadsheet import unguard
 
@@ -20,7 +21,8 @@ LARGEST_NUMBER = 1e15
 # Spreadsheets save TRUE and FALSE in the language of their menus.
 _YES = {"true", "yes", "y", "t", "x", "1", "1.0", "wahr", "vrai", "verdadero", "vero", "waar"}
 _NO = {"false", "no", "n", "f", "", "0", "0.0", "falsch", "faux", "falso", "onwaar"}
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
+_NAMES = ("bot", "player_a", "player_b", "winner", "loser")
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "\u2019": "'"})
 
 
@@ -30,12 +32,25 @@ def labels(sheet: Sheet, column: str) -> NDArray[np.intp]:
 
 
 def names(sheet: Sheet, column: str) -> NDArray[np.object_]:
-    """Text that stays text, be it `NA` or `007`. Only a guarded cell keeps its outer blanks."""
+    """Text that stays text, be it `NA` or `007`. Only a guarded cell keeps its outer blanks.
+
+    A name that is also in the file in its plain form is given that spelling.
+    """
+    spelled = {cell.strip() for role in _NAMES for cell in set(sheet.columns.get(role, ()))}
 
     def name(cell: str) -> str:
-        return _filled(cell.strip() if unguard(cell) == cell else unguard(cell))
+        return _filled(plain if (plain := plain_name(cell)) in spelled else _name(cell))
 
     return _convert(sheet, column, name)
+
+
+def plain_name(cell: str) -> str:
+    return plain_form(_name(cell))
+
+
+def plain_form(text: str) -> str:
+    """Without what cannot be seen: no-break spaces, and accents kept apart from their letters."""
+    return re.sub("[\xa0\u2007\u202f]", " ", unicodedata.normalize("NFC", text))
 
 
 def flags(sheet: Sheet, column: str) -> NDArray[np.bool_]:
@@ -44,7 +59,7 @@ def flags(sheet: Sheet, column: str) -> NDArray[np.bool_]:
     def flag(cell: str) -> bool:
         word = cell.strip().casefold()
         if word not in _YES and word not in _NO:
-            raise ValueError(f'is "{_shortened(cell)}". Write true or false.')
+            raise ValueError(f'is "{shortened(cell)}". Write true or false.')
         return word in _YES
 
     if column not in sheet.columns:
@@ -63,9 +78,9 @@ def numbers(sheet: Sheet, column: str) -> NDArray[np.float64]:
         if value is None and _number(cell, "," if mark == "." else ".") is not None:
             raise ValueError(f'is "{cell}", but other rows have "{mark}" as their decimal mark.')
         if value is None:
-            raise ValueError(f'is "{_shortened(cell)}", which is not a number.')
+            raise ValueError(f'is "{shortened(cell)}", which is not a number.')
         if abs(value) > LARGEST_NUMBER:
-            raise ValueError(f'is "{_shortened(cell)}", which is too large.')
+            raise ValueError(f'is "{shortened(cell)}", which is too large.')
         return value
 
     return _convert(sheet, column, number).astype(float)
@@ -79,7 +94,7 @@ def _convert(sheet: Sheet, column: str, read: Callable[[str], Any]) -> NDArray[n
         try:
             values[cell] = read(cell)
         except ValueError as error:
-            raise sheet.error(cells.index(cell), f"{column} {error}") from None
+            raise sheet.error(cells.index(cell), f"{sheet.header.name(column)} {error}") from None
     return np.array([values[cell] for cell in cells], object)
 
 
@@ -99,8 +114,9 @@ def _decimal_mark(sheet: Sheet, column: str) -> str:
         if sheet.delimiter == ";" or (sheet.delimiter != "," and "," in cell):
             raise sheet.error(
                 cells.index(cell),
-                f'{column} "{cell}" could be a fraction or a number of thousands. Save it without '
-                "a thousands separator, or with other than three decimals.",
+                f'{sheet.header.name(column)} "{cell}" could be a fraction or a number of '
+                "thousands. Save it without a thousands separator, or with other than three "
+                "decimals.",
             )
     return "."
 
@@ -108,7 +124,7 @@ def _decimal_mark(sheet: Sheet, column: str) -> str:
 def _number(cell: str, mark: str) -> float | None:
     text = unicodedata.normalize("NFKC", cell.strip().replace("½", f"{mark}5"))
     text = text.translate(_SPELLINGS).removeprefix("'").casefold()
-    if text in _MISSING:
+    if text in MISSING:
         return math.nan
     text = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", text)  # as accountants write a negative
     thousands = "[,' ]" if mark == "." else "[.' ]"
@@ -120,11 +136,11 @@ def _number(cell: str, mark: str) -> float | None:
     return float(ordinal[1]) if ordinal else None
 
 
+def _name(cell: str) -> str:
+    return cell.strip() if unguard(cell) == cell else unguard(cell)
+
+
 def _filled(text: str) -> str:
     if not text:
         raise ValueError("is empty. Fill it in, or remove the row if it is not a result.")
     return text
-
-
-def _shortened(cell: str) -> str:
-    return cell if len(cell) <= 40 else f"{cell[:40]}…"

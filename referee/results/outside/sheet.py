@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import csv
 import io
-import re
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from referee.errors import InputError
 from referee.files import encoding_of, read_small
+from referee.results.outside import unreadable
+from referee.results.outside.headings import Header, interpret
 
 MAX_BYTES = 500_000_000
 HEADER_WITHIN_ROWS = 100
@@ -22,22 +26,17 @@ ROWS_AT_ONCE = 20_000
 
 _PADDING = " \t\xa0\x00\x1a"
 _OPEN_QUOTE = "a quotation mark is never closed."
-_OTHER_FORMATS = {
-    b"PK\x03\x04": "a workbook or a zip file",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook",
-    b"\x1f\x8b": "compressed",
-    b"PAR1": "a Parquet file",
-    b"SQLite format": "a database",
-}
 
 
 @dataclass
 class Sheet:
-    """The cells under the headings that were asked for, as text."""
+    """The cells of the columns that have a role, as text."""
 
     path: Path
-    delimiter: str = ","
+    header: Header
+    delimiter: str
     columns: dict[str, list[str]] = field(default_factory=dict)
+    """By role."""
     rows: list[int] = field(default_factory=list)
     """Each row's number in the file, from 1."""
     warnings: list[str] = field(default_factory=list)
@@ -48,66 +47,63 @@ class Sheet:
     def error_in_row(self, number: int, cause: str) -> InputError:
         return InputError(f"{self.path}: row {number}: {cause}")
 
+    def refuse(self, wrong: ArrayLike, cause: str) -> None:
+        """Raise for the first row that is wrong, if any is."""
+        if np.any(wrong):
+            raise self.error(int(np.argmax(wrong)), cause)
 
-def read_sheet(
-    path: Path, headings: Mapping[str, str], objection: Callable[[Collection[str]], str]
-) -> Sheet:
+    def warn(self, rows: ArrayLike, cause: str) -> None:
+        """Warn once for all the rows that are marked, if any is."""
+        if (marked := np.flatnonzero(rows)).size:
+            more = f", like {len(marked) - 1:,} more," if len(marked) > 1 else ""
+            self.warnings.append(f"{self.path}: row {self.rows[marked[0]]}{more} {cause}")
+
+
+def read_sheet(path: Path, chosen: Mapping[str, str]) -> Sheet:
     """Read the table under the row that looks most like its header.
 
-    `headings` gives the column that each heading means, for headings in lower case with nothing
-    between their words. `objection` says what is wrong with a choice of columns, if anything.
+    `chosen` gives the heading for each role that the user has settled.
     """
-    sheet = Sheet(path)
-    data = _read(path)
-    encoding = _encoding(data, sheet)
+    data = read_small(path, MAX_BYTES)
+    if cause := unreadable.binary_format(data):
+        raise InputError(f"{path}: {cause}")
+    encoding = encoding_of(data)
+    csv.field_size_limit(MAX_BYTES)  # An arena's file holds whole conversations.
 
     def rows(delimiter: str) -> Iterator[list[str]]:
         text = io.TextIOWrapper(io.BytesIO(data), encoding, "replace", newline="")
         return csv.reader(text, delimiter=delimiter, skipinitialspace=True)
 
-    candidates: list[tuple[int, str, list[str]]] = [(1, ",", [])]
+    candidates: list[tuple[int, str, Header]] = []
     for delimiter in DELIMITERS:
         with suppress(csv.Error):
             for number, cells in enumerate(islice(rows(delimiter), HEADER_WITHIN_ROWS), 1):
-                names = [headings.get(re.sub(r"[\W_]", "", cell.casefold()), "") for cell in cells]
-                candidates.append((number, delimiter, names))
-    start, sheet.delimiter, names = max(
-        candidates, key=lambda row: (not objection(row[2]), len(set(row[2]) - {""}), -row[0])
-    )
-    if cause := objection(names):
-        raise sheet.error_in_row(start, cause)
-    for name in filter(None, names):
-        if names.count(name) > 1:
-            raise sheet.error_in_row(start, f'two columns mean "{name}". Remove or rename one.')
+                if "".join(cells).strip(_PADDING):
+                    candidates.append((number, delimiter, interpret(cells, chosen)))
+    if not candidates:
+        raise InputError(f"{path}: is empty. It needs a header, and results below it.")
+    start, delimiter, header = max(candidates, key=lambda row: (row[2].likeness, -row[0]))
+    sheet = Sheet(path, header, delimiter)
+    if header.objection:
+        top = [row[2].headings for row in candidates if row[1] == delimiter]
+        if cause := unreadable.other_shape(data, top):
+            raise InputError(f"{path}: {cause}")
+        raise sheet.error_in_row(start, header.objection)
+    if encoding == "cp1252":
+        sheet.warnings.append(
+            f"{path} is not UTF-8, so it was read as Windows-1252. "
+            "If names look wrong, save it as UTF-8."
+        )
 
-    body = _body(sheet, islice(rows(sheet.delimiter), start - 1, None), start)
-    sheet.columns = {name: [] for name in names if name}
+    body = _body(sheet, islice(rows(delimiter), start - 1, None), start)
+    sheet.columns = {role: [] for role in header.roles}
     while chunk := list(islice(body, ROWS_AT_ONCE)):
-        for name, column in sheet.columns.items():
-            at = names.index(name)
+        for role, at in header.roles.items():
             # Most cells repeat, and a million rows of separate strings would fill the memory.
-            column.extend([sys.intern(cells[at]) for cells in chunk])
+            sheet.columns[role].extend([sys.intern(cells[at]) for cells in chunk])
     if not sheet.rows:
         raise sheet.error_in_row(start, "there are no results below this header.")
     return sheet
-
-
-def _read(path: Path) -> bytes:
-    data = read_small(path, MAX_BYTES)
-    for start, kind in _OTHER_FORMATS.items():
-        if data.startswith(start):
-            raise InputError(f"{path}: is {kind}. Save the results as CSV.")
-    return data
-
-
-def _encoding(data: bytes, sheet: Sheet) -> str:
-    encoding = encoding_of(data)
-    if encoding == "cp1252":
-        sheet.warnings.append(
-            f"{sheet.path} is not UTF-8, so it was read as Windows-1252. "
-            "If names look wrong, save it as UTF-8."
-        )
-    return encoding
 
 
 def _body(sheet: Sheet, rows: Iterator[list[str]], start: int) -> Iterator[list[str]]:
@@ -120,7 +116,7 @@ def _body(sheet: Sheet, rows: Iterator[list[str]], start: int) -> Iterator[list[
             text = "".join(cells).strip(_PADDING)
             if not text or cells == header:
                 continue
-            if "\n" in text and _holds_rows(cells, sheet.delimiter, width):
+            if "\n" in text and _holds_rows(cells, sheet):
                 raise sheet.error_in_row(number, _OPEN_QUOTE)
             if text == cells[0].strip(_PADDING):
                 if not text.startswith("#"):
@@ -138,8 +134,13 @@ def _body(sheet: Sheet, rows: Iterator[list[str]], start: int) -> Iterator[list[
         raise sheet.error_in_row(number + 1, _OPEN_QUOTE) from None
 
 
-def _holds_rows(cells: list[str], delimiter: str, width: int) -> bool:
+def _holds_rows(cells: list[str], sheet: Sheet) -> bool:
     """A stray quotation mark turns the rows after it into one cell, where they would be lost."""
-    return any(
-        line.count(delimiter) == width - 1 for cell in cells for line in cell.splitlines()[1:]
-    )
+    width = len(sheet.header.headings)
+    for at, cell in enumerate(cells):
+        like_rows = [line.count(sheet.delimiter) == width - 1 for line in cell.splitlines()[1:]]
+        # In free text, such as a prompt, some lines have that many commas by chance.
+        free_text = len(cells) == width and at not in sheet.header.roles.values()
+        if sum(like_rows) > (len(like_rows) / 2 if free_text else 0):
+            return True
+    return False

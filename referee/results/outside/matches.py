@@ -1,0 +1,157 @@
+"""Reads a sheet that has one row per match, and turns each into two seats."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from referee.results.outside import cells
+from referee.results.outside.headings import key_of, shortened, sides_of
+from referee.results.outside.sheet import Sheet
+
+Floats = NDArray[np.float64]
+Names = NDArray[np.object_]
+
+_DRAWS = {"draw", "drawn", "tie", "tied", "tiebothbad", "bothbad", "both", "equal", "d", "t", "x"}
+_NOT_PLAYED = cells.MISSING | {"*", "?", "postponed", "cancelled", "abandoned", "no result"}
+_FOR_PLAYER_A = {"w": 1, "win": 1, "won": 1, "½": 0.5, "1/2": 0.5, "l": 0, "loss": 0, "lost": 0}
+_POINTS = r"(\d{1,9}(?:\.\d+)?)"
+_SCORE = re.compile(rf"'?{_POINTS}\s*[-–—−:]\s*{_POINTS}(?:\s*\([^\d)]*\))?")
+
+
+def read_matches(sheet: Sheet) -> pd.DataFrame:
+    """The matches as `rate` takes them. Each is a deal of its own."""
+    only_names = "loser" in sheet.columns
+    roles = ("winner", "loser") if only_names else ("player_a", "player_b")
+    a, b = (cells.names(sheet, role) for role in roles)
+    scores = np.column_stack([cells.numbers(sheet, role) for role in ("score_a", "score_b")])
+    sheet.refuse(
+        np.isnan(scores).sum(axis=1) == 1,
+        "only one side has a score. Fill in the other, or empty both if it was not played.",
+    )
+    share = _share_by(scores)
+    if only_names:
+        drawn = [key_of(name) in ("draw", "tie") for name in a]
+        sheet.refuse(drawn, "a draw needs both names. Use player_a, player_b and winner.")
+        share = np.ones(len(a))
+    elif "winner" in sheet.columns:
+        named = _outcomes(sheet, "winner", a, b)
+        sheet.warn(abs(named - share) == 1, "has a winner with the lower score. The winner counts.")
+        share = np.where(np.isnan(named), share, named)
+    elif "result" in sheet.columns:
+        share, scores = _outcomes(sheet, "result", a, b), _scores(sheet.columns["result"])
+
+    kept = ~np.isnan(share) & (a != b)
+    if not kept.any():
+        raise sheet.error(0, "neither this row nor any other has a result between two players.")
+    sheet.warn(np.isnan(share), "has no result, and was left out.")
+    sheet.warn(a == b, "has the same name on both sides, and was left out.")
+    _check_listed_once(sheet, a, b, share)
+    game = np.repeat(np.flatnonzero(kept), 2)
+    return pd.DataFrame(
+        {
+            "game": game,
+            "deal": game,
+            "side": np.tile([0, 1], kept.sum()),
+            "bot": pd.Categorical(np.column_stack([a, b])[kept].ravel()),
+            "score": scores[kept].ravel(),
+            "place": np.column_stack([1 - share, share])[kept].ravel(),
+            "forfeit": False,
+            "withdrawn": False,
+        }
+    )
+
+
+def _outcomes(sheet: Sheet, role: str, a: Names, b: Names) -> Floats:
+    """What player_a got in each row: 1, ½, 0, or NaN if it was not played.
+
+    One notation must fit the whole column, since "A" or "1" means different things in each.
+    """
+    texts = [cell.strip().casefold() for cell in sheet.columns[role]]
+    drawn = np.array([key_of(text) in _DRAWS for text in texts])
+    unplayed = np.array([text in _NOT_PLAYED for text in texts])
+    misfits = []
+    for share, by_order in _notations(sheet, role, texts, a, b):
+        misfits.append(np.isnan(share) & ~drawn & ~unplayed)
+        if misfits[-1].any():
+            continue
+        header = sheet.header
+        if by_order and header.roles["player_a"] > header.roles["player_b"]:
+            sheet.warnings.append(
+                f'{sheet.path}: "{header.name(role)}" was read as "{header.name("player_a")}" saw '
+                f"it, though that column comes second. To turn it round, add "
+                f"{header.flag('player_a', 'player_b')} {header.flag('player_b', 'player_a')}."
+            )
+        return np.where(np.isnan(share) & drawn, 0.5, share)
+    at = int(min(misfits, key=np.count_nonzero).argmax())
+    also = ", a score such as 2-1, or 1, 0.5 or 0 for the first player" if role == "result" else ""
+    raise sheet.error(
+        at,
+        f'{sheet.header.name(role)} is "{shortened(sheet.columns[role][at])}", which does not say '
+        f"who won. Write every row in one way: the winner's name or heading, or draw{also}. "
+        f"If the column is not the {role}, add --column {role}=.",
+    )
+
+
+def _notations(
+    sheet: Sheet, role: str, texts: list[str], a: Names, b: Names
+) -> Iterator[tuple[Floats, bool]]:
+    """The column as each notation reads it, and whether that depends on who is player_a."""
+
+    def by_table(shares: dict[str, float], words: list[str]) -> Floats:
+        return np.array([shares.get(word, np.nan) for word in words])
+
+    if role == "result":
+        number = pd.to_numeric(pd.Series(texts).str.replace(",", "."), errors="coerce")
+        yield np.where(number.isin((0, 0.5, 1)), number, by_table(_FOR_PLAYER_A, texts)), True
+        yield _share_by(_scores(texts)), True
+
+    winners = np.array([cells.plain_name(cell) for cell in sheet.columns[role]], object)
+    is_a, is_b = (winners == [cells.plain_form(name) for name in side] for side in (a, b))
+    yield np.select([is_a, is_b], [1.0, 0.0], np.nan), False
+
+    headings = [sheet.header.headings[sheet.header.roles[r]] for r in ("player_a", "player_b")]
+    sides = sides_of(*headings) or ("", "")
+    words = {
+        form.format(word): share
+        for heading, side, share in zip(headings, sides, (1.0, 0.0), strict=True)
+        for word in (key_of(heading), *side.split())
+        for form in ("{}", "{}win", "{}wins", "model{}", "player{}", "team{}")
+    }
+    # Keys have no sign or point, which would make 1 of -1.
+    yield by_table(words, [key_of(t) if t[:1].isalpha() else t for t in texts]), False
+    # Without a 2, nothing shows whether 0 is a draw, a loss or the first player.
+    yield by_table({"1": 1.0, "2": 0.0, **({"0": 0.5} if "2" in texts else {})}, texts), True
+
+
+def _scores(texts: list[str]) -> Floats:
+    """Rows by sides, from texts such as 2-1; NaN for any other."""
+
+    def score(text: str) -> tuple[float, float]:
+        found = _SCORE.fullmatch(re.sub(r"(\d*)(?:½|\b1/2\b)", r"0\1.5", text.strip()))
+        return (float(found[1]), float(found[2])) if found else (np.nan, np.nan)
+
+    scores = {text: score(text) for text in set(texts)}
+    return np.array([scores[text] for text in texts])
+
+
+def _share_by(scores: Floats) -> Floats:
+    return np.asarray((1 + np.sign(scores[:, 0] - scores[:, 1])) / 2)
+
+
+def _check_listed_once(sheet: Sheet, a: Names, b: Names, share: Floats) -> None:
+    """Some files list each match once for each team, which would count it twice."""
+    if "date" not in sheet.columns:
+        return
+    dates = sheet.columns["date"]
+    if set(zip(dates, a, b, share > 0.5, strict=True)) == set(
+        zip(dates, b, a, share < 0.5, strict=True)
+    ):
+        sheet.warnings.append(
+            f"{sheet.path}: every match is there again with the sides swapped, and both were "
+            "counted. If they are one match, keep one row of each."
+        )
