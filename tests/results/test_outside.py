@@ -62,6 +62,7 @@ def test_file_is_read_however_it_was_saved(read, way):
     ("content", "message"),
     [
         ("", "is empty"),
+        ("\n,,\n", "is empty"),
         ("Cup\ngame,who,score\n1,a,2\n", "row 2: the header lacks bot"),
         ("player_a,player_b,wins_a\n", "row 1: the header lacks wins_b"),
         ("game,bot,score\n", "row 1: there are no results"),
@@ -158,6 +159,12 @@ def test_names_that_look_alike_stay_apart_with_a_warning(read, twin):
 
 def test_name_is_one_bot_however_its_accents_are_stored(read):
     assert read(f"{WINS}Zoë,Bo,1,1\nBo,Zoe\u0308,1,1\n").bots == ["Bo", "Zoë"]
+
+
+@pytest.mark.parametrize("label", ["SÜD", "Süd.", "Su\u0308d"])
+def test_partners_stay_together_however_their_side_is_typed(read, label):
+    rows = read(f"game,side,bot,score\n1,Süd,a,9\n1,{label},b,1\n1,Ost,c,3\n1,Ost,d,3\n").rows
+    assert list(rows["side"]) == [1, 1, 0, 0]
 
 
 def test_row_that_is_not_rated_is_reported(read):

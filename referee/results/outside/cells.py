@@ -28,7 +28,13 @@ _SPELLINGS = str.maketrans({"−": "-", "–": "-", "\u2019": "'"})
 
 def labels(sheet: Sheet, column: str) -> NDArray[np.intp]:
     """A number for each different label, such as a game's. No cell may be empty."""
-    return pd.factorize(_convert(sheet, column, lambda cell: _filled(cell.strip())), sort=True)[0]
+
+    def label(cell: str) -> str:
+        text = unicodedata.normalize("NFKC", _filled(cell.strip()))
+        # People type sides, but a game's label may be a code in which the case matters.
+        return text.casefold().removesuffix(".") if column == "side" else text
+
+    return pd.factorize(_convert(sheet, column, label), sort=True)[0]
 
 
 def names(sheet: Sheet, column: str) -> NDArray[np.object_]:

@@ -78,7 +78,7 @@ def read_sheet(path: Path, chosen: Mapping[str, str]) -> Sheet:
     for delimiter in DELIMITERS:
         with suppress(csv.Error):
             for number, cells in enumerate(islice(rows(delimiter), HEADER_WITHIN_ROWS), 1):
-                if "".join(cells).strip(_PADDING):
+                if "".join(cells).strip(_PADDING + DELIMITERS):
                     candidates.append((number, delimiter, interpret(cells, chosen)))
     if not candidates:
         raise InputError(f"{path}: is empty. It needs a header, and results below it.")
