@@ -28,6 +28,8 @@ from referee.workers.messages import Setup
 from referee.workers.pool import WorkerPool
 from referee.workers.process_reuse import most_live_bots
 
+_MANY_TABLES = 5000
+
 
 def run(
     tournament: Tournament,
@@ -68,6 +70,8 @@ def run(
         _warn_of_known_deals(roster, store, observer)
         for warning in (*tournament.warnings, *stale):
             observer.warn(warning)
+        if len(planned.tables) > _MANY_TABLES:
+            observer.note("With so many tables, numbering the games may take a minute or more.")
         if replay_faults:
             observer.note(
                 f"Games to play again for their faults: {schedule.set_aside(replay_faults):,}"
