@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from referee.authoring.causes import cause_at_start, cause_of
 from referee.games.base import AnyGame, AnyState
 from referee.games.deal import Deal, derive
 from referee.hosting.dialogue.grpc_link import GrpcLink
@@ -52,7 +53,7 @@ class Step:
 
     @classmethod
     def failed(cls, title: str, fault: BotFault, turn: bytes = b"") -> Step:
-        return cls(title, Outcome.FAILED, fault.message, fault.output, turn)
+        return cls(title, Outcome.FAILED, cause_of(fault), fault.output, turn)
 
 
 def build_step(program: Program) -> Step:
@@ -71,7 +72,7 @@ def playing_steps(program: Program, games: Sequence[AnyGame], limits: Limits) ->
         try:
             trial = _Trial(lambda: Session(GrpcLink(host, program), limits, pacing), limits)
         except BotFault as fault:
-            yield Step.failed("start-up", fault)
+            yield Step("start-up", Outcome.FAILED, cause_at_start(fault, program), fault.output)
             return
         yield from trial.steps(games)
 

@@ -55,7 +55,7 @@ def test_failure_shows_its_cause_and_inert_output_and_can_be_saved(tmp_path):
 @pytest.mark.parametrize(
     ("parts", "title", "cause", "output"),
     [
-        ({"before": "import no_such_module"}, "start-up", "status 1", "no_such_module"),
+        ({"before": "import no_such_module"}, "start-up", 'imports "no_such_module"', "Error"),
         ({"choose": "print('bye'); os._exit(3)"}, "4 players", "status 3", "bye"),
         ({"choose": "return 0"}, "4 players", "must return one of turn.legal", "TypeError"),
     ],
