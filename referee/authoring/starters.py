@@ -40,6 +40,11 @@ def write_tournament(folder: Path, rules: AnyGame) -> None:
     _write_new(folder, {TOURNAMENT_FILE: text, **bot})
 
 
+def starter_scripts(rules: AnyGame) -> list[bytes]:
+    """In each language, the file of a new bot that its author edits."""
+    return [_bot_files(STARTER, rules, language)[script] for language, script in SCRIPTS.items()]
+
+
 def _rules(rules: AnyGame) -> str:
     """Every option at its default, commented out; but few hands, for a quick first result."""
     lines = {key: f"# {key} = {json.dumps(value)}" for key, value in rules.settings.items()}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,22 +10,30 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from referee.cli import terminal
+from referee.cli.columns import print_columns
 from referee.errors import InputError
 from referee.report.text import printable
 
 if TYPE_CHECKING:
     from referee.organising.submit import Decision
 
-_WIDEST_COLUMN = 30
-
 
 def submit(
     bots: Annotated[
-        list[Path], typer.Argument(metavar="BOT...", help="Each a .py file, a folder or a .zip.")
+        list[Path],
+        typer.Argument(metavar="BOT...", help="Each a script, a notebook, a folder or an archive."),
     ],
     file: Annotated[Path, typer.Option("--to", metavar="FILE", help="The tournament file.")],
+    each: Annotated[
+        bool,
+        typer.Option("--each", help="BOT is a class's whole download: enter each hand-in in it."),
+    ] = False,
     name: Annotated[
         str | None, typer.Option(help="The entry's name, if not that of its file or folder.")
+    ] = None,
+    names: Annotated[
+        Path | None,
+        typer.Option(metavar="CSV", help="The entries' names, in the columns id and name."),
     ] = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Where a name exists, enter a new version of it.")
@@ -34,15 +43,28 @@ def submit(
     from referee.hosting.faults import quoted
     from referee.organising.submit import submit as judge_all
 
+    if name is not None and (each or names):
+        raise InputError("--name names one bot. To name many, give --names alone.")
     if name is not None and len(bots) > 1:
         raise InputError(
             f"--name names one bot, and {len(bots)} were given. Submit that one alone."
         )
     decisions: list[Decision] = []
+    total: list[int] = []
     try:
-        for decision in judge_all(bots, file, name, replace):
+        for decision in judge_all(
+            bots,
+            file,
+            name,
+            replace,
+            each=each,
+            names=names,
+            warn=terminal.warn,
+            begin=total.append,
+        ):
             decisions.append(decision)
-            progress = f"[{len(decisions)}/{len(bots)}] {decision.source}: {_result(decision)}"
+            who = decision.hand_in.name if each else decision.hand_in.source
+            progress = f"[{len(decisions)}/{total[0]}] {who}: {decision.result}"
             terminal.tell(printable(progress) + quoted(decision.output))
     except KeyboardInterrupt:
         terminal.tell("Interrupted. The bots that were accepted stay entered.")
@@ -53,21 +75,14 @@ def submit(
     raise typer.Exit(0 if all(decision.version for decision in decisions) else 1)
 
 
-def _result(decision: Decision) -> str:
-    return "accepted" if decision.version else "refused"
-
-
 def _print_table(decisions: Sequence[Decision]) -> None:
-    from rich.cells import cell_len
-
-    rows = [["Bot", "From", "Result", "Version", "Remarks"]]
-    for decision in decisions:
-        remarks = "; ".join(line.strip() for line in decision.remarks.splitlines())
-        cells = [decision.name, decision.source, _result(decision), decision.version or "", remarks]
-        rows.append([printable(str(cell)) for cell in cells])
-    widths = [min(max(map(cell_len, cells)), _WIDEST_COLUMN) for cells in zip(*rows, strict=True)]
-    for row in rows:
-        padded = (cell + " " * (w - cell_len(cell)) for cell, w in zip(row, widths, strict=True))
-        print("  ".join(padded).rstrip())
-    accepted = sum(decision.version is not None for decision in decisions)
-    print(f"\n{accepted} accepted, {len(decisions) - accepted} refused.")
+    # A platform's file names are long, and say no more than the name and the id.
+    by_id = any(decision.hand_in.platform_id for decision in decisions)
+    rows: list[list[object]] = [["Bot", "ID" if by_id else "From", "Result", "Version", "Remarks"]]
+    for each in decisions:
+        origin = each.hand_in.platform_id if by_id else each.hand_in.source
+        rows.append([each.hand_in.name, origin, each.result, each.version or "", each.remarks])
+    print_columns(rows)
+    count = Counter(decision.result.value for decision in decisions)
+    unchanged = f"{count['unchanged']} unchanged, " if count["unchanged"] else ""
+    print(f"\n{count['accepted']} accepted, {unchanged}{count['refused']} refused.")

@@ -4,164 +4,191 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import os
-import subprocess
-from collections.abc import Iterator, Sequence
+import logging
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 
-from referee.authoring.check import Outcome, Step, playing_steps
 from referee.config.loading import MOST_BOTS, load_tournament
 from referee.config.tournament import Tournament
 from referee.errors import InputError
-from referee.hosting.faults import BotFault
 from referee.hosting.process import sandbox
-from referee.hosting.process.build import build
-from referee.hosting.program import manifest
-from referee.hosting.program.description import Program
-from referee.submissions import storage, unpacking
-from referee.submissions.inspection import Refusal, inspect
-from referee.submissions.storage import submissions_folder
+from referee.organising import naming
+from referee.organising.name_list import read_names
+from referee.organising.trial import Trial, emptied
+from referee.submissions import likeness, storage
+from referee.submissions.download import hand_ins_in
+from referee.submissions.hand_in import HandIn, hand_in_at
+from referee.submissions.inspection import Refusal
+from referee.submissions.record import Accepted, Refused, read_record, write_record
+from referee.submissions.storage import Entrant, State, submissions_folder
+from referee.submissions.wording import joined, one_line, storable
 from referee.tomlfile import check_name, locate
+
+_LOG = logging.getLogger("referee")
+
+
+class Result(StrEnum):
+    ACCEPTED = "accepted"
+    UNCHANGED = "unchanged"
+    """A download holds again what is already that entry's current version."""
+    REFUSED = "refused"
 
 
 @dataclass(frozen=True)
 class Decision:
-    source: Path
-    name: str
+    hand_in: HandIn
+    result: Result
     version: int | None = None
     """None if it was refused."""
     remarks: str = ""
-    """Why it was refused, or else the warnings of its check."""
+    """One line. If it was refused, that begins with the reason."""
     output: str = ""
 
 
 def submit(
-    sources: Sequence[Path], file: Path, name: str | None = None, replace: bool = False
+    sources: Sequence[Path],
+    file: Path,
+    name: str | None = None,
+    replace: bool = False,
+    *,
+    each: bool = False,
+    names: Path | None = None,
+    warn: Callable[[str], None] = _LOG.warning,
+    begin: Callable[[int], None] = lambda count: None,
 ) -> Iterator[Decision]:
-    """Judge each source in turn. One that is refused leaves no trace, and stops no other."""
+    """Judge each source, or `each` hand-in in it, in turn. One that is refused stops no other.
+
+    `begin` is told how many there are.
+    """
     plan = load_tournament(file, to_play=False)
     assert plan.file
     if plan.sandbox_submissions:
         sandbox.require_for("submitted bots", file)
+    chosen = read_names(locate(str(names), Path.cwd()), warn) if names else None
     # Another `submit` to this tournament could take the same name.
-    with storage.locked(plan.file):
+    with storage.locked(plan.file), contextlib.ExitStack() as downloads:
         intake = _Intake(plan, plan.file, replace)
+        hand_ins = []
         for source in sources:
-            yield intake.judge(source, name)
+            if each:
+                hand_ins += downloads.enter_context(hand_ins_in(intake.locate(source), warn))
+            else:
+                hand_ins.append(intake.single(source, name))
+        hand_ins = naming.with_names(hand_ins, chosen, intake.entrants, intake.listed, warn)
+        begin(len(hand_ins))
+        yield from map(intake.judge, hand_ins)
 
 
 class _Intake:
+    """A Refusal is the entrant's to mend, and is kept. An InputError is the organiser's."""
+
     def __init__(self, plan: Tournament, file: Path, replace: bool) -> None:
         self._plan = plan
         self._file = file
         self._replace = replace
-        self._listed = {program.name for program in plan.programs if not program.submitted}
-        self._entered = {entry.name for entry in storage.entries(file)}
-        self._accepted: dict[str, Path] = {}
-        # A checked folder is moved to its version, so it must be on the same file system.
+        self.listed = {program.name for program in plan.programs if not program.submitted}
+        self.entrants = storage.entrants(file)
+        self._holders = {each.name: each for each in self.entrants if storage.holds_name(each)}
+        self._playing = {each.name for each in self.entrants if each.state is State.ENTERED}
+        self._codes = {each.name: each.accepted.code_digest for each in self.entrants}
+        self._accepted: dict[str, str] = {}
         self._staging = submissions_folder(file) / ".submitting"
 
-    def judge(self, source: Path, name: str | None) -> Decision:
-        name = _name_of(source) if name is None else name
-        try:
-            name = self._free_name(name)
-            with _emptied(self._staging):
-                program = self._prepare(self._locate(source), name)
-                warnings = self._check(program)
-                entry = storage.enter(self._file, name, program.folder)
-        except Refusal as refusal:
-            return Decision(source, name, None, refusal.reason, refusal.output)
-        except InputError as error:
-            return Decision(source, name, None, str(error).replace(f"{self._staging}/bot/", ""))
-        self._accepted[name] = source
-        return Decision(source, name, entry.version, "; ".join(warnings))
-
-    def _free_name(self, written: str) -> str:
-        try:
-            name = check_name(written)
-        except ValueError as error:
-            raise Refusal(f"{error}. Give it one with --name.") from None
-        if name in self._listed:
-            raise Refusal(f"{self._file.name} lists a bot of that name. Give another with --name.")
-        if name in self._accepted:
-            raise Refusal(f"{self._accepted[name]} took that name just now. Use --name.")
-        if name in self._entered and not self._replace:
-            raise Refusal("that name is taken. Add --replace for a new version, or use --name.")
-        if len({name, *self._listed, *self._entered, *self._accepted}) > MOST_BOTS:
-            raise Refusal(f"the tournament is full, with {MOST_BOTS:,} bots")
-        return name
-
-    def _locate(self, source: Path) -> Path:
+    def locate(self, source: Path) -> Path:
         path = locate(str(source), Path.cwd())
         own = (self._file, self._staging)
         if any(each.resolve().is_relative_to(path.resolve()) for each in own):
-            raise Refusal("it holds the tournament itself. Name each bot's own file or folder.")
+            raise InputError(
+                f"{source} holds the tournament itself. Name a file or a folder that does not."
+            )
         return path
 
-    def _prepare(self, source: Path, name: str) -> Program:
-        """Copy and build a bot, and move it, so that the check sees it as a tournament will."""
-        folder = unpacking.unpack(source, self._staging / "unpacked").rename(self._staging / "bot")
-        program = self._program_at(folder, name)
-        manifest.require_game(program, self._plan.rules.name)
-        if not program.build:
-            return program
-        described = _manifest_in(folder)
-        try:
-            build(program)
-        except BotFault as fault:
-            raise Refusal(fault.message, fault.output) from None
-        try:
-            inspect(folder)
-        except (Refusal, OSError) as error:
-            raise Refusal(f"after its build, {error}") from None
-        if _manifest_in(folder) != described:
-            raise Refusal(f"its build changed its {manifest.MANIFEST}, which must stay as it is")
-        return self._program_at(folder.rename(self._staging / "built"), name)
-
-    def _program_at(self, folder: Path, name: str) -> Program:
-        plan = self._plan
-        program = manifest.program_at(folder, submitted=True)
-        return plan.shielded(
-            dataclasses.replace(
-                program, name=name, python=plan.python, sandboxed=plan.sandbox_submissions
-            )
+    def single(self, source: Path, name: str | None) -> HandIn:
+        hand_in = hand_in_at(source)
+        return dataclasses.replace(
+            hand_in,
+            name=hand_in.name if name is None else name,
+            members=lambda: hand_in_at(self.locate(source)).members(),
         )
 
-    def _check(self, program: Program) -> list[str]:
-        steps = list(playing_steps(program, [self._plan.rules], self._plan.limits))
-        if steps[-1].outcome is Outcome.FAILED:
-            raise Refusal(_summary(steps[-1]), steps[-1].output)
-        return [_summary(step) for step in steps if step.outcome is Outcome.WARNING]
+    def judge(self, hand_in: HandIn) -> Decision:
+        digest = ""
+        try:
+            hand_in = dataclasses.replace(hand_in, name=self._free_name(hand_in))
+            with emptied(self._staging):
+                trial = Trial(hand_in, self._plan, self._staging)
+                digest = trial.found.digest
+                return self._enter(hand_in, trial)
+        except Refusal as refusal:
+            reason, output = one_line(refusal.reason), storable(refusal.output)
+            self._remember(hand_in, digest, refusal=Refused(reason=reason, output=output))
+        except InputError as error:
+            reason, output = one_line(str(error)), ""
+        remarks = [reason, *hand_in.remarks]
+        if hand_in.name in self._playing and hand_in.name not in self._accepted:
+            remarks.append(f"version {self._holders[hand_in.name].version} stays entered")
+        return Decision(hand_in, Result.REFUSED, None, joined(remarks), output)
+
+    def _free_name(self, hand_in: HandIn) -> str:
+        option = "--names" if hand_in.from_download else "--name"
+        try:
+            name = check_name(hand_in.name)
+        except ValueError as error:
+            raise InputError(f"{error}. Give it one with {option}.") from None
+        if name in self.listed:
+            cause = f"{self._file.name} lists a bot of that name"
+            raise InputError(f"{cause}. Give another with {option}.")
+        if name in self._accepted:
+            raise InputError(f"{self._accepted[name]} took that name just now. Use {option}.")
+        if name in self._holders and not self._replace and not hand_in.from_download:
+            raise InputError("that name is taken. Add --replace for a new version, or use --name.")
+        if len({name, *self.listed, *self._playing, *self._accepted}) > MOST_BOTS:
+            raise InputError(f"the tournament is full, with {MOST_BOTS:,} bots")
+        return name
+
+    def _enter(self, hand_in: HandIn, trial: Trial) -> Decision:
+        name, digest = hand_in.name, trial.found.digest
+        is_withdrawn = storage.is_withdrawn(storage.home_of(self._file, name))
+        withdrawn = ["stays withdrawn"] if is_withdrawn else []
+        if hand_in.from_download and (holder := self._holders.get(name)):
+            if _is_nothing_new(digest, holder):
+                self._accepted[name] = hand_in.source
+                self._remember(hand_in, digest)
+                return Decision(hand_in, Result.UNCHANGED, holder.version, joined(withdrawn))
+            if not self._replace:
+                raise InputError("it differs from its entry. Add --replace for a new version.")
+
+        passed = trial.run()
+        remarks = [one_line(remark) for remark in (*hand_in.remarks, *passed.remarks)]
+        version = storage.enter(self._file, name, passed.folder).version
+        kept = Accepted(digest=digest, code_digest=passed.code_digest, remarks=remarks)
+        self._remember(hand_in, digest, {version: kept})
+        self._accepted[name], self._codes[name] = hand_in.source, passed.code_digest
+        identical = likeness.identical_remark(likeness.sharing(name, self._codes))
+        return Decision(hand_in, Result.ACCEPTED, version, joined(remarks + identical + withdrawn))
+
+    def _remember(
+        self,
+        hand_in: HandIn,
+        digest: str,
+        versions: dict[int, Accepted] | None = None,
+        refusal: Refused | None = None,
+    ) -> None:
+        home = storage.home_of(self._file, hand_in.name)
+        record = read_record(home)
+        record.name, record.refusal = hand_in.name, refusal
+        record.platform_id = hand_in.platform_id or record.platform_id
+        if hand_in.from_download:
+            record.download_digest = digest
+        record.versions |= versions or {}
+        write_record(home, record)
 
 
-def _summary(step: Step) -> str:
-    return f"{step.title}: {step.detail}"
-
-
-def _name_of(source: Path) -> str:
-    path = Path(os.path.normpath(source.absolute()))
-    return path.name if os.path.isdir(path) else path.stem  # noqa: PTH112 (pathlib may raise)
-
-
-def _manifest_in(folder: Path) -> bytes | None:
-    file = folder / manifest.MANIFEST
-    return file.read_bytes() if file.is_file() else None
-
-
-@contextlib.contextmanager
-def _emptied(folder: Path) -> Iterator[None]:
-    _remove(folder)  # What a `kill -9` left.
-    try:
-        folder.mkdir(mode=0o700)
-        yield
-    finally:
-        _remove(folder)
-
-
-def _remove(folder: Path) -> None:
-    # A build may lock its folders, or nest them deeper than shutil.rmtree can follow. In a session
-    # of their own, the commands finish in spite of another Ctrl-C.
-    if folder.is_dir():
-        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
-            subprocess.run([*command, folder], stderr=subprocess.DEVNULL, start_new_session=True)
+def _is_nothing_new(digest: str, entrant: Entrant) -> bool:
+    """What the last download held is not new either: it must not undo a fix that was sent apart."""
+    if storage.damage_to(entrant.home / f"v{entrant.version}"):
+        return False
+    as_last_time = digest == entrant.record.download_digest and not entrant.refusal
+    return as_last_time or digest == entrant.accepted.digest

@@ -42,12 +42,22 @@ class Allowance:
     def add_bytes(self, count: int) -> None:
         self._bytes += count
         if self._bytes > MOST_BYTES:
-            raise Refusal(f"its files are larger than the limit of {MOST_BYTES >> 20} MB in all")
+            raise too_large()
+
+
+def too_large() -> Refusal:
+    return Refusal(f"its files are larger than the limit of {MOST_BYTES >> 20} MB in all")
 
 
 def require_plain(parts: tuple[str, ...], mode: int) -> None:
     if stat.S_IFMT(mode) not in (stat.S_IFREG, stat.S_IFDIR, stat.S_IFLNK):
         raise Refusal(f'"{"/".join(parts)}" is a pipe, socket or device. Leave it out.')
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The ordinary files at every depth. No link is followed."""
+    paths = (Path(above, name) for above, _, names in os.walk(folder) for name in names)
+    return sorted(path for path in paths if stat.S_ISREG(path.lstat().st_mode))
 
 
 def inspect(folder: Path) -> None:

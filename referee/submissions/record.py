@@ -30,6 +30,8 @@ class Accepted(BaseModel):
 class Record(BaseModel):
     name: str = ""
     platform_id: str = ""
+    download_digest: str = ""
+    """Of their hand-in in the last download that was judged."""
     versions: dict[int, Accepted] = {}
     refusal: Refused | None = None
     """Of the latest hand-in. One that is accepted clears it."""

@@ -8,6 +8,7 @@ there is a `withdrawn.txt`, which holds the reason, the entry does not play.
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import errno
 import fcntl
 import json
@@ -24,7 +25,8 @@ from referee.errors import InputError
 from referee.files import replacing
 from referee.hosting.program import manifest
 from referee.hosting.program.description import file_name
-from referee.submissions.record import RECORD, Record, Refused, read_record
+from referee.submissions.likeness import identical_remark, sharing
+from referee.submissions.record import RECORD, Accepted, Record, Refused, read_record
 from referee.tomlfile import check_name
 
 FORMAT = 1
@@ -62,6 +64,8 @@ class Entrant:
     """All that are kept."""
     home: Path
     record: Record
+    identical_to: tuple[str, ...] = ()
+    """The others whose current version has the same code."""
 
     @property
     def refusal(self) -> Refused | None:
@@ -71,8 +75,12 @@ class Entrant:
     @property
     def remarks(self) -> tuple[str, ...]:
         """On the current version, for the organiser: they may name other entrants."""
-        accepted = self.record.versions.get(self.version or 0)
-        return tuple(accepted.remarks) if accepted else ()
+        return (*self.accepted.remarks, *identical_remark(self.identical_to))
+
+    @property
+    def accepted(self) -> Accepted:
+        """What is remembered of the current version."""
+        return self.record.versions.get(self.version or 0) or Accepted()
 
     @property
     def platform_id(self) -> str:
@@ -94,7 +102,9 @@ def entrants(file: Path) -> list[Entrant]:
     # A glob would find nothing there, and the tournament would be played without its entries.
     if folder.is_dir() and not os.access(folder, os.R_OK | os.X_OK):
         raise InputError(f"{folder} cannot be read. It is private to the user who ran `submit`.")
-    return list(filter(None, map(_entrant_at, sorted(folder.glob("*/")))))
+    found = list(filter(None, map(_entrant_at, sorted(folder.glob("*/")))))
+    codes = {each.name: each.accepted.code_digest for each in found}
+    return [dataclasses.replace(each, identical_to=sharing(each.name, codes)) for each in found]
 
 
 def entries(file: Path) -> list[Entry]:
@@ -117,6 +127,10 @@ def damage_warnings(file: Path) -> tuple[str, ...]:
 def holds_name(entrant: Entrant) -> bool:
     """Whether a hand-in under this name would take the place of an entry."""
     return os.path.lexists(entrant.home / _ENTRY)
+
+
+def is_withdrawn(home: Path) -> bool:
+    return os.path.lexists(home / _WITHDRAWN)
 
 
 def withdraw(entrant: Entrant, why: str) -> None:
@@ -215,7 +229,7 @@ def _entrant_at(home: Path) -> Entrant | None:
         except (OSError, ValueError, KeyError, TypeError):
             state, reason = State.DAMAGED, f"{home.name}/{_ENTRY} cannot be read. {cure}"
         else:
-            damage = _damage_to(home / f"v{version}")
+            damage = damage_to(home / f"v{version}")
             state, reason = (State.DAMAGED, f"{damage}. {cure}") if damage else (State.ENTERED, "")
     elif versions:
         state, reason = State.WITHDRAWN, f"its {_ENTRY} was deleted"
@@ -225,7 +239,7 @@ def _entrant_at(home: Path) -> Entrant | None:
         state, reason = State.DAMAGED, f"{home.name}/{RECORD} cannot be read. {cure}"
     else:
         return None
-    if os.path.lexists(home / _WITHDRAWN):
+    if is_withdrawn(home):
         state, reason = State.WITHDRAWN, ""
         with contextlib.suppress(OSError):
             reason = " ".join((home / _WITHDRAWN).read_text("utf-8", "replace").split())
@@ -239,7 +253,7 @@ def _read_entry(file: Path) -> tuple[str, int]:
     return check_name(str(data["name"])), operator.index(data["version"])
 
 
-def _damage_to(version: Path) -> str:
+def damage_to(version: Path) -> str:
     place = f"{version.parent.name}/{version.name}"
     try:
         if not version.is_dir():

@@ -1,185 +1,135 @@
-"""Copying what a stranger handed in (a .py file, a folder or a .zip) into a folder of its own."""
+"""From a hand-in, through however many archives, to a folder that is a bot."""
 
 from __future__ import annotations
 
-import codecs
 import contextlib
-import functools
-import io
+import json
 import os
-import re
 import stat
-import unicodedata
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, NamedTuple
 
-from referee.hosting.program.manifest import MANIFEST
-from referee.submissions.inspection import (
-    DEEPEST,
-    Allowance,
-    Refusal,
-    inspect,
-    require_plain,
-)
+from referee.errors import InputError
+from referee.hosting.program.manifest import MANIFEST, program_at
+from referee.submissions import likeness, platforms
+from referee.submissions.candidates import Candidate, Sign, authors_files, candidates_in, python_in
+from referee.submissions.copying import copy
+from referee.submissions.hand_in import PYTHON, SCRIPT, HandIn, stem
+from referee.submissions.inspection import Allowance, Refusal, inspect
+from referee.submissions.members import ARCHIVE, UNREADABLE, archive_members, without_environments
+from referee.submissions.wording import some_of
 
-SCRIPT = "bot.py"
-
-# What people's tools leave in a folder. A virtual environment is as useless on another machine.
-_LITTER = re.compile(r"__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|__pycache__|\.git|\.hg")
-_MARK_OF_AN_ENVIRONMENT = "pyvenv.cfg"
-_CHUNK_BYTES = 2**20
-_LONGEST_LINK = 1024
-_LARGEST_INDEX = 16 * 2**20
-# Python would unpack the other methods, but with no bound on the memory that it takes.
-_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-_ENCRYPTED, _UTF_8 = 0x1, 0x800
-_PROGRAM_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")  # Linux's and macOS's
+MOST_ARCHIVES = 10
+"""That are opened inside one hand-in, beside or within one another."""
+_OTHER_ARCHIVES = (".rar", ".7z")
+_OTHER_LANGUAGES = (".js", ".ts", ".java", ".c", ".cc", ".cpp", ".go", ".rs", ".cs", ".sh")
 
 
-class _Member(NamedTuple):
-    """A file, folder or link that is to be copied. Reading a link gives its target."""
+@dataclass(frozen=True)
+class Found:
+    folder: Path
+    digest: str
+    """Of the hand-in as it came."""
+    remarks: tuple[str, ...] = ()
+    in_doubt: str = ""
+    """The file, if it was taken for its name or place alone and there are others to look at."""
 
-    parts: tuple[str, ...]
-    mode: int
-    open: Callable[[], IO[bytes]]
 
+def unpack(hand_in: HandIn, folder: Path, by_name: bool = True) -> Found:
+    """Copy a hand-in into the new `folder`, and find the folder in it that holds the bot.
 
-def unpack(source: Path, folder: Path) -> Path:
-    """Copy a submission into the new `folder`, and return the folder in it that holds the bot.
-
+    Unless it is `by_name`, only a file that is seen to start a bot is taken.
     Raises Refusal, and then leaves it to the caller to remove what had been copied.
     """
     try:
-        with _members_of(source) as members:
-            _copy(members, folder)
-        home = _without_enclosing_folders(folder)
-        inspect(home)
-        _name_lone_script(home)
+        return _Search(hand_in, folder, by_name).run()
+    except UNREADABLE as error:  # Of a download, which stays open for the other hand-ins.
+        raise Refusal(f"its part of the download is damaged ({error})") from None
     except OSError as error:
         name = f' "{Path(os.fsdecode(error.filename)).name}"' if error.filename else ""
         raise Refusal(f"cannot copy{name}: {error.strerror or error}") from None
-    return home
 
 
-@contextlib.contextmanager
-def _members_of(source: Path) -> Iterator[Iterator[_Member]]:
-    mode, suffix = source.lstat().st_mode, source.suffix.lower()
-    if stat.S_ISLNK(mode):
-        raise Refusal("it is a link. If you trust where it leads, name that instead.")
-    if stat.S_ISDIR(mode):
-        yield _folder_members(source, ())
-    elif stat.S_ISREG(mode) and suffix == ".py":
-        yield iter([_Member((SCRIPT,), mode, functools.partial(io.FileIO, source))])
-    elif stat.S_ISREG(mode) and suffix == ".zip":
+class _Search:
+    def __init__(self, hand_in: HandIn, folder: Path, by_name: bool) -> None:
+        self._hand_in = hand_in
+        self._folder = folder
+        self._by_name = by_name
+        self._allowance = Allowance()
+        self._opened = 0
+        with hand_in.members() as members:
+            copy(members, folder, self._allowance)
+        self._digest = likeness.digest(folder)
+
+    def run(self) -> Found:
+        while True:
+            top = _without_enclosing_folders(self._folder)
+            candidates = candidates_in(self._folder)
+            starting = [each for each in candidates if each.sign is Sign.STARTS_A_BOT]
+            archives = [file for file in authors_files(self._folder) if ARCHIVE.search(file.name)]
+            if self._by_name and (named := _named_at(top)):
+                doubt = bool(starting or archives) and all(each.path != named for each in starting)
+                return self._take(named, starting, archives, doubt)
+            _require_one_entrant(top)
+            if starting or not archives:
+                return self._take(self._likeliest(candidates), starting, archives)
+            for archive in archives:
+                self._open(archive)
+
+    def _open(self, archive: Path) -> None:
+        """Put a folder of the same name in an archive's place."""
+        self._opened += 1
+        if self._opened > MOST_ARCHIVES:
+            raise Refusal(f"it has more than the limit of {MOST_ARCHIVES} archives in it")
+        place = archive.relative_to(self._folder)
+        aside = archive.rename(self._folder.with_name(f"{self._folder.name}.archive"))
         try:
-            with _ShortReads(io.FileIO(source)) as file, zipfile.ZipFile(file) as archive:
-                yield _zip_members(archive)
-        except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
-            raise Refusal(f"it cannot be read as a zip ({error}). Zip it again.") from None
-    else:
-        raise Refusal("it is not a .py file, a folder or a .zip")
+            with archive_members(aside, archive.name) as members:
+                copy(without_environments(members), archive, self._allowance, place.parts)
+        except Refusal as refusal:
+            raise Refusal(f"{place}: {refusal}") from None
+        finally:
+            aside.unlink()
 
+    def _likeliest(self, candidates: Sequence[Candidate]) -> Path:
+        least = Sign.RESEMBLES_A_BOT if self._by_name else Sign.STARTS_A_BOT
+        alone = self._by_name and len(candidates) == 1
+        if not candidates or (candidates[0].sign < least and not alone):
+            raise Refusal(_nothing_found(self._folder))
+        equals = sorted(each.shown for each in candidates if each.rank == candidates[0].rank)
+        if len(equals) > 1 and not self._hand_in.from_download:
+            raise InputError(
+                f"it has no bot at its top, and {some_of(equals)} are equally likely. Name the one "
+                "that you mean. If they are different people's, add --each."
+            )
+        return candidates[0].path
 
-def _folder_members(folder: Path, above: tuple[str, ...]) -> Iterator[_Member]:
-    for path in sorted(folder.iterdir()):
-        parts, mode = (*above, path.name), path.lstat().st_mode
-        if _LITTER.fullmatch(path.name):
-            continue
-        if stat.S_ISLNK(mode):
-            yield _Member(parts, mode, functools.partial(io.BytesIO, bytes(path.readlink())))
-        elif not stat.S_ISDIR(mode):
-            yield _Member(parts, mode, functools.partial(io.FileIO, path))
-        elif not (path / _MARK_OF_AN_ENVIRONMENT).exists():
-            yield _Member(parts, mode, io.BytesIO)
-            yield from _folder_members(path, parts)
-
-
-class _ShortReads(io.BufferedReader):
-    """`zipfile` reads an archive's index in one piece, and makes an object of every entry."""
-
-    def read(self, size: int | None = -1, /) -> bytes:
-        if size and size > _LARGEST_INDEX:
-            raise Refusal(f"its list of files is over the limit of {_LARGEST_INDEX >> 20} MB")
-        return super().read(size)
-
-
-def _zip_members(archive: zipfile.ZipFile) -> Iterator[_Member]:
-    entries = [(_parts_of(entry), entry) for entry in archive.infolist()]
-    environments = {
-        parts[:-1] for parts, _ in entries if parts[1:][-1:] == (_MARK_OF_AN_ENVIRONMENT,)
-    }
-    for parts, entry in entries:
-        in_environment = any(parts[: depth + 1] in environments for depth in range(DEEPEST))
-        if not parts or in_environment or any(map(_LITTER.fullmatch, parts)):
-            continue
-        if entry.flag_bits & _ENCRYPTED:
-            raise Refusal("it is encrypted. Zip it again without a password.")
-        if entry.compress_type not in _METHODS:
-            raise Refusal("it is compressed by an unusual method. Zip it again with Deflate.")
-        mode = entry.external_attr >> 16
-        if entry.filename.endswith(("/", "\\")):
-            mode = stat.S_IFDIR
-        elif not stat.S_IFMT(mode):
-            mode |= stat.S_IFREG  # As Windows writes them.
-        yield _Member(parts, mode, functools.partial(archive.open, entry))
-
-
-def _parts_of(entry: zipfile.ZipInfo) -> tuple[str, ...]:
-    name = entry.filename
-    if not entry.flag_bits & _UTF_8:
-        with contextlib.suppress(UnicodeError):  # Many tools write UTF-8 without saying so.
-            name = name.encode("cp437").decode("utf-8")
-    name = unicodedata.normalize("NFC", name).replace("\\", "/")
-    parts = tuple(part for part in name.split("/") if part not in ("", "."))
-    if ".." in parts or (parts and re.match("/|[A-Za-z]:/", name)):
-        raise Refusal(f'the path "{name[:200]}" leaves its folder')
-    return parts
-
-
-def _copy(members: Iterator[_Member], folder: Path) -> None:
-    folder.mkdir()
-    allowance = Allowance()
-    links = []
-    for member in members:
-        require_plain(member.parts, member.mode)
-        allowance.add_path(member.parts)
-        path = folder.joinpath(*member.parts)
-        try:
-            if stat.S_ISDIR(member.mode):
-                path.mkdir(parents=True, exist_ok=True)
-                continue
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with member.open() as source, path.open("xb") as target:
-                if stat.S_ISLNK(member.mode):
-                    links.append((path, source.read(_LONGEST_LINK)))
-                    continue
-                # What an archive says of its sizes may be a lie, so the bytes are counted.
-                while chunk := source.read(_CHUNK_BYTES):
-                    allowance.add_bytes(len(chunk))
-                    target.write(chunk)
-        except (FileExistsError, NotADirectoryError):
-            raise Refusal(f'"{"/".join(member.parts)}" clashes with another of its paths') from None
-        if _mend_if_script(path) or member.mode & stat.S_IXUSR:
-            path.chmod(0o755)
-    # Until now an empty file has held each link's place, so nothing was written through one.
-    for path, destination in links:
-        path.unlink()
-        path.symlink_to(os.fsdecode(destination.replace(b"\0", b"") or b"."))
-
-
-def _mend_if_script(file: Path) -> bool:
-    """Undo what Windows does to a script. Returns whether the file is one, or another program."""
-    with file.open("rb") as stream:
-        start = stream.read(8).removeprefix(codecs.BOM_UTF8)
-    is_script = start.startswith(b"#!") or file.suffix == ".sh"
-    if is_script or file.name.lower() == "makefile":
-        text = file.read_bytes()
-        if b"\0" not in text:  # Some scripts carry a binary, in which every byte matters.
-            file.write_bytes(text.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"))
-    return is_script or start.startswith(_PROGRAM_MARKS)
+    def _take(
+        self,
+        file: Path,
+        starting: Sequence[Candidate],
+        archives: Sequence[Path],
+        in_doubt: bool = False,
+    ) -> Found:
+        home = file.parent
+        inspect(home)
+        runs = _script_run_by(file) if file.name == MANIFEST else file
+        others = [each.path for each in starting if each.path not in (file, runs)]
+        if runs.name == MANIFEST:  # Its command may start any of its folder's files.
+            others = [path for path in others if not path.is_relative_to(home)]
+        others += [path for path in archives if not path.is_relative_to(home)]
+        shown = [str(path.relative_to(self._folder)) for path in (runs, *others)]
+        remarks = []
+        if others and not runs.exists():
+            remarks.append(f"found {some_of(shown[1:])}")
+        elif others:
+            remarks.append(f'took "{shown[0]}", not {some_of(shown[1:])}')
+        elif file != _named_at(_without_enclosing_folders(self._folder)):
+            remarks.append(f'took "{shown[0]}"')
+        if file.name != MANIFEST:
+            _make_runnable(file)
+        return Found(home, self._digest, tuple(remarks), shown[0] if in_doubt else "")
 
 
 def _without_enclosing_folders(folder: Path) -> Path:
@@ -192,11 +142,82 @@ def _without_enclosing_folders(folder: Path) -> Path:
     return folder
 
 
-def _name_lone_script(folder: Path) -> None:
-    """Make the one Python file of a folder its bot, as it would be if handed in alone."""
-    if any(os.path.lexists(folder / name) for name in (MANIFEST, SCRIPT)):
-        return
+def _named_at(folder: Path) -> Path | None:
+    """A folder's bot.toml, its bot.py, or its only Python file."""
+    usual = (folder / name for name in (MANIFEST, SCRIPT))
+    if file := next(filter(os.path.lexists, usual), None):
+        return file
     scripts = [path for path in folder.glob("*.py") if path.is_file()]
-    if len(scripts) != 1:
-        raise Refusal(f"it has no {MANIFEST}, {SCRIPT} or single other .py file at its top")
-    scripts[0].rename(folder / SCRIPT)
+    return scripts[0] if len(scripts) == 1 else None
+
+
+def _script_run_by(manifest: Path) -> Path:
+    """The script that a bot.toml's command names, or else the bot.toml."""
+    with contextlib.suppress(InputError):
+        for word in program_at(manifest.parent, submitted=True).command:
+            if word.endswith(".py") and Path(word).parent == Path():
+                return manifest.with_name(Path(word).name)
+    return manifest
+
+
+def _require_one_entrant(folder: Path) -> None:
+    names = [
+        path.name
+        for path in folder.iterdir()
+        if path.is_dir() or PYTHON.search(path.name) or ARCHIVE.search(path.name)
+    ]
+    if platforms.count_people(names) > 1:
+        raise InputError("it is a download of many hand-ins. Submit it alone, with --each.")
+
+
+def _make_runnable(file: Path) -> None:
+    """See to it that its folder, as a bot, runs this script or notebook."""
+    home = file.parent
+    if file.name == SCRIPT:
+        return
+    if file == _named_at(home):
+        file.rename(home / SCRIPT)
+        return
+    for other in sorted(home.iterdir()):
+        if other != file and other.suffix.lower() != ".ipynb" and _is_misnamed(other):
+            _convert(other, f"{stem(other.name)}.py")
+    if _is_misnamed(file):
+        file = _convert(file, SCRIPT, f"{stem(file.name)}.py", f"{file.name}.py")
+    if file.name != SCRIPT:  # It keeps its name, by which its helpers may import it.
+        command = json.dumps(["python", f"./{file.name}"], ensure_ascii=False)
+        with (home / MANIFEST).open("x", encoding="utf-8") as manifest:
+            manifest.write(f"command = {command}\n")
+
+
+def _is_misnamed(file: Path) -> bool:
+    is_plain = stat.S_ISREG(file.lstat().st_mode)
+    return is_plain and file.suffix != ".py" and bool(PYTHON.search(file.name))
+
+
+def _convert(file: Path, *names: str) -> Path:
+    """Turn a file into a script under the first of the names that is free."""
+    for target in map(file.with_name, names):
+        if not os.path.lexists(target):
+            if file.suffix.lower() == ".py":
+                return file.rename(target)
+            target.write_text(python_in(file), encoding="utf-8", errors="replace", newline="")
+            file.unlink()
+            return target
+    return file
+
+
+def _nothing_found(folder: Path) -> str:
+    files = authors_files(folder)
+    if not files:
+        return f"it has no bot, as it is empty. Hand in a {SCRIPT}."
+    suffixes = {file.suffix.lower() for file in files}
+    if suffixes.intersection(_OTHER_ARCHIVES):
+        cure = "Pack it as a .zip or a .tar.gz."
+    elif suffixes.intersection(_OTHER_LANGUAGES):
+        cure = f"A bot in another language needs a {MANIFEST} with its command."
+    elif any(PYTHON.search(file.name) for file in files):
+        cure = f"None calls sdk.run. Name the one to start {SCRIPT}."
+    else:
+        cure = f"Hand in a {SCRIPT}."
+    names = [str(file.relative_to(folder)) for file in files]
+    return f"it has no bot, only {some_of(names)}. {cure}"

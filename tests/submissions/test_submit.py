@@ -37,7 +37,9 @@ def is_untouched(cup):
 def refusal_of(bot, cup, **options):
     (verdict,) = submit([bot], cup.file, **options)
     assert verdict.version is None
-    assert is_untouched(cup)
+    assert not entered(cup)
+    assert not list(cup.file.parent.glob("submissions/cup/*/v*"))
+    assert not list(cup.file.parent.glob("submissions/cup/.*"))
     return verdict.remarks
 
 
@@ -58,14 +60,16 @@ def test_class_is_judged_one_by_one_and_the_accepted_play(tmp_path):
         "Bot     From        Result    Version  Remarks\n"
         "Dave D  Dave D.zip  accepted  1\n"
         "alice   alice.py    accepted  1\n"
-        "bob     bob.py      refused            3 players: failed with KeyError: '\\x1b[2J'\n"
+        "bob     bob.py      refused            3 players: failed with KeyError: '\\x1b[2J' "
+        "(bot.py, line 5)\n"
         "carol   carol.zip   refused            it cannot be read as a zip "
         "(File is not a zip file). Zip it again.\n"
-        "notes   notes.txt   refused            it is not a .py file, a folder or a .zip\n"
+        "notes   notes.txt   refused            "
+        'it has no bot, only "notes.txt". Hand in a bot.py.\n'
         "\n2 accepted, 3 refused.\n"
     )
     assert 'bot.py", line' in done.stderr
-    assert len(names_in(cup.file.parent / "submissions/cup")) == 2
+    assert entered(cup) == {"alice": 1, "Dave D": 1}
     results = cup.play()
     assert set(results.seats["bot"]) == {"alice", "Dave D"}
     assert results.faults.empty
@@ -93,6 +97,9 @@ def test_refused_replacement_leaves_the_old_version_entered(cup, tmp_path):
     list(submit([script(tmp_path / "alice.py", "1 / 0")], cup.file, replace=True))
     assert entered(cup) == {"alice": 1}
     assert sorted(cup.file.parent.rglob("*")) == before
+    (alice,) = storage.entrants(cup.file)
+    assert "ZeroDivisionError" in alice.refusal.reason
+    assert 'File "bot.py", line 5' in alice.refusal.output
 
 
 def test_name_of_a_listed_bot_is_refused_even_with_replace(cup, tmp_path):
@@ -170,6 +177,14 @@ def test_what_a_build_leaves_is_inspected_too(cup, tmp_path, monkeypatch, shell,
 def test_build_cannot_leave_a_program_that_runs_as_the_organiser(cup, tmp_path):
     list(submit([built_by(tmp_path / "a", "touch tool; chmod 6777 tool")], cup.file))
     assert (storage.entries(cup.file)[0].folder / "tool").stat().st_mode & 0o7777 == 0o755
+
+
+@pytest.mark.slow
+def test_renamed_script_is_named_in_the_refusal(cup, tmp_path):
+    script(tmp_path / "a/final.py").with_name("bot.toml").write_text('command = "python bot.py"')
+    reason = refusal_of(tmp_path / "a", cup)
+    assert reason.startswith('start-up: there is no "bot.py"')
+    assert reason.endswith('found "final.py"')
 
 
 @needs_sandbox

@@ -6,11 +6,17 @@ import zipfile
 
 import pytest
 
-from referee.submissions import inspection, unpacking
+from referee.hosting.program.manifest import program_at
+from referee.submissions import inspection, members, unpacking
+from referee.submissions.hand_in import hand_in_at
 from referee.submissions.inspection import Refusal
 
 BOT = b"print('hello')\n"
 LINK = stat.S_IFLNK | 0o777
+
+
+def unpack_into(folder, source):
+    return unpacking.unpack(hand_in_at(source), folder).folder
 
 
 @pytest.fixture
@@ -25,7 +31,7 @@ def unpack(tmp_path):
     def run(source):
         before = outside()
         try:
-            return unpacking.unpack(source, staging / "bot")
+            return unpack_into(staging / "bot", source)
         finally:
             assert outside() == before
 
@@ -163,7 +169,7 @@ def test_absolute_path_or_link_is_refused(unpack, zipped, tmp_path):
     with pytest.raises(Refusal, match="leaves its folder"):
         unpack(zipped((str(tmp_path / "x"), b"")))
     with pytest.raises(Refusal, match="leaves its folder"):
-        unpacking.unpack(zipped(("x", bytes(tmp_path), LINK)), tmp_path / "second")
+        unpack_into(tmp_path / "second", zipped(("bot.py", BOT), ("x", bytes(tmp_path), LINK)))
 
 
 def test_link_may_not_lead_into_the_enclosing_folder(unpack, zipped):
@@ -212,7 +218,7 @@ def test_folders_that_a_zip_only_implies_count_as_files(unpack, zipped, monkeypa
 
 
 def test_endless_list_of_files_is_not_read(unpack, zipped, monkeypatch):
-    monkeypatch.setattr(unpacking, "_LARGEST_INDEX", 2**20)
+    monkeypatch.setattr(members, "_LARGEST_INDEX", 2**20)
     with pytest.raises(Refusal, match="list of files"):
         unpack(zipped(*((f"{n:01000}", b"") for n in range(1100))))
 
@@ -244,13 +250,13 @@ def test_damage_to_any_byte_of_a_zip_ends_in_a_bot_or_a_refusal(zipped, tmp_path
     for number, data in enumerate(damaged):
         file.write_bytes(data)
         try:
-            assert (unpacking.unpack(file, tmp_path / str(number)) / "bot.py").exists()
+            assert program_at(unpack_into(tmp_path / str(number), file)).command[0] == "python"
         except Refusal:
             refused += 1
     assert 0 < refused < len(damaged)
 
 
-@pytest.mark.parametrize("names", [[], ["a.py", "b.py"], ["alice/bot.py", "bob/bot.py"]])
+@pytest.mark.parametrize("names", [[], ["a.py", "b.py"], ["notes.txt"]])
 def test_zip_without_one_clear_bot_is_refused(unpack, zipped, names):
     with pytest.raises(Refusal, match="it has no bot"):
         unpack(zipped(*((name, BOT) for name in names)))
