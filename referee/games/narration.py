@@ -28,8 +28,9 @@ class Layout(StrEnum):
 
     TABLE = "table"
     """Seats around a table. For each: `held`, `played` (to this trick), `said` (a word such as
-    "pass"), `drawn` and `points`. Also `dealer`, `ahead` (who is taking the trick), whether the
-    trick is `taken`, and whether play goes `clockwise`."""
+    "pass"), `drawn` and `points`. Also `dealer`, `ahead` (who is taking the trick), `led` (whose
+    card the others must follow, if any), whether the trick is `taken`, and whether play goes
+    `clockwise`."""
     TABLEAU = "tableau"
     """For each column `face_down` and `face_up`; the top card of each of the `foundations`; and
     the cards just `moved`."""

@@ -54,8 +54,8 @@ class Artist:
         rows = [("", "score", "this hand", "holds", "this trick" * in_trick)]
         for seat, name in enumerate(self.names):
             played = scene["said"][seat] or self.cards(scene["played"][seat])
-            if seat == scene["ahead"]:
-                played += "  (ahead)"
+            if marks := [mark for mark in ("led", "ahead") if scene[mark] == seat]:
+                played += f"  ({', '.join(marks)})"
             score, points = str(scene["scores"][seat]), f"+{scene['points'][seat]}"
             holds = counted(len(scene["held"][seat].split()), "card")
             rows.append((name, score, points, holds, played * in_trick))

@@ -60,3 +60,24 @@ def test_points_at_the_end_of_a_hand_are_those_that_the_engine_records(rules):
             assert frames[-1].scene["points"] == narrator.state.hands()[-1].points
         elif frames[-1].event is Event.DEAL and len(frames) > 1:
             assert frames[-2].scene["points"] == narrator.state.hands()[-2].points
+
+
+def test_new_play_is_named_as_the_one_to_beat_and_clears_the_passes():
+    cleared, earlier = 0, None
+    for narrator, (frame, *_) in random_play(find_game("zheng-fen").create(4, {"hands": 2})):
+        scene = frame.scene
+        if "played" in frame.caption:
+            assert not any(scene["said"])
+            cleared += "pass" in earlier["said"] and not earlier["taken"]
+            kind = str(narrator.state.view.to_beat.kind)
+            name = scene["facts"][-1].removeprefix("to beat: ")
+            assert re.search("single|joker", name) if kind == "single" else name in frame.caption
+        earlier = narrator.scene
+    assert cleared
+
+
+def test_yukons_led_card_is_marked_for_the_whole_trick():
+    for _, (frame, *_) in random_play(find_game("yukon").create(4, {"hands": 1})):
+        if led := re.match(r"\{(\d)\} led", frame.caption):
+            leader = int(led[1])
+        assert frame.scene["led"] == (leader if frame.event is Event.MOVE else None)

@@ -38,6 +38,7 @@ class YukonNarrator(Narrator[Card, View]):
             points=view.points,
             dealer=view.dealer,
             ahead=None,
+            led=None,
             taken=False,
             clockwise=True,
         )
@@ -63,6 +64,7 @@ class YukonNarrator(Narrator[Card, View]):
             held=self._with("held", seat, cards_text(left)),
             played=self._with("played", seat, str(move)),
             ahead=(before.leader + trick.index(tricks.winning_card(trick))) % players,
+            led=before.leader,
             taken=False,
         )
         return [frame, *self._after_trick(before, trick)] if complete else [frame]

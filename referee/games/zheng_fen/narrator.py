@@ -8,20 +8,21 @@ from referee.games.zheng_fen import Kind, Move, View
 from referee.units import counted
 
 _PHRASES = {
-    Kind.SINGLE: "",
-    Kind.PAIR: "a pair of {rank}s: ",
-    Kind.TRIPLE: "a triple of {rank}s: ",
-    Kind.QUARTET: "a quartet of {rank}s: ",
-    Kind.PAIR_RUN: "a run of pairs up to {rank}s: ",
-    Kind.TRIPLE_RUN: "a run of triples up to {rank}s: ",
-    Kind.QUARTET_RUN: "a run of quartets up to {rank}s: ",
-    Kind.SUIT_RUN: "a suit run up to the {rank}: ",
-    Kind.FULL_HOUSE: "a full house of {rank}s: ",
-    Kind.MIXED_510K: "a mixed 5-10-K: ",
-    Kind.SUITED_510K: "a suited 5-10-K: ",
-    Kind.FOUR_TWOS: "the four twos: ",
+    Kind.SINGLE: "a single {rank}",
+    Kind.PAIR: "a pair of {rank}s",
+    Kind.TRIPLE: "a triple of {rank}s",
+    Kind.QUARTET: "a quartet of {rank}s",
+    Kind.PAIR_RUN: "a run of pairs up to {rank}s",
+    Kind.TRIPLE_RUN: "a run of triples up to {rank}s",
+    Kind.QUARTET_RUN: "a run of quartets up to {rank}s",
+    Kind.SUIT_RUN: "a suit run up to the {rank}",
+    Kind.FULL_HOUSE: "a full house of {rank}s",
+    Kind.MIXED_510K: "a mixed 5-10-K",
+    Kind.SUITED_510K: "a suited 5-10-K",
+    Kind.FOUR_TWOS: "the four twos",
 }
 _RANK_WORDS = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace", "BJ": "joker"}
+_JOKER_WORDS = {"BJ": "the black joker", "RJ": "the red joker"}
 
 
 class ZhengFenNarrator(Narrator[Move, View]):
@@ -52,6 +53,7 @@ class ZhengFenNarrator(Narrator[Move, View]):
             points=view.points,
             dealer=view.dealer,
             ahead=None,
+            led=None,
             taken=False,
             clockwise=False,
         )
@@ -84,25 +86,23 @@ class ZhengFenNarrator(Narrator[Move, View]):
         return frames
 
     def _combination(self, before: View, move: Move, to_move: int | None) -> Frame:
+        blank = ("",) * self.rules.players
         if before.to_beat is None:
-            blank = ("",) * self.rules.players
-            self.scene = self.scene | {
-                "trick": self.scene["trick"] + 1,
-                "played": blank,
-                "said": blank,
-            }
-        seat, cards, rank = before.seat, move.cards, str(move.rank)
+            self.scene = self.scene | {"trick": self.scene["trick"] + 1, "played": blank}
+        seat, cards = before.seat, move.cards
         left = [card for card in before.hand if card not in cards]
         verb = "played" if left else "went out with"
-        phrase = _PHRASES[move.kind].format(rank=_RANK_WORDS.get(rank, rank))
+        name = _name_of(move)
+        phrase = "" if move.kind is Kind.SINGLE else f"{name}: "
+        worth = f"{counted(before.trick_points + move.points, 'point')} in the trick"
         return self._frame(
             Event.MOVE,
             f"{who(seat)} {verb} {phrase}[{cards_text(cards)}]",
             to_move=to_move,
-            facts=(f"{counted(before.trick_points + move.points, 'point')} in the trick",),
+            facts=(worth,) if to_move is None else (worth, f"to beat: {name}"),
             held=self._with("held", seat, cards_text(left)),
             played=self._with("played", seat, cards_text(cards)),
-            said=self._with("said", seat, ""),
+            said=blank,  # Whoever passed before may answer this play.
             ahead=seat,
             taken=False,
         )
@@ -115,6 +115,13 @@ class ZhengFenNarrator(Narrator[Move, View]):
         return self._frame(
             Event.OUTCOME, caption, points=points, scores=after.scores, taken=True, facts=()
         )
+
+
+def _name_of(move: Move) -> str:
+    rank = str(move.rank)
+    if move.kind is Kind.SINGLE and rank in _JOKER_WORDS:
+        return _JOKER_WORDS[rank]
+    return _PHRASES[move.kind].format(rank=_RANK_WORDS.get(rank, rank))
 
 
 NARRATOR = ZhengFenNarrator
