@@ -39,6 +39,8 @@ def rate(
     if left_out := seats["game"][sides.excused].nunique():
         warnings.append(_partner_warning(bots, games_with(sides.excused), left_out))
     scores = pd.Series(seats["score"].to_numpy(float, na_value=np.nan))
+    # These scores are a stand-in's, and would make up most of a withdrawn bot's mean.
+    scores = scores.mask(seats["withdrawn"].to_numpy(bool) & seats["forfeit"].to_numpy(bool))
     return tabulate(
         Uncertainty(tally, fitted, jackknife(sides, fitted)),
         games=games_with(np.ones(len(seats), bool)),

@@ -14,6 +14,7 @@ from rich.console import Console
 from referee.report.grid import Column, markdown_grid, print_grid, print_line, width_of
 from referee.report.text import inert_json, markdown_cell, printable
 from referee.results.spreadsheet import csv_line
+from referee.units import counted
 
 FIRST_COLUMNS = (
     *("rank", "bot", "elo", "elo_low", "elo_high"),
@@ -132,9 +133,12 @@ def _ranks_and_names(rows: list[Row]) -> tuple[Column, Column]:
 def _results(rows: list[Row]) -> list[Column]:
     several_groups = any((row.get("group") or 0) > 1 for row in rows)
     any_provisional = any(row.get("provisional") for row in rows)
-    return [
+    ratings = [
         Column("Elo", [_elo(row, room_for_mark=any_provisional) for row in rows]),
         Column("95%", [_margin(row) for row in rows]),
+    ]
+    return [
+        *(ratings if any(row["elo"] is not None for row in rows) else []),
         *_column(rows, "games", "Games", "{:,}".format),
         *_column(rows, "win_rate", "Won", "{:.1%}".format),
         *_column(rows, "mean_score", "Score", "{:z.1f}".format),
@@ -145,10 +149,11 @@ def _results(rows: list[Row]) -> list[Column]:
 
 
 def _conduct(rows: list[Row]) -> list[Column]:
+    longest = Column("Max", [_longest(row) for row in rows])
     return [
         *_column(rows, "faults", "Faults", "{:,}".format),
         *_column(rows, "mean_time", "Time", _duration),
-        *_column(rows, "max_time", "Max", _duration),
+        *([longest] if any(longest.cells) else []),
     ]
 
 
@@ -173,6 +178,12 @@ def _chance(chance: float) -> str:
     return ">99%" if chance > 0.99 else f"{chance:.0%}"
 
 
+def _longest(row: Row) -> str:
+    if row.get("max_time") is None:
+        return ""
+    return f"{'>' if row.get('timeouts') else ''}{_duration(row['max_time'])}"
+
+
 def _duration(seconds: float) -> str:
     if seconds >= 0.9995:
         return f"{seconds:.1f}s"
@@ -184,15 +195,19 @@ def _notes(rows: list[Row]) -> Iterator[str]:
         yield "Ahead: the chance that a bot is really better than the next."
     if any(row.get("mean_time") is not None for row in rows):
         yield "Time, Max: its mean and longest thinking time for a move."
+    if any(row.get("timeouts") for row in rows):
+        yield "> in Max: it ran out of time, and was stopped there."
     if any(row.get("provisional") for row in rows):
         yield "? Provisional: too few wins or too few losses so far."
     if any(row.get("bound") == "lower" for row in rows):
         yield "≥ It won everything, so its Elo is a lower bound."
     if any(row.get("bound") == "upper" for row in rows):
         yield "≤ It lost everything, so its Elo is an upper bound."
-    for row in rows:
-        if row.get("withdrawn"):
-            yield f"Withdrawn: {row['bot']} ({row['withdrawn']})"
+    withdrawn = [row for row in rows if row.get("withdrawn")]
+    for row in withdrawn:
+        yield f"Withdrawn: {row['bot']} ({row['withdrawn']}), after {counted(row['games'], 'game')}"
+    if withdrawn:
+        yield "A stand-in played on for a withdrawn bot. No comparison with either counts."
 
 
 def _matrix(head_to_head: pd.DataFrame) -> list[Column]:

@@ -86,14 +86,14 @@ def results_of(store: Store) -> Results:
     faults = pd.DataFrame(list(store.faults()), columns=list(FaultRow._fields))
     anchor = store.settings["anchor"]
     rated = ratings.rate(seats, anchor=anchor and tuple(anchor))
-    warnings = rated.warnings
+    standings = _standings(store, rated.table, seats, faults)
+    warnings = (*rated.warnings, *_unrated_warnings(standings))
     if not store.settings["finished"]:
         warnings += (
             "This tournament is not finished. A deal counts once all its rotations are in.",
         )
     if replayed := replay_notice(store):
         warnings += (replayed,)
-    standings = _standings(store, rated.table, seats, faults)
     return Results(store.folder.absolute(), standings, rated.head_to_head, faults, warnings, seats)
 
 
@@ -121,15 +121,39 @@ def _standings(
     table = rated.set_index("bot").astype({"games": "Int64", "provisional": "boolean"})
     table = table.reindex(order).fillna(blank).astype({"games": "int64", "provisional": bool})
 
+    if any(reasons.values()):
+        seats = _without_stand_ins(store, seats)
+        own_games = seats.groupby("bot", observed=True)["game"].nunique()
+        table["games"] = own_games.reindex(order, fill_value=0)
     by_bot = seats.groupby("bot", observed=True)
     turns = by_bot["turns"].sum().astype("Float64").where(lambda total: total > 0)
     table["faults"] = faults["bot"].value_counts().reindex(order, fill_value=0)
     table["mean_time"] = (by_bot["microseconds"].sum() / turns / 1e6).reindex(order)
-    table["max_time"] = (by_bot["longest"].max().astype("Float64") / 1e6).reindex(order)
-    table["max_time"] = table["max_time"].mask(table["mean_time"].isna())
+    answered = (by_bot["longest"].max() / 1e6).reindex(order).mask(table["mean_time"].isna())
+    timeouts = faults[faults["kind"] == "timeout"].groupby("bot")["seconds"]
+    table["max_time"] = np.fmax(answered, timeouts.max().reindex(order).astype(float))
+    table["max_time"] = table["max_time"].astype("Float64")
     if (goal := store.rules.solved_score) is not None:
         solved = (seats["score"] == goal) & ~seats["forfeit"]
         table["solved"] = solved.groupby(seats["bot"], observed=True).mean().astype("Float64")
     table["withdrawn"] = pd.Series(reasons)
+    table["timeouts"] = timeouts.size().reindex(order, fill_value=0)
     table = table.rename_axis("bot").reset_index()
     return table[[*_FIRST, *(name for name in table.columns if name not in _FIRST)]]
+
+
+def _without_stand_ins(store: Store, seats: pd.DataFrame) -> pd.DataFrame:
+    """Less the seats that a stand-in had from the start, their bot being withdrawn."""
+    bits = pd.Series(store.stand_ins(), dtype="int64").reindex(seats["game"], fill_value=0)
+    own: pd.DataFrame = seats[bits.to_numpy() >> seats["seat"].to_numpy() & 1 == 0]
+    return own
+
+
+def _unrated_warnings(standings: pd.DataFrame) -> Iterator[str]:
+    out = standings["withdrawn"] != ""
+    unrated = standings["bot"][~out & standings["elo"].isna() & (standings["games"] > 0)]
+    if out.any() and len(unrated):
+        yield (
+            "No comparison with a withdrawn bot counts, which leaves nothing to rate "
+            f"{', '.join(unrated)} on."
+        )

@@ -216,6 +216,10 @@ class Store:
             ORDER BY games.id, seat
         """)
 
+    def stand_ins(self) -> dict[int, int]:
+        """`Play.stand_ins` by game, for the games in which a withdrawn bot had a seat."""
+        return dict(self._sql(f"SELECT games.id, stand_ins FROM {COUNTED} WHERE stand_ins > 0"))
+
     def seats_of_deals(self, names: Sequence[str], first: int, last: int) -> list[DealSeat]:
         """Of the games that are in, rated yet or not, with the deals of `names` in this range."""
         rows = self._sql(
