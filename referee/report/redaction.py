@@ -9,7 +9,9 @@ from referee.results.store.reader import Store
 
 # Python quotes the paths in a traceback, so these may hold spaces.
 _QUOTED_FOLDERS = re.compile(r"""(?<=["'])/[^"'\n]*/(?=[^"'/\n]*["'])""")
-_FOLDERS = re.compile(r"""(?:file://|(?<![\w.:/<…]))/(?:[^/\s"':]+/)+""")
+_START = r"(?:(?:file|unix)://|(?<![\w./<…]))"
+_FOLDERS = re.compile(rf"""{_START}/(?:[^/\s"':]+/)+""")
+_NUMBERS = re.compile(r"[\d/.,]+")
 _BUILD_COMMAND = re.compile(r"(?<=could not be built: )`.*`", re.DOTALL)
 
 
@@ -31,8 +33,13 @@ class Redactor:
             # Known folders go by name, because the pattern for the rest stops at a space.
             text = _within(folder).sub("/-/", text)
         text = _BUILD_COMMAND.sub("its build command", text)
-        return _FOLDERS.sub("…/", _QUOTED_FOLDERS.sub("…/", text))
+        return _FOLDERS.sub(_cut, _QUOTED_FOLDERS.sub(_cut, text))
+
+
+def _cut(folders: re.Match[str]) -> str:
+    """Numbers between slashes are a sum or a date."""
+    return folders[0] if _NUMBERS.fullmatch(folders[0]) else "…/"
 
 
 def _within(folder: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:file://|(?<![\w./])){re.escape(folder)}/")
+    return re.compile(rf"{_START}{re.escape(folder)}/")
