@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -9,10 +10,13 @@ import pandas as pd
 
 from referee.report.redaction import Redactor
 from referee.report.text import printable
+from referee.report.tracebacks import places
 
 MOST_GROUPS = 100
 MOST_CASES = 6
 OUTPUT_CHARACTERS = 4_000
+
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
 class Case(NamedTuple):
@@ -21,12 +25,23 @@ class Case(NamedTuple):
     turn: int
 
 
+class Cause(NamedTuple):
+    kind: str
+    places: tuple[str, ...] = ()
+    wording: str = ""
+    """Tells causes apart where there is no traceback."""
+
+
 class Group(NamedTuple):
-    """One bot's faults that have the same message."""
+    """One bot's faults that have the same cause."""
 
     bot: str
     kind: str
+    place: str
+    """Where in its code, if a traceback says."""
     message: str
+    """The first one's."""
+    other_messages: int
     total: int
     output: str
     """The end of the first one's traceback or output."""
@@ -51,28 +66,37 @@ class Digest(NamedTuple):
 
 def digest(faults: pd.DataFrame, redact: Redactor) -> Digest:
     kinds: dict[str, Counter[str]] = {}
-    rows_of: dict[tuple[str, str, str], list[int]] = {}
-    # Each timeout's message has a CPU time of its own.
-    messages = faults["message"].replace(r" \(with [\d.]+ s of CPU time\)", "", regex=True)
-    for row, key in enumerate(zip(faults["bot"], faults["kind"], messages, strict=True)):
-        kinds.setdefault(key[0], Counter())[key[1]] += 1
-        rows_of.setdefault(key, []).append(row)
+    rows_of: dict[tuple[str, Cause], list[int]] = {}
+    for row, (bot, kind, message, output) in enumerate(
+        zip(faults["bot"], faults["kind"], faults["message"], faults["output"], strict=True)
+    ):
+        kinds.setdefault(bot, Counter())[kind] += 1
+        rows_of.setdefault((bot, _cause(kind, message, output)), []).append(row)
 
-    # Every bot's first message comes before any bot's second, so that none crowds the rest out.
+    # Every bot's first group comes before any bot's second, so that none crowds the rest out.
     seen: Counter[str] = Counter()
     order = {}
     for key in rows_of:
         seen[key[0]] += 1
         order[key] = seen[key[0]]
     groups = []
-    for bot, kind, message in sorted(order, key=order.__getitem__)[:MOST_GROUPS]:
-        rows = rows_of[bot, kind, message]
+    for bot, cause in sorted(order, key=order.__getitem__)[:MOST_GROUPS]:
+        rows = rows_of[bot, cause]
         first = faults.iloc[rows[:MOST_CASES]]
         output = printable(redact(bot, first["output"].iloc[0]), keep_newlines=True).rstrip()
         if len(output) > OUTPUT_CHARACTERS:
             output = "…" + output[-OUTPUT_CHARACTERS:]
         cases = list(map(Case._make, first[list(Case._fields)].to_numpy().tolist()))
-        groups.append(
-            Group(bot, kind, redact(bot, first["message"].iloc[0]), len(rows), output, cases)
-        )
+        place = cause.places[0] if cause.places else ""
+        message = redact(bot, first["message"].iloc[0])
+        others = faults["message"].iloc[rows].nunique() - 1 if place else 0
+        groups.append(Group(bot, cause.kind, place, message, others, len(rows), output, cases))
     return Digest(len(faults), kinds, groups)
+
+
+def _cause(kind: str, message: str, output: str) -> Cause:
+    # With other kinds, a traceback in the output is of some error that the bot survived.
+    if kind in ("error", "crash", "start") and (found := places(output)):
+        return Cause(kind, places=found)
+    # A crash's number is its status or signal. Any other belongs to the one turn.
+    return Cause(kind, wording=message if kind == "crash" else _NUMBER.sub("0", message))

@@ -36,6 +36,16 @@ class HeatMap(NamedTuple):
     left_out: int
 
 
+class Withdrawal(NamedTuple):
+    bot: str
+    reason: str
+    games: int
+    """Those that it began itself."""
+    last_game: int | None
+    """The game of its last fault, or None if it never started."""
+    stand_in_games: int
+
+
 class SeatRecord(NamedTuple):
     games: int
     first: float
@@ -74,8 +84,32 @@ def heat_map(head_to_head: pd.DataFrame) -> HeatMap:
     return HeatMap(bots, cells, len(everyone) - len(bots))
 
 
+def tally(cell: Row) -> str:
+    """A pair's wins, draws and losses. Weights can make them fractions."""
+    return "–".join(f"{cell[key]:,.1f}".removesuffix(".0") for key in ("wins", "draws", "losses"))
+
+
+def withdrawals(
+    standings: Sequence[Row], seats: pd.DataFrame, faults: pd.DataFrame
+) -> list[Withdrawal]:
+    seated = seats[seats["withdrawn"]].groupby("bot")["game"].nunique().to_dict()
+    last_games = faults.groupby("bot")["game"].last().to_dict()
+    return [
+        Withdrawal(
+            bot=row["bot"],
+            reason=row["withdrawn"],
+            games=row["games"],
+            last_game=last_games.get(row["bot"]),
+            stand_in_games=seated.get(row["bot"], 0) - row["games"],
+        )
+        for row in standings
+        if row["withdrawn"]
+    ]
+
+
 def seat_records(seats: pd.DataFrame) -> dict[tuple[str | None, int], SeatRecord]:
     """By bot and seat. The bot None stands for the whole field."""
+    seats = seats[~(seats["withdrawn"] & seats["forfeit"])]
     seats = seats.assign(first=(seats["place"] == 1) & ~seats["forfeit"])
 
     def summed_up(*keys: str) -> list[Row]:

@@ -28,15 +28,19 @@ from referee.results.store.reader import Store, open_store
 from referee.units import counted, duration
 
 _HERE = Path(__file__).parent
-_STYLES = ("page.css", "figures.css", "viewer.css", "felt.css")
+_STYLES = ("page.css", "figures.css", "viewer.css", "felt.css", "print.css")
 _SCRIPTS = (
     "dom.js",
     "page.js",
     "cards.js",
     "recording.js",
     "{layout}.js",
+    "address.js",
+    "panels.js",
+    "keys.js",
     "viewer.js",
     "library.js",
+    "start.js",
 )
 
 
@@ -63,7 +67,9 @@ def write_report_on(store: Store, results: Results, output: Path | None = None) 
         selection,
         opening=next(iter(selection.recordings), None),
         standings=standings,
+        anchor=(store.settings["anchor"] or [None])[0],
         warnings=results.warnings,
+        withdrawals=figures.withdrawals(standings, results.seats, results.faults),
         rated_games=results.seats["game"].nunique(),
         rated_deals=results.seats["deal"].nunique(),
         played=store.count_played(),
@@ -132,6 +138,7 @@ def _environment() -> jinja2.Environment:
         "counted": counted,
         "duration": duration,
         "spec": format,
+        "tally": figures.tally,
         "toml": json.dumps,
     }
     return environment

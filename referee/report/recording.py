@@ -9,7 +9,7 @@ from typing import Any
 
 from referee.games.narration import Scene
 from referee.report.redaction import Redactor
-from referee.report.story import Story, has_won
+from referee.report.story import Story, has_won, stand_in_from
 from referee.report.text import printable
 from referee.results.records import StoredGame, chooser
 from referee.results.store.reader import Store
@@ -31,6 +31,7 @@ def make_recording(store: Store, game: StoredGame, story: Story, redact: Redacto
                 "place": result.place,
                 "won": has_won(store.rules, game, seat),
                 "forfeit": result.forfeit,
+                "stand_in_from": stand_in_from(game, seat),
             }
             for seat, (bot, result) in enumerate(zip(game.bots, game.play.seats, strict=True))
         ],

@@ -57,6 +57,13 @@ class Story:
                 yield StoryFrame(turn, frame)
 
 
+def stand_in_from(game: StoredGame, seat: int) -> int | None:
+    """The turn at which a stand-in took a seat over: 0 if its bot was withdrawn before the game."""
+    if game.play.stand_ins > 0 and game.play.stand_ins >> seat & 1:
+        return 0
+    return next((fault.turn for fault in game.play.faults if fault.seat == seat), None)
+
+
 def has_won(rules: AnyGame, game: StoredGame, seat: int) -> bool:
     """Whether a seat came first, or solved the deal in a game that can be solved."""
     result = game.play.seats[seat]

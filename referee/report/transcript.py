@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from referee.games.narration import Event, Layout
 from referee.games.registry import narrator_of
 from referee.report.drawing import Artist, aligned, padded
-from referee.report.story import MoveMade, Story, has_won
+from referee.report.story import MoveMade, Story, has_won, stand_in_from
 from referee.report.text import printable
 from referee.results.records import BY_RULES, BY_STAND_IN, Fault, StoredGame
 from referee.results.store.reader import Store
@@ -35,7 +35,7 @@ def transcript(store: Store, number: int) -> Iterator[str]:
             if turn in faults:
                 yield from _fault(faults[turn], names)
             played = f"{padded(names[move.seat], width)}  {move.text:{_MOVE_WIDTH}}"
-            yield f"{turn:5}  {played}  {_how_chosen(move)}"
+            yield f"{turn:5}  {played}  {_how_chosen(game, turn, move)}"
         elif event is Event.DEAL:
             yield from ("", f"{artist.sentence(caption)}.")
             yield from (_MARGIN + line for line in artist.scene(scene))
@@ -60,7 +60,7 @@ def _heading(store: Store, game: StoredGame) -> Iterator[str]:
     if not store.is_rated(game.number):
         yield "This game is not rated."
     for seat, bot in enumerate(game.bots):
-        if game.play.stand_ins > 0 and game.play.stand_ins >> seat & 1:
+        if stand_in_from(game, seat) == 0:
             yield f"A stand-in played seat {seat} throughout: {printable(bot)} was withdrawn."
 
 
@@ -71,9 +71,11 @@ def _fault(fault: Fault, names: list[str]) -> Iterator[str]:
         yield f"{_MARGIN}| {line}"
 
 
-def _how_chosen(move: MoveMade) -> str:
-    words = {BY_RULES: "no choice", BY_STAND_IN: "stand-in"}
-    return words.get(move.time) or duration(move.time / 1e6)
+def _how_chosen(game: StoredGame, turn: int, move: MoveMade) -> str:
+    since = stand_in_from(game, move.seat)
+    if move.time == BY_STAND_IN or (since is not None and turn >= since):
+        return "stand-in"
+    return "no choice" if move.time == BY_RULES else duration(move.time / 1e6)
 
 
 def _result(store: Store, game: StoredGame, names: list[str]) -> list[str]:

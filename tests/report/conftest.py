@@ -5,8 +5,10 @@ import shutil
 
 import pytest
 
+from referee.report.page import write_report
 from tests.cups import PATIENCE, Cup, builtin
-from tests.report.cast import HOSTILE_NAME, HOSTILE_SOURCE, SEED
+from tests.report.cast import HOSTILE_NAME, HOSTILE_SOURCE, LONG_NAMES, SEED
+from tests.report.inflation import inflate
 
 _QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
@@ -52,6 +54,20 @@ def hostile_cup(tmp_path_factory):
     (folder / "entry/bot.py").write_text(HOSTILE_SOURCE, encoding="utf-8")
     bots = [builtin("greedy"), builtin("random"), {"name": HOSTILE_NAME, "path": "entry"}]
     return _played(Cup(folder, bots, name=HOSTILE_NAME, seed=SEED, limits={"max_faults": 2}))
+
+
+@pytest.fixture(scope="session")
+def full_table(tmp_path_factory):
+    """A hand of six players with long names."""
+    bots = [builtin("greedy", name) for name in LONG_NAMES]
+    return _played(Cup(tmp_path_factory.mktemp("six"), bots, players=6, deals=1))
+
+
+@pytest.fixture(scope="session")
+def large_field(cups, tmp_path_factory):
+    """The report on a solitaire, which has the most columns, with 14 long names."""
+    source, folder = cups("yukon-solitaire").results, tmp_path_factory.mktemp("field")
+    return write_report(inflate(source, folder, bots=14, games=120))
 
 
 @pytest.fixture(scope="module")

@@ -15,14 +15,15 @@ def inflate(source, folder, *, bots, games, faults=0):
         sql = store.execute
         originals = [bot for (bot,) in sql("SELECT id FROM bots")]
         copy_bot = "INSERT INTO bots SELECT NULL, ?, version, program, 1, '' FROM bots LIMIT 1"
-        names = [f"bot {n} with a name that is as long as any" for n in range(len(originals), bots)]
+        names = [f"a_name_that_is_as_long_as_any_{n}" for n in range(len(originals), bots)]
         field = originals + [sql(copy_bot, [name]).lastrowid for name in names]
         deals = sql("SELECT * FROM deals").fetchall()
         while (count := sql("SELECT max(id) FROM games").fetchone()[0]) < games:
             stand_for = dict(zip(originals, rng.sample(field, len(originals)), strict=True))
             _copy_deal(sql, rng.choice(deals), count, stand_for)
         for play in rng.sample(range(1, count + 1), faults):
-            row = [play, f"failed with error {play} " + "<" * 300, '"<&\x1b' * 2000]
+            output = '"<&\x1b' * 2000 + f'\n  File "bot.py", line {play}'
+            row = [play, f"failed with error {play} " + "<" * 300, output]
             sql("INSERT INTO faults VALUES (NULL, ?, 0, 1, 'error', 0, ?, ?)", row)
     return folder
 

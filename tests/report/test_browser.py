@@ -1,17 +1,23 @@
 """The report in headless Chromium. `visit` fails a test on any console message or request."""
 
-import shutil
-
 import pytest
 
+from referee import load_results
 from referee.games.cards import cards_text
 from referee.report.page import write_replay
 from referee.results.replay import Replay
 from referee.results.store.reader import open_store
-from tests.cups import needs, referee
-from tests.report.cast import HOSTILE_ERROR, SHOWN_NAME
+from tests.cups import referee
+from tests.report.cast import (
+    HOSTILE_ERROR,
+    HOSTILE_NAME,
+    SHOWN_NAME,
+    needs_chromium,
+    report_of,
+    with_scene,
+)
 
-pytestmark = needs(shutil.which("chromium"), "a browser: chromium on the PATH")
+pytestmark = [pytest.mark.slow, needs_chromium]
 
 # Presses "Step forward" to the end, and notes for each turn the cards that its last frame shows.
 STEP_THROUGH = """() => {
@@ -25,10 +31,6 @@ STEP_THROUGH = """() => {
   }
   return shown;
 }"""
-
-
-def report_of(cup):
-    return cup.results / "report.html"
 
 
 def turn_of(tab):
@@ -112,7 +114,7 @@ def test_keyboard_alone_steps_jumps_and_plays(cups, visit):
     tab = visit(report_of(cups("yukon")), "game=1")
     keys = ["ArrowRight", "ArrowRight", "ArrowLeft", "ArrowDown", "ArrowUp", "PageDown", "End"]
     turns = [tab.keyboard.press(key) or turn_of(tab) for key in [*keys, "Home"]]
-    assert turns == [1, 2, 1, 5, 1, 52, 104, 0]
+    assert turns == [1, 2, 1, 4, 0, 52, 104, 0]
     tab.keyboard.press("v")
     assert tab.input_value("#perspective") == "0"
     tab.keyboard.press("Space")
@@ -144,6 +146,52 @@ def test_games_are_filtered_by_bot_and_outcome(hostile_cup, visit):
         assert listed_games(tab) == [int(r["game"]) for r in rows if (r["place"] == "1") == first]
     tab.select_option("#filter-outcome", "fault")
     assert listed_games(tab) == []
+    tab.select_option("#filter-bot", SHOWN_NAME)
+    assert listed_games(tab) == [1, 2]
+
+
+def test_list_of_games_is_one_tab_stop_with_arrows_within(cups, visit):
+    tab = visit(report_of(cups("yukon")))
+    tab.focus("#filter-outcome")
+    for key in ["Tab", "Home", "ArrowDown"]:
+        tab.keyboard.press(key)
+    assert tab.get_attribute("#games :focus", "data-game") == "2"
+    tab.keyboard.press("Tab")
+    assert tab.locator("#games :focus").count() == 0
+
+
+def test_stand_in_is_named_for_forced_moves_as_for_chosen_ones(hostile_cup, visit):
+    with open_store(hostile_cup.results) as store:
+        games = [game for game in store.rated_games() if game.play.stand_ins]
+        kinds = {}
+        for game in games:
+            seat, replay = game.bots.index(HOSTILE_NAME), Replay(store.rules, game)
+            for step in replay:
+                if replay.state.seat == seat:
+                    kinds[step.time] = f"game={game.number}&turn={step.turn}&seat={(seat + 1) % 3}"
+    assert len(kinds) == 2
+    for link in kinds.values():
+        tab = visit(report_of(hostile_cup), link)
+        assert f"stand-in for {SHOWN_NAME}" in tab.text_content("#caption")
+        assert tab.locator("#viewer .stage .tag").count() == 0
+
+
+def test_seats_view_tells_of_a_fault_only_once_it_has_happened(hostile_cup, visit):
+    fault = load_results(hostile_cup.results).faults.iloc[0]
+    link = f"game={fault['game']}&turn={fault['turn'] - 1}&seat={fault['seat']}"
+    tab = visit(report_of(hostile_cup), link)
+    assert tab.text_content("#game-faults") == ""
+    tab.keyboard.press("ArrowRight")
+    assert HOSTILE_ERROR in tab.text_content("#game-faults")
+
+
+def test_next_trick_stops_where_each_trick_is_taken(cups, visit):
+    tab = visit(report_of(cups("yukon")), "game=1&turn=45")
+    for words in ["took the trick", "took the trick", "The hand ended", "dealt hand 2"]:
+        tab.keyboard.press("ArrowDown")
+        assert words in tab.inner_text("#caption")
+    tab.keyboard.press("ArrowRight")
+    assert tab.inner_text(".ahead .said") == "led · ahead"
 
 
 def test_standings_sort_from_the_keyboard_with_missing_figures_last(hostile_cup, visit):
@@ -169,13 +217,15 @@ def test_hostile_names_and_output_stay_text(hostile_cup, visit):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_page_fits_a_phone_and_switches_theme(hostile_cup, visit, scheme):
+def test_page_fits_a_phone_and_remembers_its_theme(hostile_cup, visit, scheme):
     tab = visit(report_of(hostile_cup), viewport={"width": 360, "height": 700}, color_scheme=scheme)
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
     background = "getComputedStyle(document.body).backgroundColor"
     before = tab.evaluate(background)
     tab.click("#theme")
-    assert tab.evaluate(background) != before
+    chosen = tab.evaluate(background)
+    tab.reload()
+    assert tab.evaluate(background) == chosen != before
 
 
 def test_replay_as_html_opens_on_its_game_among_its_rotations(cups, visit):
@@ -191,3 +241,90 @@ def test_replay_as_html_opens_on_its_game_among_its_rotations(cups, visit):
 def test_solitaires_rotations_are_the_other_bots_on_its_deal(cups, visit, tmp_path):
     tab = visit(write_replay(cups("yukon-solitaire").results, 1, tmp_path / "game.html"))
     assert sorted(tab.locator("#rotations .name").all_inner_texts()) == ["greedy", "random"]
+
+
+# Notes each frame's link and picture, then opens every link and returns those that differ.
+OPEN_EVERY_LINK = """async () => {
+  const byId = (id) => document.getElementById(id);
+  const picture = () => byId("position").value + byId("felt").innerHTML + byId("caption").innerHTML;
+  document.body.hidden = true;  // Laying every frame out would take most of the time.
+  const frames = new Map();
+  for (let step = 0; step <= byId("position").max; step++) {
+    frames.set(byId("permalink").href, picture());
+    byId("next").click();
+  }
+  const wrong = [];
+  for (const [link, expected] of frames) {
+    await new Promise((done) => {
+      byId("viewer").addEventListener("opened", done, { once: true });
+      location.replace(link);
+    });
+    if (picture() !== expected) wrong.push(link);
+  }
+  return { links: frames.size, frames: Number(byId("position").max) + 1, wrong };
+}"""
+
+
+def test_every_frames_link_opens_that_frame(cup, visit):
+    found = visit(report_of(cup), "game=1&seat=0").evaluate(OPEN_EVERY_LINK)
+    assert found["links"] == found["frames"] > 2
+    assert found["wrong"] == []
+
+
+def test_place_and_view_survive_a_reload_and_going_back(cups, visit):
+    tab = visit(report_of(cups("yukon")), "game=1")
+    for key in ["ArrowDown", "v"]:
+        tab.keyboard.press(key)
+    shown = '#viewer[data-game="1"] #permalink[href="#game=1&turn=4&step=1&seat=0"]'
+    assert tab.evaluate("location.hash") == "#game=1&turn=4&step=1&seat=0"
+    tab.reload()
+    tab.wait_for_selector(shown)
+    tab.click('#games a[data-game="3"]')
+    tab.wait_for_selector('#viewer[data-game="3"]')
+    tab.go_back()
+    tab.wait_for_selector(shown)
+    tab.click('nav a[href="#faults"]')
+    tab.wait_for_function("() => history.state")
+    tab.reload()
+    tab.wait_for_selector(shown)
+    assert "took the trick" in tab.inner_text("#caption")
+
+
+def test_address_catches_up_with_more_steps_than_a_browser_allows_changes(cups, visit):
+    tab = visit(report_of(cups("yukon")), "game=1")
+    tab.evaluate(STEP_THROUGH)
+    tab.wait_for_function("() => location.href === document.getElementById('permalink').href")
+    assert "turn=104" in tab.evaluate("location.hash")
+
+
+def test_rotation_without_that_hand_says_so_and_the_next_one_returns_to_it(cups, visit, tmp_path):
+    tab = visit(with_scene(report_of(cups("yukon")), tmp_path / "page.html"), "game=4&hand=2")
+    tab.keyboard.press("r")
+    tab.wait_for_selector('#viewer[data-game="1"]')
+    assert tab.inner_text("#shortfall") == "Game 1 has no hand 2. This is its end, in hand 1."
+    tab.keyboard.press("r")
+    tab.wait_for_selector('#viewer[data-game="2"]')
+    assert "dealt hand 2" in tab.inner_text("#caption")
+    assert tab.is_hidden("#shortfall")
+
+
+def test_keys_act_on_the_game_after_a_click_but_on_a_control_after_tab(cups, visit):
+    tab = visit(report_of(cups("yukon")), "game=1")
+    tab.click("label:has(#perspective)", position={"x": 5, "y": 15})
+    assert tab.evaluate("document.activeElement.id") == "perspective"
+    tab.keyboard.press("ArrowRight")
+    assert (turn_of(tab), tab.input_value("#perspective")) == (1, "")
+    tab.click("#first")
+    tab.keyboard.press("Space")
+    assert tab.get_attribute("#play", "aria-pressed") == "true"
+    for key in ["Home", "Tab", "ArrowDown"]:
+        tab.keyboard.press(key)
+    assert (turn_of(tab), tab.input_value("#perspective")) == (0, "0")
+
+
+def test_keys_work_at_once_on_a_single_games_page(cups, visit, tmp_path):
+    tab = visit(write_replay(cups("yukon").results, 1, tmp_path / "game.html"))
+    tab.keyboard.press("ArrowRight")
+    tab.click("h2")
+    tab.keyboard.press("ArrowRight")
+    assert turn_of(tab) == 2

@@ -1,28 +1,21 @@
 """What the report's file holds, and what it must not."""
 
-import contextlib
-import shutil
-import sqlite3
+import re
 import sys
 
 import pytest
 
-from referee import bundle
+from referee import bundle, load_results
 from referee.games.deal import seed_hash
 from referee.report import selection
 from referee.report.page import write_report
 from referee.report.redaction import Redactor
 from referee.results.store.reader import open_store
 from tests.cups import Cup, builtin, referee
-from tests.report.cast import SEED, SHOWN_NAME, everything_in, recordings_in
+from tests.report.cast import SEED, SHOWN_NAME, altered, everything_in, recordings_in, text_in
 from tests.report.inflation import inflate
 
-
-def altered(cup, folder, script):
-    shutil.copy(cup.results / "results.sqlite", folder)
-    with contextlib.closing(sqlite3.connect(folder / "results.sqlite")) as store:
-        store.executescript(script)
-    return folder
+pytestmark = pytest.mark.slow
 
 
 def test_report_shows_the_hash_of_the_seed_but_no_key(cup):
@@ -56,6 +49,11 @@ def test_report_names_no_folder_of_the_organiser(hostile_cup):
             "could not be built: `make -C /srv/x` failed",
             "could not be built: its build command failed",
         ),
+        ("no server at unix:/tmp/referee-x1/0.sock", "no server at unix:…/0.sock"),
+        ("no server at unix:///tmp/referee-x1/0.sock", "no server at …/0.sock"),
+        ("PATH=/opt/a/bin:/home/b/bin", "PATH=…/bin:…/bin"),
+        ("in /2026/cup/bot.py", "in …/bot.py"),
+        ("3 /4/5 is not '/4/5'", None),
         ("pair/7 7H BJ is 1/2 of https://example.org/a/b", None),
     ],
 )
@@ -119,12 +117,34 @@ def test_unfinished_store_has_a_report_that_says_so(cups, tmp_path, unplayed):
     assert "No bot has a rating yet." in text
 
 
-def test_one_bot_alone_is_reported_as_unrated(tmp_path):
-    cup = Cup(tmp_path, [builtin("greedy")], game="yukon-solitaire")
-    cup.run()
-    page = write_report(cup.results)
-    assert ">unrated<" in page.read_text("utf-8")
-    assert len(recordings_in(page)) == 2
+def test_one_bot_alone_is_reported_by_the_deals_that_it_solved(tmp_path):
+    cup = Cup(tmp_path, [builtin("greedy")], game="yukon-solitaire", deals=8)
+    assert "Elo" not in cup.run().stdout
+    solved = [game["scores"] for game in cup.games()].count([52])
+    page = cup.results / "report.html"
+    assert 0 < solved < 8
+    assert text_in(page, "verdict") == f"greedy solved {solved} of 8 deals."
+    assert text_in(page, "sortable").startswith("Bot Mean score Solved Games Faults greedy")
+    assert len(recordings_in(page)) == 8
+
+
+def test_headline_names_the_leader_of_each_group(cups, tmp_path):
+    script = """
+        INSERT INTO bots SELECT id + 2, name || '-b', version, program, 1, '' FROM bots;
+        UPDATE seats SET bot = bot + 2 WHERE play IN (SELECT play FROM games WHERE deal = 2);
+    """
+    page = write_report(altered(cups("yukon"), tmp_path, script))
+    standings = load_results(tmp_path).standings
+    first, second = standings["bot"][standings["rank"] == 1]
+    headline = text_in(page, "verdict")
+    assert re.search(rf"2 groups.*\. {first} .* in group 1\..* {second} .* in group 2\.", headline)
+
+
+def test_anchor_is_marked_and_has_no_interval(cups, tmp_path):
+    script = """UPDATE settings SET value = '["random", 1000]' WHERE key = 'anchor'"""
+    page = write_report(altered(cups("yukon"), tmp_path, script))
+    assert re.search(r"random anchor \S*\s?1000\?? fixed", text_in(page, "sortable"))
+    assert re.search(r"1000\?? anchor", text_in(page, "ratings"))
 
 
 def test_game_that_breaks_the_rules_is_named_without_a_traceback(cups, tmp_path):

@@ -2,8 +2,12 @@
 
 import re
 
+import pytest
+
 from tests.cups import referee
 from tests.report.cast import HOSTILE_ERROR, SHOWN_NAME
+
+pytestmark = pytest.mark.slow
 
 
 def test_transcript_numbers_every_move_and_ends_with_the_scores(cup):
@@ -26,7 +30,10 @@ def test_fault_and_stand_in_are_marked_and_their_text_is_inert(hostile_cup):
 
 
 def test_seat_of_a_withdrawn_bot_is_explained(hostile_cup):
-    assert f"{SHOWN_NAME} was withdrawn" in referee("replay", hostile_cup.results, 6).stdout
+    text = referee("replay", hostile_cup.results, 6).stdout
+    assert f"{SHOWN_NAME} was withdrawn" in text
+    moves = re.findall(rf"^ *\d+  {re.escape(SHOWN_NAME)}.*  (.+)$", text, re.MULTILINE)
+    assert set(moves) == {"stand-in"}
 
 
 def test_unknown_game_is_answered_with_the_numbers_that_exist(hostile_cup):

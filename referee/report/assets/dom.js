@@ -20,7 +20,7 @@ function svg(tag, attributes = {}, ...children) {
 }
 
 function botName(name) {
-  return html("bdi", { class: "name", title: name }, name);
+  return html("bdi", { class: "name" }, name);
 }
 
 function seatBadge(seat) {

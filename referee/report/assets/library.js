@@ -1,10 +1,10 @@
-// Finding a game: the list with its filters, and links of the form #game=17&turn=40&seat=2.
+// Finding a game: the list with its filters.
 
 const OUTCOMES = {
   "": () => true,
   won: (recording, seats) => seats.some((seat) => recording.seats[seat].won),
   lost: (recording, seats) => !OUTCOMES.won(recording, seats),
-  fault: (recording, seats) => seats.some((seat) => recording.seats[seat].forfeit),
+  fault: (recording, seats) => recording.faults.some((fault) => seats.includes(fault.seat)),
   highlight: (recording) => recording.reasons.length > 0,
 };
 
@@ -17,24 +17,44 @@ function listGames() {
   if (outcome.selectedOptions[0].disabled) outcome.value = "";
 
   const matching = replays.recordings.filter((recording) => {
-    const seats = [...recording.seats.keys()].filter((seat) => !bot || recording.seats[seat].bot === bot);
+    const isBots = (seat) => recording.seats[seat].bot === bot && !isStoodIn(recording, seat, 0);
+    const seats = [...recording.seats.keys()].filter((seat) => !bot || isBots(seat));
     return seats.length && OUTCOMES[outcome.value](recording, seats);
   });
   const row = (recording) => {
     const reasons = html("span", { class: "reasons" }, recording.reasons.map((reason) => tag(reason)));
     const title = html("b", {}, `Game ${recording.game}`, html("small", {}, `deal ${recording.deal}`));
-    const link = { href: `#game=${recording.game}`, "data-game": recording.game };
+    const link = { href: linkTo({ game: recording.game }), "data-game": recording.game };
     return html("li", {}, html("a", link, title, lineup(recording), reasons));
   };
-  byId("game-count").textContent = `${matching.length} ${matching.length === 1 ? "game" : "games"}`;
+  const count = `${matching.length} ${matching.length === 1 ? "game" : "games"}`;
+  byId("game-count").replaceChildren(count, ...(bot ? [" of ", botName(bot)] : []));
   byId("games").replaceChildren(...matching.map(row));
   markOpenGame();
 }
 
 function markOpenGame() {
-  for (const link of byId("games").querySelectorAll("a")) {
-    link.setAttribute("aria-current", link.dataset.game === byId("viewer").dataset.game);
-  }
+  const isOpen = (link) => link.dataset.game === byId("viewer").dataset.game;
+  for (const link of gameLinks()) link.setAttribute("aria-current", isOpen(link));
+  makeTabStop(gameLinks().find(isOpen) ?? gameLinks()[0]);
+}
+
+function gameLinks() {
+  return [...byId("games").querySelectorAll("a")];
+}
+
+/** The whole list is one stop of the Tab key. */
+function makeTabStop(chosen) {
+  for (const link of gameLinks()) link.tabIndex = link === chosen ? 0 : -1;
+}
+
+function moveInList(event) {
+  const links = gameLinks();
+  const at = links.indexOf(event.target);
+  const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: links.length - 1 }[event.key];
+  if (to === undefined || isMeantForBrowser(event)) return;
+  event.preventDefault();
+  links[to]?.focus();
 }
 
 function setUpLibrary() {
@@ -43,38 +63,7 @@ function setUpLibrary() {
   byId("filter-bot").addEventListener("input", listGames);
   byId("filter-outcome").addEventListener("input", listGames);
   byId("viewer").addEventListener("opened", markOpenGame);
+  byId("games").addEventListener("keydown", moveInList);
+  byId("games").addEventListener("focusin", ({ target }) => target.href && makeTabStop(target));
   listGames();
 }
-
-/** Open the game that the address names. Returns whether there was one to open. */
-async function followLink(viewer) {
-  const asked = new URLSearchParams(location.hash.slice(1));
-  const number = (key) => (/^\d+$/.test(asked.get(key)) ? Number(asked.get(key)) : null);
-  const game = number("game");
-  if (game === null) return false;
-  byId("absent").hidden = recordings.has(game);
-  if (!recordings.has(game)) {
-    const command = html("code", {}, `referee replay DIR ${game} --html`);
-    byId("absent").replaceChildren(`Game ${game} is not in this page. To see it: `, command);
-    byId("absent").scrollIntoView();
-    return false;
-  }
-  const place = { turn: number("turn"), hand: number("hand") ?? 0, seat: number("seat") };
-  await viewer.open(recordings.get(game), place);
-  byId("viewer").focus({ preventScroll: true });
-  byId("viewer").scrollIntoView();
-  return true;
-}
-
-async function startViewer() {
-  const viewer = new Viewer();
-  if (byId("library")) setUpLibrary();
-  addEventListener("hashchange", () => followLink(viewer));
-  // A link to the address that the page already has raises no hashchange.
-  addEventListener("click", ({ target }) => {
-    if (target.closest("a")?.href === location.href) followLink(viewer);
-  });
-  if (!(await followLink(viewer))) await viewer.open(recordings.get(replays.opening));
-}
-
-if (recordings.size) startViewer();

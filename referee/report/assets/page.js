@@ -1,15 +1,31 @@
 // The theme switch and the sortable tables.
 
+const THEME_KEY = "referee-theme";
+
+/** A browser may forbid storage, and then the choice lasts only as long as the page. */
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
 function setUpTheme() {
-  const root = document.documentElement;
-  const apply = (dark) => {
-    root.dataset.theme = dark ? "dark" : "light";
-    byId("theme").setAttribute("aria-pressed", dark);
-  };
   const system = matchMedia("(prefers-color-scheme: dark)");
-  system.addEventListener("change", () => apply(system.matches));
-  byId("theme").addEventListener("click", () => apply(root.dataset.theme !== "dark"));
-  apply(system.matches);
+  let chosen = withStorage((storage) => storage.getItem(THEME_KEY));
+  const isDark = () => (chosen ? chosen === "dark" : system.matches);
+  const apply = () => {
+    document.documentElement.dataset.theme = isDark() ? "dark" : "light";
+    byId("theme").setAttribute("aria-pressed", isDark());
+  };
+  system.addEventListener("change", apply);
+  byId("theme").addEventListener("click", () => {
+    chosen = isDark() ? "light" : "dark";
+    withStorage((storage) => storage.setItem(THEME_KEY, chosen));
+    apply();
+  });
+  apply();
 }
 
 function sortBy(table, heading) {

@@ -8,10 +8,13 @@ async function unpackFrames(recording) {
   const bytes = Uint8Array.from(atob(recording.frames), (letter) => letter.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   let scene = {};
+  let step = 0;
   return (await new Response(stream).json()).map(([turn, event, caption, made, changes]) => {
     scene = { ...scene, ...changes };
+    // One move can lead to several frames, which share its turn: the trick, the hand, a deal.
+    step = made || !turn ? 0 : step + 1;
     const move = made && { seat: made[0], chooser: made[1], microseconds: made[2] };
-    return { turn, event, caption, move, scene };
+    return { turn, step, event, caption, move, scene };
   });
 }
 
@@ -20,25 +23,38 @@ function captionOf(frame, recording) {
   return frame.caption.split(/(\{\d+\}|\[.*?\])/).flatMap((part) => {
     const inner = part.slice(1, -1);
     if (part.startsWith("[")) return cardsIn(inner).map(chip);
-    if (part.startsWith("{")) return html("b", { class: "who" }, occupant(recording, Number(inner)));
-    return part;
+    if (!part.startsWith("{")) return part;
+    return html("b", { class: "who" }, occupant(recording, Number(inner), frame.turn));
   });
 }
 
-function occupant(recording, seat) {
-  return [!alone && seatBadge(seat), botName(recording.seats[seat].bot)];
+/** Whether a stand-in had this seat at this turn. Turn 0 asks about the whole game. */
+function isStoodIn(recording, seat, turn) {
+  return turn >= (recording.seats[seat].stand_in_from ?? Infinity);
+}
+
+/** A stand-in is named for all its moves, or the ones left out would be known to be forced. */
+function occupant(recording, seat, turn = 0) {
+  const standIn = isStoodIn(recording, seat, turn) && html("i", {}, "stand-in for ");
+  const name = html("span", { class: "occupant" }, standIn, botName(recording.seats[seat].bot));
+  return [!alone && seatBadge(seat), name];
+}
+
+function outcomeTag(recording, seat) {
+  const { won, forfeit } = recording.seats[seat];
+  if (won) return tag(alone ? "solved" : "won", "good");
+  return forfeit && !isStoodIn(recording, seat, 0) && tag("forfeit", "bad");
 }
 
 /** Who sat where, and how each of them did. */
 function lineup(recording) {
-  const entry = ({ score, won, forfeit }, seat) =>
+  const entry = ({ score, won }, seat) =>
     html(
       "span",
       { class: won ? "entry won" : "entry" },
       occupant(recording, seat),
       html("span", { class: "score" }, score),
-      won && tag(alone ? "solved" : "won", "good"),
-      forfeit && tag("forfeit", "bad"),
+      outcomeTag(recording, seat),
     );
   return html("span", { class: "lineup" }, recording.seats.map(entry));
 }

@@ -1,30 +1,23 @@
 // Draws the layout "table": seats around a trick.
 
-// By player count, and clockwise from the near seat: where a seat is and where it puts its cards,
-// as x and y in percent of the felt. On a phone the seats are rows instead.
+// By player count, and clockwise from the near seat: the edge at which a seat is, and its row.
+// On a phone the seats are one below the other instead.
 const SPOTS = {
-  3: [[50, 86, 50, 63], [25, 21, 37, 44], [75, 21, 63, 44]],
-  4: [[50, 86, 50, 64], [16.5, 50, 41, 50], [50, 14, 50, 36], [83.5, 50, 59, 50]],
-  5: [[50, 87, 50, 67], [16.5, 59, 41, 51], [24, 22, 41, 34], [76, 22, 59, 34], [83.5, 59, 59, 51]],
-  6: [
-    [50, 88.5, 50, 70.5], [16.5, 64, 41, 57], [16.5, 36, 41, 43],
-    [50, 11.5, 50, 29.5], [83.5, 36, 59, 43], [83.5, 64, 59, 57],
-  ],
+  3: [["near", 2], ["left", 1], ["right", 1]],
+  4: [["near", 3], ["left", 2], ["far", 1], ["right", 2]],
+  5: [["near", 3], ["left", 2], ["left", 1], ["right", 1], ["right", 2]],
+  6: [["near", 4], ["left", 3], ["left", 2], ["far", 1], ["right", 2], ["right", 3]],
 };
 
-function namePlate(scene, recording, seat) {
+function namePlate({ scene, turn }, recording, seat) {
   const partner = replays.sides.findIndex(
     (side, other) => side === replays.sides[seat] && other !== seat,
   );
-  const remarks = [
-    seat === scene.to_move && "to move",
-    seat === scene.dealer && "dealer",
-    partner >= 0 && `partner of ${partner}`,
-  ];
+  const remarks = [seat === scene.dealer && "dealer", partner >= 0 && `partner of ${partner}`];
   return html(
     "div",
     { class: seat === scene.to_move ? "plate to-move" : "plate" },
-    occupant(recording, seat),
+    occupant(recording, seat, turn),
     html("small", {}, remarks.filter(Boolean).join(" · ")),
     html("b", { title: "Points in this hand" }, `+${scene.points[seat]}`),
   );
@@ -42,30 +35,42 @@ function heldCards(scene, seat, visible) {
   return backs;
 }
 
-function playedCards(scene, seat, [x, y]) {
+function playedCards(scene, seat) {
   const ahead = seat === scene.ahead;
-  const word = ahead ? (scene.taken ? "took it" : "ahead") : scene.said[seat];
+  const words = [
+    seat === scene.led && "led",
+    ahead ? (scene.taken ? "took it" : "ahead") : seat === scene.to_move ? "to move" : scene.said[seat],
+  ];
+  const label = words.filter(Boolean).join(" · ");
   return html(
     "div",
-    { class: ahead ? "played ahead" : "played", style: `--x: ${x}%; --y: ${y}%` },
+    { class: ahead ? "played ahead" : "played" },
     fan(cardsIn(scene.played[seat]).map((code) => card(code))),
-    Boolean(word) && html("span", { class: "said" }, word),
+    Boolean(label) && html("span", { class: "said" }, label),
   );
 }
 
-/** `viewpoint` is the seat whose knowledge is shown, or null for everything. */
-function drawScene(scene, recording, viewpoint) {
+/** Tells the style how many cards are covered, by which a hand and a play divide their row. */
+function withCount(cards) {
+  cards.style.setProperty("--covered", Math.max(0, cards.querySelectorAll(".card").length - 1));
+  return cards;
+}
+
+function drawScene({ recording, frame, viewpoint }) {
+  const { scene } = frame;
   const players = recording.seats.length;
   const seats = recording.seats.map((_, seat) => {
     const steps = (seat - (viewpoint ?? 0)) * (scene.clockwise ? 1 : -1);
-    const [x, y, ...spot] = SPOTS[players][(steps + players) % players];
-    const place = { class: x === 50 ? "seat wide" : "seat", style: `--x: ${x}%; --y: ${y}%` };
-    const held = heldCards(scene, seat, viewpoint === null || viewpoint === seat);
+    const [edge, row] = SPOTS[players][(steps + players) % players];
+    const cards = [
+      withCount(heldCards(scene, seat, knows(viewpoint, seat))),
+      withCount(playedCards(scene, seat)),
+    ];
     return html(
       "div",
-      { class: "place", "data-seat": seat },
-      html("div", place, namePlate(scene, recording, seat), held),
-      playedCards(scene, seat, spot),
+      { class: `place at-${edge}`, style: `--row: ${row}`, "data-seat": seat },
+      namePlate(frame, recording, seat),
+      html("div", { class: "cards" }, cards),
     );
   });
   return html("div", { class: `table of-${players}` }, seats);

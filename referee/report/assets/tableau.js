@@ -7,8 +7,14 @@ function columnCard(code, classes) {
   return drawn;
 }
 
-/** `viewpoint` is the seat whose knowledge is shown, or null for everything. */
-function drawScene(scene, recording, viewpoint) {
+/** The most cards in any column of the game, so that one size of card serves every frame. */
+function longestColumn(frames) {
+  const lengths = ({ face_down, face_up }) =>
+    face_up.map((cards, index) => cardsIn(cards).length + cardsIn(face_down[index]).length);
+  return frames.reduce((most, { scene }) => Math.max(most, ...lengths(scene)), 0);
+}
+
+function drawScene({ frames, frame: { scene }, viewpoint }) {
   const moved = cardsIn(scene.moved);
   const faceUp = (code) => columnCard(code, moved.includes(code) ? "moved" : "");
   const faceDown = (code) => (viewpoint === null ? columnCard(code, "face-down") : card(null));
@@ -25,5 +31,6 @@ function drawScene(scene, recording, viewpoint) {
     ),
   );
   const label = { class: "foundations", role: "group", "aria-label": "Foundations" };
-  return html("div", { class: "tableau" }, html("div", label, foundations), columns);
+  const size = { class: "tableau", style: `--longest: ${longestColumn(frames)}` };
+  return html("div", size, html("div", label, foundations), columns);
 }

@@ -1,7 +1,5 @@
 // The replay viewer: which frame of which game is shown, and the controls that change it.
 
-const LOG_LENGTH = 60;
-
 class Viewer {
   recording = null;
   frames = [];
@@ -9,41 +7,73 @@ class Viewer {
   /** The seat whose knowledge is shown, or null for everything. */
   viewpoint = null;
   #timer = null;
-  #wanted = null;
+  #requests = 0;
+  /** A hand that was asked for and that this game lacks, though another rotation may have it. */
+  #missingHand = null;
+  #onMove;
 
-  constructor() {
+  /** `onMove` is told the new place whenever a control changes it. */
+  constructor(onMove) {
+    this.#onMove = onMove;
     this.#wireControls();
-    byId("viewer").addEventListener("keydown", (event) => this.#onKey(event));
+    listenForKeys((key) => this.#actionFor(key));
   }
 
   get frame() {
     return this.frames[this.index];
   }
 
-  /** Show a game at a `turn`, or else at the start of a `hand`. */
-  async open(recording, { turn = null, hand = 0, seat = null } = {}) {
+  get atEnd() {
+    return this.index === this.frames.length - 1;
+  }
+
+  /** What `open` needs to show this very frame again. */
+  get place() {
+    if (!this.recording) return null;
+    const { turn, step } = this.frame;
+    return { game: this.recording.game, turn, step: step || null, seat: this.viewpoint };
+  }
+
+  /**
+   * Show a game at a `step` after a `turn`, or else at the start of a `hand`.
+   * Returns false if a later call overtook this one.
+   */
+  async open({ game, turn = null, step = null, hand = 0, seat = null }) {
+    const recording = recordings.get(game);
     this.pause();
-    this.#wanted = recording;
+    const request = ++this.#requests;
     const frames = await unpackFrames(recording);
-    if (this.#wanted !== recording) return;
+    if (request !== this.#requests) return false;
+    const last = frames.at(-1);
+    const found =
+      turn === null
+        ? frames.findIndex((frame) => frame.scene.hand >= hand)
+        : frames.findLastIndex((frame) => frame.turn === turn && frame.step <= (step ?? 0));
     Object.assign(this, { recording, frames, viewpoint: seat in recording.seats ? seat : null });
+    this.index = found < 0 ? frames.length - 1 : found;
+    this.#missingHand = found < 0 && turn === null ? hand : null;
+    const lacked = turn === null ? `hand ${hand}` : `turn ${turn}`;
+    const end = turn === null && last.scene.hand ? `hand ${last.scene.hand}` : `turn ${last.turn}`;
+    byId("shortfall").textContent = `Game ${game} has no ${lacked}. This is its end, in ${end}.`;
+    byId("shortfall").hidden = found >= 0;
     this.#describeGame();
-    const found = frames.findIndex((frame) =>
-      turn === null ? frame.scene.hand >= hand : frame.turn >= turn,
-    );
-    this.go(found < 0 ? Infinity : found);
-    byId("viewer").dataset.game = recording.game;
+    this.#draw();
+    byId("viewer").dataset.game = game;
     byId("viewer").dispatchEvent(new Event("opened"));
+    return true;
   }
 
   go(index) {
     this.index = Math.max(0, Math.min(index, this.frames.length - 1));
-    if (this.#atEnd()) this.pause();
+    if (this.atEnd) this.pause();
+    this.#missingHand = null;
+    byId("shortfall").hidden = true;
     this.#draw();
+    this.#onMove(this.place);
   }
 
   play() {
-    if (this.#atEnd()) this.go(0);
+    if (this.atEnd) this.go(0);
     this.#setTimer(setInterval(() => this.go(this.index + 1), byId("pace").value));
   }
 
@@ -59,14 +89,6 @@ class Viewer {
     byId("caption").setAttribute("aria-live", timer === null ? "polite" : "off");
   }
 
-  #knows(seat) {
-    return this.viewpoint === null || this.viewpoint === seat;
-  }
-
-  #atEnd() {
-    return this.index === this.frames.length - 1;
-  }
-
   /** The frames at which any of these parts of the scene changes. */
   #starts(...keys) {
     const changed = (frame, index) =>
@@ -79,20 +101,24 @@ class Viewer {
     this.go(index);
   }
 
-  #skip(direction, ...keys) {
-    const starts = this.#starts(...keys);
-    if (direction > 0) this.#seek(starts.find((start) => start > this.index) ?? Infinity);
-    else this.#seek(starts.findLast((start) => start < this.index) ?? 0);
+  #skip(direction, stops) {
+    if (direction > 0) this.#seek(stops.find((stop) => stop > this.index) ?? Infinity);
+    else this.#seek(stops.findLast((stop) => stop < this.index) ?? 0);
+  }
+
+  /** Stops where a trick lies complete with its taker, at the end of a hand, and at a deal. */
+  #skipTrick(direction) {
+    this.#skip(direction, this.frames.flatMap((frame, index) => (frame.move ? [] : [index])));
   }
 
   #wireControls() {
     const clicks = {
       first: () => this.#seek(0),
-      "previous-trick": () => this.#skip(-1, "hand", "trick"),
+      "previous-trick": () => this.#skipTrick(-1),
       previous: () => this.#seek(this.index - 1),
       play: () => (this.#timer === null ? this.play() : this.pause()),
       next: () => this.#seek(this.index + 1),
-      "next-trick": () => this.#skip(1, "hand", "trick"),
+      "next-trick": () => this.#skipTrick(1),
       last: () => this.#seek(Infinity),
     };
     for (const [id, action] of Object.entries(clicks)) byId(id).addEventListener("click", action);
@@ -101,50 +127,45 @@ class Viewer {
     }
     byId("pace").addEventListener("input", () => this.#timer !== null && this.play());
     byId("perspective").addEventListener("input", ({ target }) => {
-      this.viewpoint = target.value === "" ? null : Number(target.value);
-      this.#draw();
+      this.#viewFrom(target.value === "" ? null : Number(target.value));
     });
   }
 
-  #onKey(event) {
+  #actionFor(key) {
+    if (!this.recording) return null;
     const press = (id) => () => byId(id).click();
     const actions = {
       ArrowLeft: press("previous"),
       ArrowRight: press("next"),
       Home: press("first"),
       End: press("last"),
+      " ": press("play"),
       v: () => this.#nextViewpoint(),
       r: () => this.#nextRotation(),
     };
-    if (this.frames.at(-1)?.scene.hand) {
+    if (this.frames.at(-1).scene.hand) {
       actions.ArrowUp = press("previous-trick");
       actions.ArrowDown = press("next-trick");
-      actions.PageUp = () => this.#skip(-1, "hand");
-      actions.PageDown = () => this.#skip(1, "hand");
+      actions.PageUp = () => this.#skip(-1, this.#starts("hand"));
+      actions.PageDown = () => this.#skip(1, this.#starts("hand"));
     }
-    if (!event.target.matches("button")) actions[" "] = press("play");
-    const action = actions[event.key] ?? actions[event.key.toLowerCase()];
-    const meantForBrowser = event.altKey || event.ctrlKey || event.metaKey;
-    if (action && !meantForBrowser && !event.target.matches("select, #log")) {
-      event.preventDefault();
-      action();
-    }
+    return actions[key] ?? actions[key.toLowerCase()];
+  }
+
+  #viewFrom(viewpoint) {
+    this.viewpoint = viewpoint;
+    this.#draw();
+    this.#onMove(this.place);
   }
 
   #nextViewpoint() {
     const next = (this.viewpoint ?? -1) + 1;
-    this.viewpoint = next in this.recording.seats ? next : null;
-    this.#draw();
+    this.#viewFrom(next in this.recording.seats ? next : null);
   }
 
   #nextRotation() {
     const current = byId("rotations").querySelector("[aria-current]");
     (current.nextElementSibling ?? byId("rotations").firstElementChild).click();
-  }
-
-  #link(game, place) {
-    const seat = this.viewpoint === null ? {} : { seat: this.viewpoint };
-    return `#${new URLSearchParams({ game, ...place, ...seat })}`;
   }
 
   /** What stays the same throughout a game. */
@@ -155,9 +176,7 @@ class Viewer {
     byId("game-title").replaceChildren(`Game ${recording.game} `, origin);
     byId("perspective").replaceChildren(
       new Option("every card", ""),
-      ...recording.seats.map(({ bot }, seat) => {
-        return new Option(alone ? "the bot’s view" : `seat ${seat}’s view (${bot})`, seat);
-      }),
+      ...recording.seats.map((_, seat) => new Option(alone ? "the bot’s view" : `seat ${seat}’s view`, seat)),
     );
     byId("position").max = frames.length - 1;
 
@@ -168,98 +187,25 @@ class Viewer {
     for (const id of ["hand", "trick", "previous-trick", "next-trick"]) {
       byId(id).hidden = !frames.at(-1).scene.hand;
     }
-
-    const rotations = replays.recordings.filter((other) => other.deal === recording.deal);
-    const choice = (other) => {
-      const attributes = { "data-game": other.game, "aria-current": other === recording };
-      return html("a", attributes, html("b", {}, `Game ${other.game}`), lineup(other));
-    };
-    byId("rotations").replaceChildren(...rotations.map(choice));
-    byId("rotations").scrollLeft =
-      (byId("rotations").scrollWidth / rotations.length) * (rotations.indexOf(recording) - 0.25);
-    byId("more-rotations").hidden = rotations.length >= recording.games_of_deal;
-    byId("more-rotations").firstElementChild.textContent = `referee replay DIR ${recording.game} --html`;
+    drawRotations(recording);
   }
 
   #draw() {
-    const { recording, frame, viewpoint } = this;
-    const { scene } = frame;
+    const { scene, turn } = this.frame;
     const facts = html("p", { class: "facts" }, scene.facts.map((fact) => html("span", {}, fact)));
-    byId("felt").replaceChildren(facts, drawScene(scene, recording, viewpoint));
-    byId("caption").replaceChildren(...this.#told(frame), this.#howChosen(frame));
-    byId("perspective").value = viewpoint ?? "";
+    byId("felt").replaceChildren(facts, drawScene(this));
+    byId("perspective").value = this.viewpoint ?? "";
     byId("position").value = this.index;
-    byId("position").setAttribute("aria-valuetext", `Turn ${frame.turn}`);
-    this.#drawScores();
-    this.#drawFaults();
-    this.#drawLog();
+    byId("position").setAttribute("aria-valuetext", `Turn ${turn}`);
+    for (const draw of [drawCaption, drawScores, drawFaults, drawLog]) draw(this);
     this.#drawJumps();
 
-    byId("permalink").href = this.#link(recording.game, { turn: frame.turn });
+    byId("permalink").href = linkTo(this.place);
     // The same hand has the same cards in every rotation, whereas the same turn means nothing.
+    const hand = this.#missingHand ?? (scene.hand || null);
     for (const link of byId("rotations").children) {
-      link.href = this.#link(link.dataset.game, scene.hand ? { hand: scene.hand } : {});
+      link.href = linkTo({ game: Number(link.dataset.game), hand, seat: this.viewpoint });
     }
-  }
-
-  #told(frame) {
-    const { move, turn } = frame;
-    const failed = move && this.recording.faults.some((fault) => fault.turn === turn);
-    const words = [
-      ...captionOf(frame, this.recording),
-      failed && tag("fault", "bad"),
-      move?.chooser === "stand-in" && tag("stand-in", "bad"),
-    ];
-    return [
-      html("span", { class: "turn", title: "Turn" }, move ? turn : ""),
-      html("span", { class: "words" }, words),
-    ];
-  }
-
-  /** That a move was forced says something of a hand, so only its own seat may know. */
-  #howChosen({ move }) {
-    if (!move || !this.#knows(move.seat)) return "";
-    const words = { rules: "no choice", bot: durationText(move.microseconds) };
-    return html("small", {}, words[move.chooser] ?? "");
-  }
-
-  #drawScores() {
-    const over = this.#atEnd();
-    const row = ({ won, forfeit }, seat) =>
-      html(
-        "tr",
-        {},
-        html(
-          "th",
-          { scope: "row", class: "left" },
-          occupant(this.recording, seat),
-          over && won && tag(alone ? "solved" : "won", "good"),
-          over && forfeit && tag("forfeit", "bad"),
-        ),
-        html("td", {}, this.frame.scene.scores[seat]),
-      );
-    byId("score-heading").textContent = over ? "Final score" : "Score";
-    byId("scores").tBodies[0].replaceChildren(...this.recording.seats.map(row));
-  }
-
-  /** A fault's message may name cards that its bot held. */
-  #drawFaults() {
-    const link = ({ seat, turn, message }) =>
-      html(
-        "a",
-        { href: this.#link(this.recording.game, { turn }) },
-        `Fault at turn ${turn}: `,
-        occupant(this.recording, seat),
-        this.#knows(seat) && html("bdi", {}, ` ${message}`),
-      );
-    byId("game-faults").replaceChildren(...this.recording.faults.map(link));
-  }
-
-  /** Only the past: a move yet to come would give a hidden card away. */
-  #drawLog() {
-    const latest = this.frames.slice(Math.max(0, this.index + 1 - LOG_LENGTH), this.index + 1);
-    const entry = (frame) => html("li", { class: frame.event }, this.#told(frame));
-    byId("log").firstElementChild.replaceChildren(...latest.map(entry));
   }
 
   #drawJumps() {

@@ -1,0 +1,70 @@
+// Draws what surrounds the felt: the caption, the scores, the faults, the log and the rotations.
+
+const LOG_LENGTH = 60;
+
+/** `viewpoint` is the seat whose knowledge is shown, or null for everything. */
+const knows = (viewpoint, seat) => viewpoint === null || viewpoint === seat;
+
+function told(frame, recording) {
+  const { move, turn } = frame;
+  const failed = Boolean(move) && recording.faults.some((fault) => fault.turn === turn);
+  return [
+    html("span", { class: "turn", title: "Turn" }, move ? turn : ""),
+    html("span", { class: "words" }, captionOf(frame, recording), failed && tag("fault", "bad")),
+  ];
+}
+
+/** That a move was forced says something of a hand, so only its own seat may know. */
+function howChosen(move, viewpoint) {
+  if (!move || !knows(viewpoint, move.seat)) return "";
+  const words = { rules: "no choice", bot: durationText(move.microseconds) };
+  return html("small", {}, words[move.chooser] ?? "");
+}
+
+function drawCaption({ recording, frame, viewpoint }) {
+  byId("caption").replaceChildren(...told(frame, recording), howChosen(frame.move, viewpoint));
+}
+
+function drawScores({ recording, frame, atEnd }) {
+  const row = (score, seat) => {
+    const who = [...occupant(recording, seat, frame.turn), atEnd && outcomeTag(recording, seat)];
+    const heading = html("th", { scope: "row", class: "left" }, html("span", { class: "entry" }, who));
+    return html("tr", {}, heading, html("td", {}, score));
+  };
+  byId("score-heading").textContent = atEnd ? "Final score" : "Score";
+  byId("scores").tBodies[0].replaceChildren(...frame.scene.scores.map(row));
+}
+
+/** A fault's message may name cards that its bot held, or was yet to see. */
+function drawFaults({ recording, frame, viewpoint }) {
+  const link = ({ seat, turn, message }) =>
+    html(
+      "a",
+      { href: linkTo({ game: recording.game, turn, seat: viewpoint }) },
+      `Fault at turn ${turn}: `,
+      occupant(recording, seat),
+      knows(viewpoint, seat) && html("bdi", {}, ` ${message}`),
+    );
+  const known = recording.faults.filter(({ turn }) => viewpoint === null || turn <= frame.turn);
+  byId("game-faults").replaceChildren(...known.map(link));
+}
+
+/** Only the past: a move yet to come would give a hidden card away. */
+function drawLog({ recording, frames, index }) {
+  const latest = frames.slice(Math.max(0, index + 1 - LOG_LENGTH), index + 1);
+  const entry = (frame) => html("li", { class: frame.event }, told(frame, recording));
+  byId("log").firstElementChild.replaceChildren(...latest.map(entry));
+}
+
+function drawRotations(recording) {
+  const rotations = replays.recordings.filter((other) => other.deal === recording.deal);
+  const choice = (other) => {
+    const attributes = { "data-game": other.game, "aria-current": other === recording };
+    return html("a", attributes, html("b", {}, `Game ${other.game}`), lineup(other));
+  };
+  byId("rotations").replaceChildren(...rotations.map(choice));
+  byId("rotations").scrollLeft =
+    (byId("rotations").scrollWidth / rotations.length) * (rotations.indexOf(recording) - 0.25);
+  byId("more-rotations").hidden = rotations.length >= recording.games_of_deal;
+  byId("more-rotations").firstElementChild.textContent = `referee replay DIR ${recording.game} --html`;
+}
