@@ -141,6 +141,11 @@ def blackboard(hand_ins=CLASS, time="2026-03-01-23-59-59"):
     return files
 
 
+def without_slow_exits(table):
+    """On a busy machine any bot may be slow to exit, which its check remarks on."""
+    return re.sub(r"(; | +)shutdown: was killed[^;\n]*", "", table)
+
+
 def write(path, files):
     """As a zip if that is what `path` ends with, and otherwise as a folder."""
     whole = {path: zipped(files)} if path.suffix == ".zip" else {}

@@ -21,6 +21,7 @@ from tests.submissions.downloads import (
     bot,
     canvas,
     moodle,
+    without_slow_exits,
     write,
     zipped,
 )
@@ -199,7 +200,7 @@ def test_whole_class_is_judged_and_the_outcome_kept(tmp_path):
     download = write(tmp_path / "download.zip", moodle())
     done = referee("submit", download, "--each", "--to", cup.file, status=1)
     assert done.stdout.endswith("\n21 accepted, 9 refused.\n")
-    listing = referee("entries", cup.file).stdout.splitlines()
+    listing = without_slow_exits(referee("entries", cup.file).stdout).splitlines()
     for sent in CLASS:
         (row,) = (line for line in listing if f"  {sent.id}  " in line)
         assert row.startswith(sent.name)

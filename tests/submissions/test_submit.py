@@ -14,6 +14,7 @@ from referee.organising.submit import submit
 from referee.submissions import inspection, storage
 from tests.authoring.programs import built_by, script, source
 from tests.cups import PATIENCE, REFEREE, Cup, builtin, needs_sandbox, referee, wait_until
+from tests.submissions.downloads import without_slow_exits
 
 
 @pytest.fixture
@@ -56,7 +57,7 @@ def test_class_is_judged_one_by_one_and_the_accepted_play(tmp_path):
     (inbox / "notes.txt").touch()
 
     done = referee("submit", *names_in(inbox), "--to", cup.file, cwd=inbox, status=1)
-    assert done.stdout == (
+    assert without_slow_exits(done.stdout) == (
         "Bot     From        Result    Version  Remarks\n"
         "Dave D  Dave D.zip  accepted  1\n"
         "alice   alice.py    accepted  1\n"
