@@ -11,6 +11,8 @@ from referee.hosting.program.manifest import program_at
 from tests.authoring.programs import built_by, script
 from tests.cups import Cup, needs_sandbox, referee
 
+pytestmark = pytest.mark.slow
+
 PATIENT = Limits(move_time=60, start_time=120)
 
 

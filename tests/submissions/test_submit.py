@@ -44,6 +44,7 @@ def refusal_of(bot, cup, **options):
     return verdict.remarks
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_class_is_judged_one_by_one_and_the_accepted_play(tmp_path):
     cup, inbox = Cup(tmp_path / "cup", None, game="yukon"), tmp_path / "class"
@@ -76,6 +77,7 @@ def test_class_is_judged_one_by_one_and_the_accepted_play(tmp_path):
     assert results.faults.empty
 
 
+@pytest.mark.slow
 def test_replacing_keeps_the_old_version_and_warns_of_played_deals(cup, tmp_path, caplog):
     bot = script(tmp_path / "alice.py")
     list(submit([bot], cup.edit(deals=1).file))
@@ -92,6 +94,7 @@ def test_replacing_keeps_the_old_version_and_warns_of_played_deals(cup, tmp_path
     assert "--out" in warning
 
 
+@pytest.mark.slow
 def test_refused_replacement_leaves_the_old_version_entered(cup, tmp_path):
     list(submit([script(tmp_path / "alice.py")], cup.file))
     before = sorted(cup.file.parent.rglob("*"))
@@ -107,6 +110,7 @@ def test_name_of_a_listed_bot_is_refused_even_with_replace(cup, tmp_path):
     assert "cup.toml lists a bot" in refusal_of(script(tmp_path / "random.py"), cup, replace=True)
 
 
+@pytest.mark.slow
 def test_second_bot_of_one_name_in_one_call_is_refused(cup, tmp_path):
     bots = [script(tmp_path / "alice.py"), script(tmp_path / "alice/bot.py").parent]
     first, second = submit(bots, cup.file, replace=True)
@@ -114,6 +118,7 @@ def test_second_bot_of_one_name_in_one_call_is_refused(cup, tmp_path):
     assert "alice.py took that name" in second.remarks
 
 
+@pytest.mark.slow
 def test_name_cannot_lead_out_of_the_submissions(cup, tmp_path):
     list(submit([script(tmp_path / "a.py")], cup.file, name="../../x"))
     (entry,) = storage.entries(cup.file)
@@ -126,10 +131,12 @@ def test_name_that_cannot_be_stored_is_refused(cup, tmp_path, name):
     assert "--name" in refusal_of(script(tmp_path / "a.py"), cup, name=name)
 
 
+@pytest.mark.slow
 def test_one_name_for_several_bots_is_bad_input(cup):
     referee("submit", "a.py", "b.py", "--to", cup.file, "--name", "x", status=2)
 
 
+@pytest.mark.slow
 def test_check_is_under_the_tournament_s_own_rules_and_limits(cup, tmp_path):
     cup.edit(limits={"move_time": 0.1})
     assert "move_time = 0.1 s" in refusal_of(script(tmp_path / "a.py", "time.sleep(600)"), cup)
@@ -139,6 +146,7 @@ def test_check_is_under_the_tournament_s_own_rules_and_limits(cup, tmp_path):
     assert entered(cup) == {"a": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("manifest", "reason"),
     [
@@ -159,6 +167,7 @@ def test_folder_that_holds_the_tournament_is_refused(cup, tmp_path):
     assert "holds the tournament itself" in refusal_of(tmp_path, cup)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shell", "reason"),
     [
@@ -175,6 +184,7 @@ def test_what_a_build_leaves_is_inspected_too(cup, tmp_path, monkeypatch, shell,
     assert reason in refusal_of(built_by(tmp_path / "a", shell), cup)
 
 
+@pytest.mark.slow
 def test_build_cannot_leave_a_program_that_runs_as_the_organiser(cup, tmp_path):
     list(submit([built_by(tmp_path / "a", "touch tool; chmod 6777 tool")], cup.file))
     assert (storage.entries(cup.file)[0].folder / "tool").stat().st_mode & 0o7777 == 0o755
@@ -188,6 +198,7 @@ def test_renamed_script_is_named_in_the_refusal(cup, tmp_path):
     assert reason.endswith('found "final.py"')
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_path_that_a_build_wrote_down_holds_in_the_sandbox_and_is_caught_outside(cup, tmp_path):
     bot = built_by(tmp_path / "a", "pwd > home", before="os.chdir(open('home').read().strip())")
@@ -198,6 +209,7 @@ def test_path_that_a_build_wrote_down_holds_in_the_sandbox_and_is_caught_outside
     assert cup.play().faults.empty
 
 
+@pytest.mark.slow
 def test_interruption_keeps_the_accepted_and_leaves_nothing_of_the_rest(cup, tmp_path):
     began = tmp_path / "began"
     bots = [script(tmp_path / "a.py"), built_by(tmp_path / "b", f"touch '{began}'; sleep 600")]
@@ -213,6 +225,7 @@ def test_interruption_keeps_the_accepted_and_leaves_nothing_of_the_rest(cup, tmp
     assert names_in(cup.file.parent) == ["cup.toml", "submissions"]
 
 
+@pytest.mark.slow
 def test_two_commands_at_once_cannot_both_take_a_name(cup, tmp_path):
     command = [*REFEREE, "submit", script(tmp_path / "a.py"), "--to", cup.file]
     processes = [subprocess.Popen(command) for _ in range(2)]
@@ -227,6 +240,7 @@ def refusing(number):
     return refuse
 
 
+@pytest.mark.slow
 def test_lock_is_one_that_nfs_gives(cup, tmp_path, monkeypatch):
     def flock_as_on_nfs(stream, operation):
         if fcntl.fcntl(stream, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY:
@@ -259,6 +273,7 @@ def test_storage_that_cannot_be_made_is_bad_input(cup, tmp_path):
         list(submit([script(tmp_path / "a.py")], cup.file))
 
 
+@pytest.mark.slow
 def test_storage_is_made_private_by_submit_and_by_a_run(cup, tmp_path):
     def enter():
         list(submit([script(tmp_path / "a.py")], cup.file, replace=True))
@@ -287,6 +302,7 @@ def test_another_users_storage_is_not_taken_for_an_empty_one(cup, monkeypatch):
         storage.entries(cup.file)
 
 
+@pytest.mark.slow
 def test_nothing_runs_where_the_sandbox_cannot_start(cup, tmp_path):
     bot = script(tmp_path / "a.py", before=f"open('{tmp_path}/ran', 'w')")
     without_bubblewrap = os.environ | {"PATH": str(tmp_path)}
@@ -297,6 +313,7 @@ def test_nothing_runs_where_the_sandbox_cannot_start(cup, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 def test_storage_of_format_1_still_loads_and_plays(tmp_path):
     file = shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "old") / "cup.toml"
     versions = {entry.name: entry.folder.name for entry in storage.entries(file)}
