@@ -138,7 +138,7 @@ def _results(rows: list[Row]) -> list[Column]:
         Column("95%", [_margin(row) for row in rows]),
     ]
     return [
-        *(ratings if any(row["elo"] is not None for row in rows) else []),
+        *([] if rows and all(row["elo"] is None for row in rows) else ratings),
         *_column(rows, "games", "Games", "{:,}".format),
         *_column(rows, "win_rate", "Won", "{:.1%}".format),
         *_column(rows, "mean_score", "Score", "{:z.1f}".format),

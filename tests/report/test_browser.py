@@ -298,7 +298,7 @@ def test_address_catches_up_with_more_steps_than_a_browser_allows_changes(cups, 
 
 
 def test_rotation_without_that_hand_says_so_and_the_next_one_returns_to_it(cups, visit, tmp_path):
-    tab = visit(with_scene(report_of(cups("yukon")), tmp_path / "page.html"), "game=4&hand=2")
+    tab = visit(with_scene(report_of(cups("yukon")), tmp_path / "page.html"), "game=2&hand=2")
     tab.keyboard.press("r")
     tab.wait_for_selector('#viewer[data-game="1"]')
     assert tab.inner_text("#shortfall") == "Game 1 has no hand 2. This is its end, in hand 1."

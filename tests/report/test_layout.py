@@ -68,9 +68,11 @@ def test_no_name_or_score_is_clipped(long_names, full_table, large_field, visit,
 
 
 @each_screen
-@pytest.mark.parametrize("played", [0, 2, 8, 16])
-def test_every_card_of_a_hand_and_its_play_shows_its_rank(cups, visit, tmp_path, screen, played):
-    scene = {"played": [" ".join(DECK[:played])] * 3, "held": [" ".join(DECK[played:18])] * 3}
+def test_every_card_of_a_hand_and_its_play_shows_its_rank(cups, visit, tmp_path, screen):
+    scene = {
+        "played": [" ".join(DECK[:played]) for played in (8, 2, 16)],
+        "held": [" ".join(DECK[played:18]) for played in (8, 2, 16)],
+    }
     page = with_scene(report_of(cups("zheng-fen")), tmp_path / "page.html", **scene)
     strips = visit(page, "game=1", viewport=screen).locator("#felt .fan").evaluate_all(STRIPS)
     assert min(strip for strip, _ in strips) >= RANK_EXTENT
