@@ -11,7 +11,7 @@ from enum import StrEnum
 from referee.authoring.causes import cause_at_start, cause_of
 from referee.games.base import AnyGame, AnyState
 from referee.games.deal import Deal, derive
-from referee.hosting.dialogue.grpc_link import GrpcLink
+from referee.hosting.dialogue.grpc_link import open_session
 from referee.hosting.dialogue.pacing import pacing_for
 from referee.hosting.dialogue.session import Answers, Session
 from referee.hosting.faults import BotFault
@@ -70,7 +70,7 @@ def playing_steps(program: Program, games: Sequence[AnyGame], limits: Limits) ->
     pacing = pacing_for(program, limits)
     with Host(limits, cores.share_of(0, limits.threads, cores.idlest_first())) as host:
         try:
-            trial = _Trial(lambda: Session(GrpcLink(host, program), limits, pacing), limits)
+            trial = _Trial(lambda: open_session(host, program, pacing), limits)
         except BotFault as fault:
             yield Step("start-up", Outcome.FAILED, cause_at_start(fault, program), fault.output)
             return
@@ -80,9 +80,9 @@ def playing_steps(program: Program, games: Sequence[AnyGame], limits: Limits) ->
 class _Trial:
     """The bot has one seat in each game, and no two games share a deal. Chance plays the rest."""
 
-    def __init__(self, open_session: Callable[[], Session], limits: Limits) -> None:
-        self._open_session = open_session
-        self._session = open_session()
+    def __init__(self, new_session: Callable[[], Session], limits: Limits) -> None:
+        self._new_session = new_session
+        self._session = new_session()
         self._limits = limits
         self._rng = random.Random(_KEY)
         self._title = ""
@@ -166,7 +166,7 @@ class _Trial:
         except BotFault as fault:
             if not fault.excuse:
                 raise
-            self._session = self._open_session()
+            self._session = self._new_session()
             for index in range(len(answers.choices), len(turns)):
                 self._session.ask([turns[index]], [counts[index]], answers)
 

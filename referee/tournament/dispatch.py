@@ -20,8 +20,8 @@ from referee.tournament.work_source import MissingGames
 LARGEST_UNIT = 1024
 _LARGEST_WAVE = 16_384
 _CAUTIOUS_WAVE = 96
-_MOST_UNRATED = 0.24
-"""For each rated game: just under a fifth of all."""
+_MOST_UNRATED = 0.2
+"""For each rated game. That is a sixth of all, which leaves room for a withdrawal to void some."""
 _EARLY_SECONDS = 12
 """Nobody reads the standings before this, so a wave that will end by then may be larger."""
 _UNIT_OF_STRANGERS = 4

@@ -3,16 +3,19 @@
 import contextlib
 import dataclasses
 import os
+import shutil
 import subprocess
 import sys
 import time
 
 import pytest
 
+from referee import RefereeError
 from referee.authoring import check
 from referee.games.registry import find_game
 from referee.hosting.dialogue.grpc_link import hosted_player
 from referee.hosting.limits import Limits
+from referee.hosting.process import sandbox
 from referee.hosting.process.host import Host
 from referee.hosting.program.manifest import program_at
 from tests.cups import BOTS, Cup, needs_sandbox
@@ -155,3 +158,31 @@ sdk.run_batch(choose_all)
     program = dataclasses.replace(script(tmp_path, body), sandboxed=True)
     steps = check.playing_steps(program, [find_game("yukon").create()], Limits(move_time=1.5))
     assert [step for step in steps if step.outcome is check.Outcome.FAILED] == []
+
+
+@pytest.fixture
+def fail_sandboxes(tmp_path, monkeypatch):
+    """Makes bubblewrap fail so many times, as it does if a file goes while it sets up."""
+    assert sandbox.obstacle() is None
+    (failures := tmp_path / "failures").mkdir()
+    (wrapper := tmp_path / "bwrap").write_text(f"""#!/bin/sh
+        for each in {failures}/*; do rm "$each" 2>/dev/null && echo "bwrap: gone" >&2 && exit 1; done
+        exec {shutil.which("bwrap")} "$@"
+    """)
+    wrapper.chmod(0o755)
+    monkeypatch.setattr(sandbox, "_bwrap", lambda: str(wrapper))
+    return lambda times: [(failures / str(each)).touch() for each in range(times)]
+
+
+@pytest.mark.slow
+@needs_sandbox
+def test_a_sandbox_that_fails_to_set_up_is_no_fault_of_its_bot(tmp_path, fail_sandboxes):
+    program = script(tmp_path, "def choose(turn): return turn.legal[1]")
+    program = dataclasses.replace(program, sandboxed=True)
+    with Host(Limits(move_time=60)) as host:
+        fail_sandboxes(1)
+        answers, faults = hosted_player(host, program).ask(*small_turns(1))
+        assert (answers.choices, faults) == ([1], {})
+        fail_sandboxes(5)
+        with pytest.raises(RefereeError, match="the sandbox has stopped working"):
+            hosted_player(host, program).ask(*small_turns(1))

@@ -27,7 +27,19 @@ from referee.protocol.v1 import referee_pb2 as pb
 
 
 def hosted_player(host: Host, program: Program, pacing: Pacing | None = None) -> Player:
-    return Player(lambda: Session(GrpcLink(host, program), host.limits, pacing))
+    return Player(lambda: open_session(host, program, pacing))
+
+
+def open_session(host: Host, program: Program, pacing: Pacing | None = None) -> Session:
+    """Start a bot. A bot can print what a failing sandbox does, but gains only a second try."""
+    try:
+        return Session(GrpcLink(host, program), host.limits, pacing)
+    except BotFault as fault:
+        if not (program.sandboxed and sandbox.failed_to_set_up(fault.output)):
+            raise
+    if obstacle := sandbox.find_obstacle():
+        raise RefereeError(f"the sandbox has stopped working, which is no bot's fault: {obstacle}")
+    return Session(GrpcLink(host, program), host.limits, pacing)
 
 
 def _start(host: Host, program: Program, foreground: bool) -> tuple[Process, GrpcServer]:

@@ -50,8 +50,7 @@ class Line(NamedTuple):
     descriptors: Sequence[int] = ()
 
 
-@functools.cache
-def obstacle() -> str | None:
+def find_obstacle() -> str | None:
     """Why no sandbox can start on this machine, with the cure; or None if one can."""
     if sys.platform != "linux":
         return "the sandbox needs Linux"
@@ -74,6 +73,14 @@ def obstacle() -> str | None:
     if trial.returncode:
         return f"bubblewrap cannot start ({trial.stderr.strip()}).\n{cure(_bwrap())}"
     return None
+
+
+obstacle = functools.cache(find_obstacle)
+
+
+def failed_to_set_up(output: str) -> bool:
+    """Whether a sandbox that ended with this output may never have got as far as its bot."""
+    return output.startswith("bwrap: ")
 
 
 def require(programs: Iterable[Program]) -> None:
@@ -155,8 +162,8 @@ def _mounts(program: Program, home: Path, socket: Path | None, building: bool) -
     words = ["--proc", "/proc", "--dev", "/dev"]
     for folder in _TEMPORARY:
         words += [*_if_known("--size", str(TEMPORARY_BYTES)), "--tmpfs", folder]
-    for path in runtimes:
-        words += ["--ro-bind", str(path), str(path)]
+    for path in runtimes:  # An upgrade of the system may remove one at any moment.
+        words += ["--ro-bind-try", str(path), str(path)]
     outer_masks, outer_seals = _masks(program.hidden, runtimes)
     words += outer_masks
     for path in program.paths:
