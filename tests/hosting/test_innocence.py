@@ -166,7 +166,7 @@ def fail_sandboxes(tmp_path, monkeypatch):
     assert sandbox.obstacle() is None
     (failures := tmp_path / "failures").mkdir()
     (wrapper := tmp_path / "bwrap").write_text(f"""#!/bin/sh
-        for each in {failures}/*; do rm "$each" 2>/dev/null && echo "bwrap: gone" >&2 && exit 1; done
+        for f in {failures}/*; do rm "$f" 2>/dev/null && echo "bwrap: gone" >&2 && exit 1; done
         exec {shutil.which("bwrap")} "$@"
     """)
     wrapper.chmod(0o755)
