@@ -1,7 +1,8 @@
-"""Finding one stored turn, and handing it to a bot again in the foreground."""
+"""Finding one stored or saved turn, and handing it to a bot again in the foreground."""
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import math
 import re
@@ -10,10 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from google.protobuf.message import DecodeError
+
 from referee.authoring.lookup import named_program, stored_program
 from referee.config.loading import load_tournament
 from referee.config.tournament import Tournament
 from referee.errors import InputError
+from referee.files import read_small
+from referee.games.base import AnyGame
 from referee.hosting.dialogue.grpc_link import GrpcLink
 from referee.hosting.dialogue.session import Answers, Session
 from referee.hosting.limits import EXIT_SECONDS, Limits
@@ -21,22 +26,30 @@ from referee.hosting.process import sandbox
 from referee.hosting.process.build import build_if_changed
 from referee.hosting.process.host import Host
 from referee.hosting.program.description import Program
+from referee.protocol import MESSAGE_BYTES
+from referee.protocol.v1.lazy_pb2 import LazyTurn
 from referee.results.records import BY_RULES, BY_STAND_IN
 from referee.results.replay import Replay
 from referee.results.store.reader import Store
+from referee.sdk.turn import read_turn
 
 _PLACE = re.compile(r"(?P<number>[0-9]{1,20})(:(?P<turn>[0-9]{1,20}))?")
 
 
 @dataclass(frozen=True)
-class StoredTurn:
+class SentTurn:
+    rules: AnyGame
+    message: bytes
+    """The Turn, just as it was sent."""
+    legal: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class StoredTurn(SentTurn):
     game: int
     number: int
     seat: int
     bot: str
-    message: bytes
-    """The Turn, just as it was sent."""
-    legal: tuple[Any, ...]
     outcome: str
     """What came of it in the tournament."""
 
@@ -66,7 +79,21 @@ def find_turn(store: Store, place: str) -> StoredTurn:
         outcome = f"{'a stand-in' if step.time == BY_STAND_IN else 'it'} played {step.move}"
     seat, legal = replay.state.seat, replay.state.legal
     message = replay.turn_bytes(step)
-    return StoredTurn(game.number, number, seat, game.bots[seat], message, legal, outcome)
+    where = game.number, number, seat, game.bots[seat]
+    return StoredTurn(store.rules, message, legal, *where, outcome)
+
+
+def saved_turn(file: Path) -> SentTurn:
+    """The turn in a file from `--save` or from a feedback page."""
+    message = read_small(file, MESSAGE_BYTES)
+    with contextlib.suppress(DecodeError, ValueError, LookupError):
+        turn = read_turn(LazyTurn.FromString(message))
+        if turn.legal and turn.view:
+            return SentTurn(turn.rules, message, turn.legal)
+    raise InputError(
+        f"{file} is no saved turn. Name a file that --save wrote or a feedback page offers, or "
+        "else a folder of results and a fault."
+    )
 
 
 def current_program(
@@ -90,7 +117,7 @@ def current_program(
     return dataclasses.replace(program, hidden=hidden), Limits(**store.settings["limits"])
 
 
-def ask_again(program: Program, limits: Limits, turn: StoredTurn) -> tuple[Any, float]:
+def ask_again(program: Program, limits: Limits, turn: SentTurn) -> tuple[Any, float]:
     """The move that the bot makes now and the seconds that it takes. Raises BotFault if none."""
     sandbox.require([program])
     build_if_changed(program)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import math
 import shlex
 from enum import StrEnum
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from referee.cli import terminal
-from referee.cli.options import GameName, Players, ResultsFolder, RuleOptions
+from referee.cli.options import GameName, Players, RuleOptions
 from referee.errors import InputError, RefereeError
 from referee.files import at_home
 from referee.games.registry import DEFAULT
@@ -20,7 +21,9 @@ from referee.report.text import printable
 
 if TYPE_CHECKING:
     from referee.authoring.check import Step
+    from referee.authoring.reproduce import SentTurn
     from referee.games.base import AnyGame
+    from referee.hosting.limits import Limits
     from referee.hosting.program.description import Program
 
 
@@ -158,10 +161,13 @@ def _report(step: Step, save: Path | None) -> None:
 
 
 def reproduce(
-    folder: ResultsFolder,
-    place: Annotated[
-        str, typer.Argument(metavar="FAULT|GAME:TURN", help="A fault's number, or any move.")
+    source: Annotated[
+        Path, typer.Argument(metavar="DIR|FILE", help="A folder of results, or a saved turn.")
     ],
+    place: Annotated[
+        str | None,
+        typer.Argument(metavar="FAULT|GAME:TURN", help="In DIR: a fault's number, or any move."),
+    ] = None,
     bot: Annotated[
         str | None, typer.Option(metavar="PATH", help="Ask this bot, not the one that played.")
     ] = None,
@@ -170,11 +176,12 @@ def reproduce(
     ] = None,
 ) -> None:
     """Hand one stored turn to a bot's current code, with no clock and the terminal attached."""
-    from referee.authoring.reproduce import ask_again, current_program, find_turn
-    from referee.hosting.faults import BotFault, FaultKind, quoted
+    from referee.authoring.reproduce import current_program, find_turn
     from referee.results.store.reader import open_store
 
-    with open_store(folder) as store:
+    if place is None:
+        return _reproduce_saved(at_home(source), bot, save)
+    with open_store(source) as store:
         turn = find_turn(store, place)
         where = f'Game {turn.game}, turn {turn.number}: "{turn.bot}" in seat {turn.seat}'
         print(printable(f"{where} has {len(turn.legal):,} legal moves."))
@@ -182,6 +189,32 @@ def reproduce(
         if save:
             return _save(turn.message, save)
         program, limits = current_program(store, turn.bot, bot, terminal.warn)
+    return _ask_again(program, limits, turn)
+
+
+def _reproduce_saved(file: Path, bot: str | None, save: Path | None) -> None:
+    from referee.authoring.lookup import named_program
+    from referee.authoring.reproduce import saved_turn
+    from referee.hosting.limits import Limits
+    from referee.hosting.program import manifest
+
+    if file.is_dir():
+        raise InputError(f"say which turn of {file}: add a fault's number, or GAME:TURN")
+    turn = saved_turn(file)
+    if save or not bot:
+        cure = "Leave out --save" if save else "Say which bot to ask with --bot PATH"
+        raise InputError(f"{file} is a saved turn. {cure}.")
+    program = named_program(bot, None)
+    manifest.require_game(program, turn.rules.name)
+    print(f"A turn of {turn.rules.title} with {len(turn.legal):,} legal moves.", flush=True)
+    # The file does not say what the tournament's clock was.
+    _ask_again(program, Limits(move_time=math.inf), turn)
+
+
+def _ask_again(program: Program, limits: Limits, turn: SentTurn) -> None:
+    from referee.authoring.reproduce import ask_again
+    from referee.hosting.faults import BotFault, FaultKind, quoted
+
     confined = ", in the sandbox" * program.sandboxed
     terminal.tell(f"Running `{shlex.join(program.command)}` from {program.folder}{confined}")
     try:
@@ -191,7 +224,7 @@ def reproduce(
         output = quoted(fault.output) if fault.kind is FaultKind.START else ""
         raise RefereeError(f'"{program.name}" {fault.message}{output}') from None
     late = f", which is over move_time = {limits.move_time:g} s" * (seconds > limits.move_time)
-    return print(f"Now: it plays {move}, after {seconds:.3f} s{late}")
+    print(f"Now: it plays {move}, after {seconds:.3f} s{late}")
 
 
 def _save(turn: bytes, file: Path) -> None:

@@ -6,7 +6,9 @@ import subprocess
 
 import pytest
 
-from referee import sdk
+from referee import InputError, sdk
+from referee.authoring.reproduce import find_turn, saved_turn
+from referee.results.store.reader import open_store
 from tests.authoring.programs import script
 from tests.cups import PATIENCE, REFEREE, Cup, builtin, needs_sandbox, referee
 
@@ -51,6 +53,26 @@ def test_saved_turn_is_the_one_that_the_bot_was_given(cup, tmp_path):
     logs = "".join(log.read_text() for log in cup.results.rglob("*alice*.log"))
     assert turn.view.stock_size == 0
     assert f"rolled {turn.rng.random()}" in logs
+
+
+def test_saved_turn_fails_again_without_the_results(cup, tmp_path):
+    turn, bot = tmp_path / "fault.turn", tmp_path / "alice.py"
+    referee("reproduce", cup.results, 1, "--save", turn)
+    assert "add a fault's number" in referee("reproduce", cup.results, status=2).stderr
+    shutil.rmtree(cup.results)
+    cup.file.unlink()
+    assert "ValueError: no stock" in referee("reproduce", turn, "--bot", bot, status=1).stderr
+    assert "Now: it plays" in referee("reproduce", turn, "--bot", "greedy").stdout
+    assert "--bot PATH" in referee("reproduce", turn, status=2).stderr
+
+
+def test_file_that_is_not_a_whole_turn_is_explained(cup, tmp_path):
+    with open_store(cup.results) as store:
+        whole = find_turn(store, "1").message
+    for data in (b"", b"<!doctype html>", whole[:9], whole[:-1]):
+        (tmp_path / "fault.turn").write_bytes(data)
+        with pytest.raises(InputError, match="is no saved turn"):
+            saved_turn(tmp_path / "fault.turn")
 
 
 def test_any_move_is_made_again_as_it_was(cup):
