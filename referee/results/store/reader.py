@@ -80,6 +80,7 @@ class ScheduledGame(NamedTuple):
 class Store:
     def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
         self.folder = folder
+        self._connection = connection
         self._sql = connection.execute
 
     @cached_property

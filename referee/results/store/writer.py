@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import json
-import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -26,10 +25,6 @@ _MISSING = """
 
 class Writer(Store):
     """Its changes last only once the `transaction` around them has ended."""
-
-    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
-        super().__init__(folder, connection)
-        self._connection = connection
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:

@@ -1,0 +1,79 @@
+"""The names under which entrants appear on pages that others read.
+
+Entrants are told their aliases, so neither the words nor the derivation may change.
+"""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Collection
+from pathlib import PurePath
+
+from referee.bundle import BUILTIN_BOTS
+from referee.games.deal import derive
+from referee.results.store.reader import Store, StoredBot
+
+_SAFE_SEED_LENGTH = 20
+_COLOURS = (
+    *("Amber", "Azure", "Beige", "Bronze", "Cobalt", "Copper", "Coral", "Crimson"),
+    *("Cyan", "Ebony", "Golden", "Green", "Grey", "Indigo", "Ivory", "Jade"),
+    *("Khaki", "Lilac", "Lime", "Maroon", "Mauve", "Navy", "Ochre", "Olive"),
+    *("Orange", "Purple", "Russet", "Scarlet", "Sepia", "Silver", "Teal", "Umber"),
+)
+_BIRDS = (
+    *("Avocet", "Bittern", "Condor", "Crane", "Curlew", "Dove", "Eagle", "Egret"),
+    *("Falcon", "Finch", "Gannet", "Heron", "Ibis", "Kestrel", "Kite", "Lark"),
+    *("Linnet", "Magpie", "Oriole", "Osprey", "Owl", "Pelican", "Petrel", "Plover"),
+    *("Puffin", "Quail", "Raven", "Sparrow", "Stork", "Swift", "Tern", "Wren"),
+)
+
+
+def latest_versions(store: Store) -> dict[str, StoredBot]:
+    """By name, the version that is entered, or else the one that was stored last."""
+    ordered = sorted(store.bots.items(), key=lambda item: (item[1].entered, item[0]))
+    return {bot.name: bot for _, bot in ordered}
+
+
+def is_builtin(bot: StoredBot) -> bool:
+    # The first release did not record it, so there the name and the folder must both say so.
+    folder = PurePath(bot.program.get("folder", ""))
+    looks_it = bot.name in BUILTIN_BOTS and folder.parts[-2:] == ("bots", bot.name)
+    return bool(bot.program.get("builtin", looks_it))
+
+
+def aliases(store: Store) -> dict[str, str]:
+    """By name, for every bot that was ever entered, other than the built-in ones."""
+    builtin = {name for name, bot in latest_versions(store).items() if is_builtin(bot)}
+    key = store.settings["seed"].encode()
+    chosen: dict[str, str] = {}
+    taken = set(builtin)
+    # In the order of their entry, so that a latecomer who draws a used alias is the one to move.
+    for _, bot in sorted(store.bots.items()):
+        if bot.name not in builtin and bot.name not in chosen:
+            drawn = (_alias(derive(key, "alias", bot.name, n)) for n in itertools.count())
+            chosen[bot.name] = next(alias for alias in drawn if alias not in taken)
+            taken.add(chosen[bot.name])
+    return chosen
+
+
+def seed_warning(store: Store) -> str:
+    """Empty unless the seed is short enough to be found by trial."""
+    if len(store.settings["seed"]) >= _SAFE_SEED_LENGTH:
+        return ""
+    return (
+        "this tournament's seed is short, and whoever guesses it can tell who is behind each "
+        "alias. For pages that are safe to hand out, leave `seed` out of the tournament file and "
+        "play into a new folder with --out."
+    )
+
+
+def mentions_of(names: Collection[str]) -> re.Pattern[str]:
+    """Finds any of these names as a whole word, in either letter case."""
+    longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+    return re.compile(rf"(?<![^\W_])(?:{longest_first})(?![^\W_])", re.IGNORECASE)
+
+
+def _alias(lot: bytes) -> str:
+    number = 10 + int.from_bytes(lot[2:10]) % 90
+    return f"{_COLOURS[lot[0] % len(_COLOURS)]} {_BIRDS[lot[1] % len(_BIRDS)]} {number}"
