@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from referee.cli import terminal
 from referee.cli.options import ResultsFolder
 from referee.errors import InputError
 
@@ -16,11 +17,20 @@ def report(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Not DIR/report.html.")
     ] = None,
+    anonymous: Annotated[
+        bool,
+        typer.Option(
+            "--anonymous", help="With aliases and no bot's output, as DIR/report-anonymous.html."
+        ),
+    ] = False,
 ) -> None:
     """Write the standings, faults and replays as one HTML file that can be published."""
-    from referee.report.page import write_report
+    from referee.report.page import write_anonymous_report, write_report
 
-    print(write_report(folder, output))
+    if anonymous:
+        print(write_anonymous_report(folder, output, terminal.warn))
+    else:
+        print(write_report(folder, output))
 
 
 def replay(

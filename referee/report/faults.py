@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 import pandas as pd
 
-from referee.report.redaction import Redactor
 from referee.report.text import printable
 from referee.report.tracebacks import places
 
@@ -64,7 +64,7 @@ class Digest(NamedTuple):
         return [group.cases[0].game for group in self.groups]
 
 
-def digest(faults: pd.DataFrame, redact: Redactor) -> Digest:
+def digest(faults: pd.DataFrame, redact: Callable[[str, str], str]) -> Digest:
     kinds: dict[str, Counter[str]] = {}
     rows_of: dict[tuple[str, Cause], list[int]] = {}
     for row, (bot, kind, message, output) in enumerate(
@@ -83,15 +83,19 @@ def digest(faults: pd.DataFrame, redact: Redactor) -> Digest:
     for bot, cause in sorted(order, key=order.__getitem__)[:MOST_GROUPS]:
         rows = rows_of[bot, cause]
         first = faults.iloc[rows[:MOST_CASES]]
-        output = printable(redact(bot, first["output"].iloc[0]), keep_newlines=True).rstrip()
-        if len(output) > OUTPUT_CHARACTERS:
-            output = "…" + output[-OUTPUT_CHARACTERS:]
+        output = shown_output(redact(bot, first["output"].iloc[0]))
         cases = list(map(Case._make, first[list(Case._fields)].to_numpy().tolist()))
         place = cause.places[0] if cause.places else ""
         message = redact(bot, first["message"].iloc[0])
         others = faults["message"].iloc[rows].nunique() - 1 if place else 0
         groups.append(Group(bot, cause.kind, place, message, others, len(rows), output, cases))
     return Digest(len(faults), kinds, groups)
+
+
+def shown_output(output: str) -> str:
+    """The end of it, made inert."""
+    output = printable(output, keep_newlines=True).rstrip()
+    return "…" + output[-OUTPUT_CHARACTERS:] if len(output) > OUTPUT_CHARACTERS else output
 
 
 def _cause(kind: str, message: str, output: str) -> Cause:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import hashlib
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,11 @@ from referee.report.redaction import Redactor
 from referee.report.selection import Selection, highlights
 from referee.report.standings import plain_rows
 from referee.report.text import printable
+from referee.results.aliases import seed_warning
 from referee.results.dataframes import Results, results_of
-from referee.results.folder import REPORT
+from referee.results.folder import ANONYMOUS_REPORT, REPORT
 from referee.results.set_aside import replay_notice
+from referee.results.store.anonymous import AnonymousStore, open_anonymous
 from referee.results.store.database import FILE_NAME
 from referee.results.store.reader import Store, open_store
 from referee.units import counted, duration
@@ -50,6 +53,14 @@ def write_report(folder: Path, output: Path | None = None) -> Path:
         return write_report_on(store, results_of(store), output)
 
 
+def write_anonymous_report(folder: Path, output: Path | None, warn: Callable[[str], None]) -> Path:
+    """The same with aliases, and with nothing that a bot said. It has a file of its own."""
+    with open_anonymous(folder) as store:
+        if warning := seed_warning(store):
+            warn(warning)
+        return write_report_on(store, results_of(store), output or store.folder / ANONYMOUS_REPORT)
+
+
 def write_report_on(store: Store, results: Results, output: Path | None = None) -> Path:
     redact = Redactor(store)
     standings = plain_rows(results.standings)
@@ -58,10 +69,14 @@ def write_report_on(store: Store, results: Results, output: Path | None = None) 
     digest = faults.digest(results.faults, redact)
     selection = Selection(store, redact)
     ranking = [row["bot"] for row in standings]
-    selection.add_highlights(highlights(results.seats, ranking, digest.games))
+    seats = results.seats
+    if isinstance(store, AnonymousStore):
+        # Those games do not say who met a withdrawn bot, and a highlight would.
+        seats = seats[~seats.groupby("game")["withdrawn"].transform("any")]
+    selection.add_highlights(highlights(seats, ranking, digest.games))
     selection.add_others()
     limits = store.settings["limits"]
-    page = _render(
+    page = render(
         "report.html",
         store,
         selection,
@@ -82,7 +97,7 @@ def write_report_on(store: Store, results: Results, output: Path | None = None) 
         limits=limits,
         entrants=[(bot.name, bot.version, bot.program.get("author")) for bot in store.field],
     )
-    return _write(page, output or store.folder / REPORT)
+    return write_page(page, output or store.folder / REPORT)
 
 
 def write_replay(folder: Path, game: int, output: Path | None = None) -> Path:
@@ -91,17 +106,19 @@ def write_replay(folder: Path, game: int, output: Path | None = None) -> Path:
         deal = store.game(game).deal
         selection = Selection(store, Redactor(store))
         selection.add_deal(game)
-        page = _render("replay.html", store, selection, opening=game, deal=deal)
-        return _write(page, output or store.folder / f"game-{game}.html")
+        page = render("replay.html", store, selection, opening=game, deal=deal)
+        return write_page(page, output or store.folder / f"game-{game}.html")
 
 
-def _render(
+def render(
     template: str, store: Store, selection: Selection, opening: int | None, **values: Any
 ) -> str:
     """Templates get single settings and never the store, so that none can show the seed."""
     rules, narrator = store.rules, narrator_of(store.rules)
     script = _assets(*(name.format(layout=narrator.layout) for name in _SCRIPTS))
     recordings = [recording for _, recording in sorted(selection.recordings.items())]
+    anonymous = isinstance(store, AnonymousStore)
+    replays = {"sides": rules.sides, "opening": opening, "recordings": recordings}
     return (
         _environment()
         .get_template(template)
@@ -115,7 +132,8 @@ def _render(
             version=__version__,
             embedded=selection.recordings.keys(),
             has_every_highlight=selection.has_every_highlight,
-            replays={"sides": rules.sides, "opening": opening, "recordings": recordings},
+            anonymous=anonymous,
+            replays=replays | {"anonymous": anonymous},
             style=_assets(*_STYLES),
             artwork=_assets("cards.svg"),
             script=script,
@@ -148,7 +166,7 @@ def _assets(*names: str) -> Markup:
     return Markup("\n".join((_HERE / "assets" / name).read_text("utf-8") for name in names))
 
 
-def _write(page: str, target: Path) -> Path:
+def write_page(page: str, target: Path) -> Path:
     if target.name == FILE_NAME:
         raise InputError(f"{target} is the name of a store. Choose another for --output.")
     with replacing(target) as draft:

@@ -100,12 +100,19 @@ def highlights(
     return [highlight for _, highlight in sorted(ordered, key=lambda pair: pair[0])]
 
 
-def _extremes(seats: pd.DataFrame, ranking: Sequence[str]) -> Iterator[Highlight]:
-    """A deal is as good as the bot's lead in score over all who played the same cards."""
+def leads(seats: pd.DataFrame) -> pd.DataFrame:
+    """The seats that were played to the end, from the worst deals to the best.
+
+    A deal is as good as the bot's `lead` in score over all who played the same cards.
+    """
     lead = seats["score"] - seats.groupby("deal")["score"].transform("mean")
     played = seats.assign(lead=lead)[~seats["forfeit"]]
     played["lead"] = played.groupby(["bot", "deal"])["lead"].transform("mean")
-    by_bot = played.sort_values(["lead", "score", "game"]).groupby("bot")["game"]
+    return played.sort_values(["lead", "score", "game"])
+
+
+def _extremes(seats: pd.DataFrame, ranking: Sequence[str]) -> Iterator[Highlight]:
+    by_bot = leads(seats).groupby("bot")["game"]
     best, worst = by_bot.last(), by_bot.first()
     for bot in ranking:
         if bot in best.index:

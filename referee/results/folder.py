@@ -5,6 +5,7 @@ from pathlib import Path
 
 STANDINGS = "standings.csv"
 REPORT = "report.html"
+ANONYMOUS_REPORT = "report-anonymous.html"
 
 
 def remove_summaries(folder: Path) -> None:

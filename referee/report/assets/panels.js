@@ -65,6 +65,6 @@ function drawRotations(recording) {
   byId("rotations").replaceChildren(...rotations.map(choice));
   byId("rotations").scrollLeft =
     (byId("rotations").scrollWidth / rotations.length) * (rotations.indexOf(recording) - 0.25);
-  byId("more-rotations").hidden = rotations.length >= recording.games_of_deal;
+  byId("more-rotations").hidden = replays.anonymous || rotations.length >= recording.games_of_deal;
   byId("more-rotations").firstElementChild.textContent = `referee replay DIR ${recording.game} --html`;
 }

@@ -2,7 +2,9 @@
 
 function sayAbsent(game) {
   const command = html("code", {}, `referee replay DIR ${game} --html`);
-  byId("absent").replaceChildren(`Game ${game} is not in this page. To see it: `, command);
+  // An anonymous page numbers its games anew, so the command would show another.
+  const advice = replays.anonymous ? [] : [" To see it: ", command];
+  byId("absent").replaceChildren(`Game ${game} is not in this page.`, ...advice);
   byId("absent").hidden = false;
   byId("absent").scrollIntoView();
 }
