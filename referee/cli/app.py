@@ -9,7 +9,18 @@ from typing import Annotated
 import typer
 
 from referee import __version__
-from referee.cli import authors, duel, entries, play, rate, results, review, submit, tournament
+from referee.cli import (
+    authors,
+    duel,
+    entries,
+    feedback,
+    play,
+    rate,
+    results,
+    review,
+    submit,
+    tournament,
+)
 from referee.cli.terminal import tell
 from referee.errors import RefereeError
 
@@ -37,6 +48,7 @@ for command in (
     authors.reproduce,
     submit.submit,
     entries.entries,
+    feedback.feedback,
 ):
     parser = tournament.Command if command is tournament.tournament else None
     app.command(cls=parser, short_help=(command.__doc__ or "").partition("\n")[0])(command)

@@ -1,0 +1,27 @@
+"""The command that ends a contest: `feedback`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee.cli import terminal
+from referee.cli.options import ResultsFolder
+from referee.report.text import printable
+from referee.units import counted
+
+
+def feedback(
+    folder: ResultsFolder,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FOLDER", help="Made if it does not exist.")
+    ],
+) -> None:
+    """Write a private page for each entrant, and grades.csv for the organiser."""
+    from referee.organising.feedback import write_feedback
+    from referee.organising.grades import GRADES
+
+    pages = counted(write_feedback(folder, output, terminal.warn), "page")
+    print(printable(f"Wrote {pages} to {output}. {output / GRADES} says whose each is."))
