@@ -54,13 +54,13 @@ def entries(
 
 
 def _print_table(entrants: Sequence[Entrant]) -> None:
-    from referee.submissions.storage import State
+    from referee.submissions.storage import EntryState
     from referee.submissions.wording import joined
 
     rows: list[list[object]] = [["Bot", "ID", "State", "Version", "Remarks"]]
     for each in sorted(entrants, key=lambda each: each.name.casefold()):
         remarks = [each.reason, *each.remarks]
-        if each.refusal and each.state is not State.REFUSED:
+        if each.refusal and each.state is not EntryState.REFUSED:
             remarks.append(f"its latest hand-in was refused: {each.refusal.reason}")
         version = str(each.version or "")
         if version and each.versions and each.version != each.versions[-1]:
@@ -70,4 +70,4 @@ def _print_table(entrants: Sequence[Entrant]) -> None:
         rows = [[row[0], *row[2:]] for row in rows]
     print_columns(rows)
     count = Counter(each.state for each in entrants)
-    print(f"\n{', '.join(f'{count[state]} {state}' for state in State if count[state])}.")
+    print(f"\n{', '.join(f'{count[state]} {state}' for state in EntryState if count[state])}.")

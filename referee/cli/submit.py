@@ -15,7 +15,7 @@ from referee.errors import InputError
 from referee.report.text import printable
 
 if TYPE_CHECKING:
-    from referee.organising.submit import Decision
+    from referee.organising.submit import Ruling
 
 
 def submit(
@@ -49,10 +49,10 @@ def submit(
         raise InputError(
             f"--name names one bot, and {len(bots)} were given. Submit that one alone."
         )
-    decisions: list[Decision] = []
+    rulings: list[Ruling] = []
     total: list[int] = []
     try:
-        for decision in judge_all(
+        for ruling in judge_all(
             bots,
             file,
             name,
@@ -62,27 +62,27 @@ def submit(
             warn=terminal.warn,
             begin=total.append,
         ):
-            decisions.append(decision)
-            who = decision.hand_in.name if each else decision.hand_in.source
-            progress = f"[{len(decisions)}/{total[0]}] {who}: {decision.result}"
-            terminal.tell(printable(progress) + quoted(decision.output))
+            rulings.append(ruling)
+            who = ruling.hand_in.name if each else ruling.hand_in.source
+            progress = f"[{len(rulings)}/{total[0]}] {who}: {ruling.result}"
+            terminal.tell(printable(progress) + quoted(ruling.output))
     except KeyboardInterrupt:
         terminal.tell("Interrupted. The bots that were accepted stay entered.")
         raise
     finally:
-        if decisions:
-            _print_table(decisions)
-    raise typer.Exit(0 if all(decision.version for decision in decisions) else 1)
+        if rulings:
+            _print_table(rulings)
+    raise typer.Exit(0 if all(ruling.version for ruling in rulings) else 1)
 
 
-def _print_table(decisions: Sequence[Decision]) -> None:
+def _print_table(rulings: Sequence[Ruling]) -> None:
     # A platform's file names are long, and say no more than the name and the id.
-    by_id = any(decision.hand_in.platform_id for decision in decisions)
+    by_id = any(ruling.hand_in.platform_id for ruling in rulings)
     rows: list[list[object]] = [["Bot", "ID" if by_id else "From", "Result", "Version", "Remarks"]]
-    for each in decisions:
+    for each in rulings:
         origin = each.hand_in.platform_id if by_id else each.hand_in.source
         rows.append([each.hand_in.name, origin, each.result, each.version or "", each.remarks])
     print_columns(rows)
-    count = Counter(decision.result.value for decision in decisions)
+    count = Counter(ruling.result.value for ruling in rulings)
     unchanged = f"{count['unchanged']} unchanged, " if count["unchanged"] else ""
     print(f"\n{count['accepted']} accepted, {unchanged}{count['refused']} refused.")

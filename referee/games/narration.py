@@ -18,12 +18,12 @@ Scene = dict[str, Any]
 """What there is to see, as JSON can hold it. Cards are text, with spaces between them.
 
 Every scene has `hand` and `trick` (numbers from 1, or 0 in a game without them), `scores`,
-`to_move` (a seat or None) and `facts` (short remarks that anybody may know). `Layout` lists
+`to_move` (a seat or None) and `facts` (short remarks that anybody may know). `SceneLayout` lists
 the rest.
 """
 
 
-class Layout(StrEnum):
+class SceneLayout(StrEnum):
     """The ways to draw a scene. Each has a function in drawing.py and a script in assets/."""
 
     TABLE = "table"
@@ -53,7 +53,7 @@ class Frame(NamedTuple):
 class Narrator(ABC, Generic[MoveT, ViewT]):
     """Plays one game through the engine, and tells it."""
 
-    layout: ClassVar[Layout]
+    layout: ClassVar[SceneLayout]
     summary: ClassVar[str]
     """The game in a few sentences, for a reader who has never played it."""
     typing: ClassVar[str]

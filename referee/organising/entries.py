@@ -9,7 +9,7 @@ from pathlib import Path
 
 from referee.errors import InputError
 from referee.submissions import storage
-from referee.submissions.storage import Entrant, State
+from referee.submissions.storage import Entrant, EntryState
 from referee.tomlfile import locate
 
 
@@ -31,7 +31,7 @@ def withdraw(file: Path, name: str, why: str) -> Entrant:
 def restore(file: Path, name: str) -> Entrant:
     with storage.locked(file):
         entrant = _find(file, name)
-        if entrant.state is not State.WITHDRAWN:
+        if entrant.state is not EntryState.WITHDRAWN:
             raise InputError(f'"{entrant.name}" is {entrant.state}, not withdrawn.')
         storage.restore(entrant)
         return _find(file, entrant.name)

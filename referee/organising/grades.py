@@ -27,7 +27,7 @@ _DECIMALS = 4
 Row = dict[str, Any]
 
 
-class Record(NamedTuple):
+class MatchRecord(NamedTuple):
     """How an entrant did against a built-in bot."""
 
     opponent: str
@@ -42,7 +42,7 @@ class Figures(NamedTuple):
     rank: int | None
     """Among the entrants of its group. Those who are level share one."""
     ranked: int
-    records: list[Record]
+    records: list[MatchRecord]
 
 
 class Grading:
@@ -67,7 +67,7 @@ class Grading:
         rivals = [row for row in self._ranked if row["group"] == own["group"]]
         rank = 1 + sum(_merit(row) > _merit(own) for row in rivals) if own in rivals else None
         records = [
-            Record(
+            MatchRecord(
                 other["bot"],
                 self._meetings.get((own["bot"], other["bot"])),
                 own["elo"] - other["elo"] if rank and own["group"] == other["group"] else None,

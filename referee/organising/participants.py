@@ -13,7 +13,7 @@ from referee.results.aliases import is_builtin, latest_versions
 from referee.results.store.reader import Store, StoredBot
 from referee.submissions import storage
 from referee.submissions.record import Refused
-from referee.submissions.storage import Entrant, State, submissions_folder
+from referee.submissions.storage import Entrant, EntryState, submissions_folder
 
 
 class Part(StrEnum):
@@ -60,7 +60,7 @@ def participants(store: Store, warn: Callable[[str], None]) -> list[Participant]
         # As in a run, a hand-in to a later round counts only if it was accepted.
         entrant = next((each for each in records[name] if each.version), records[name][0])
         everyone.append(_from_records(entrant, records[name][0].refusal, bot, entrant in own))
-        current = entrant.version if entrant.state is State.ENTERED else None
+        current = entrant.version if entrant.state is EntryState.ENTERED else None
         if (bot or entrant in own) and current != (bot and _version_of(bot)):
             outdated.append(name)
 
@@ -92,10 +92,10 @@ def _from_records(
     entrant: Entrant, refusal: Refused | None, bot: StoredBot | None, of_this_round: bool
 ) -> Participant:
     has_results, version = False, entrant.version
-    if bot and entrant.state is not State.WITHDRAWN:
+    if bot and entrant.state is not EntryState.WITHDRAWN:
         part, reason = Part.WITHDRAWN if bot.withdrawn else Part.PLAYED, bot.withdrawn
         has_results, version = True, _version_of(bot)
-    elif entrant.state is State.ENTERED:
+    elif entrant.state is EntryState.ENTERED:
         part = Part.ABSENT
         reason = "it came after the last run" if of_this_round else "it did not reach this round"
     else:

@@ -22,7 +22,7 @@ from referee.submissions.download import hand_ins_in
 from referee.submissions.hand_in import HandIn, hand_in_at
 from referee.submissions.inspection import Refusal
 from referee.submissions.record import Accepted, Refused, read_record, write_record
-from referee.submissions.storage import Entrant, State, submissions_folder
+from referee.submissions.storage import Entrant, EntryState, submissions_folder
 from referee.submissions.wording import joined, one_line, storable
 from referee.tomlfile import check_name, locate
 
@@ -37,7 +37,7 @@ class Result(StrEnum):
 
 
 @dataclass(frozen=True)
-class Decision:
+class Ruling:
     hand_in: HandIn
     result: Result
     version: int | None = None
@@ -57,7 +57,7 @@ def submit(
     names: Path | None = None,
     warn: Callable[[str], None] = _LOG.warning,
     begin: Callable[[int], None] = lambda count: None,
-) -> Iterator[Decision]:
+) -> Iterator[Ruling]:
     """Judge each source, or `each` hand-in in it, in turn. One that is refused stops no other.
 
     `begin` is told how many there are.
@@ -91,7 +91,7 @@ class _Intake:
         self.listed = {program.name for program in plan.programs if not program.submitted}
         self.entrants = storage.entrants(file)
         self._holders = {each.name: each for each in self.entrants if storage.holds_name(each)}
-        self._playing = {each.name for each in self.entrants if each.state is State.ENTERED}
+        self._playing = {each.name for each in self.entrants if each.state is EntryState.ENTERED}
         self._codes = {each.name: each.accepted.code_digest for each in self.entrants}
         self._accepted: dict[str, str] = {}
         self._staging = submissions_folder(file) / ".submitting"
@@ -113,7 +113,7 @@ class _Intake:
             members=lambda: hand_in_at(self.locate(source)).members(),
         )
 
-    def judge(self, hand_in: HandIn) -> Decision:
+    def judge(self, hand_in: HandIn) -> Ruling:
         digest = ""
         try:
             hand_in = dataclasses.replace(hand_in, name=self._free_name(hand_in))
@@ -129,7 +129,7 @@ class _Intake:
         remarks = [reason, *hand_in.remarks]
         if hand_in.name in self._playing and hand_in.name not in self._accepted:
             remarks.append(f"version {self._holders[hand_in.name].version} stays entered")
-        return Decision(hand_in, Result.REFUSED, None, joined(remarks), output)
+        return Ruling(hand_in, Result.REFUSED, None, joined(remarks), output)
 
     def _free_name(self, hand_in: HandIn) -> str:
         option = "--names" if hand_in.from_download else "--name"
@@ -148,7 +148,7 @@ class _Intake:
             raise InputError(f"the tournament is full, with {MOST_BOTS:,} bots")
         return name
 
-    def _enter(self, hand_in: HandIn, trial: Trial) -> Decision:
+    def _enter(self, hand_in: HandIn, trial: Trial) -> Ruling:
         name, digest = hand_in.name, trial.found.digest
         is_withdrawn = storage.is_withdrawn(storage.home_of(self._file, name))
         withdrawn = ["stays withdrawn"] if is_withdrawn else []
@@ -156,7 +156,7 @@ class _Intake:
             if _is_nothing_new(digest, holder):
                 self._accepted[name] = hand_in.source
                 self._remember(hand_in, digest)
-                return Decision(hand_in, Result.UNCHANGED, holder.version, joined(withdrawn))
+                return Ruling(hand_in, Result.UNCHANGED, holder.version, joined(withdrawn))
             if not self._replace:
                 raise InputError("it differs from its entry. Add --replace for a new version.")
 
@@ -167,7 +167,7 @@ class _Intake:
         self._remember(hand_in, digest, {version: kept})
         self._accepted[name], self._codes[name] = hand_in.source, passed.code_digest
         identical = likeness.identical_remark(likeness.sharing(name, self._codes))
-        return Decision(hand_in, Result.ACCEPTED, version, joined(remarks + identical + withdrawn))
+        return Ruling(hand_in, Result.ACCEPTED, version, joined(remarks + identical + withdrawn))
 
     def _remember(
         self,

@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 from rich.cells import cell_len
 
-from referee.games.narration import Layout, Scene
+from referee.games.narration import Scene, SceneLayout
 from referee.units import counted
 
 _PLACEHOLDER = re.compile(r"\{(\d+)\}|\[(.*?)\]")
@@ -17,7 +17,7 @@ _PLACEHOLDER = re.compile(r"\{(\d+)\}|\[(.*?)\]")
 
 @dataclass(frozen=True)
 class Artist:
-    layout: Layout
+    layout: SceneLayout
     names: Sequence[str]
     """Of each seat's occupant, fit to print."""
     viewpoint: int | None = None
@@ -43,7 +43,7 @@ class Artist:
         ]
 
     def scene(self, scene: Scene) -> list[str]:
-        draw = {Layout.TABLE: self._table, Layout.TABLEAU: self._tableau}[self.layout]
+        draw = {SceneLayout.TABLE: self._table, SceneLayout.TABLEAU: self._tableau}[self.layout]
         return [line.rstrip() for line in draw(scene)]
 
     def _table(self, scene: Scene) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len
 
-from referee.games.narration import Event, Layout
+from referee.games.narration import Event, SceneLayout
 from referee.games.registry import narrator_of
 from referee.report.drawing import Artist, aligned, padded
 from referee.report.story import MoveMade, Story, has_won, stand_in_from
@@ -44,7 +44,7 @@ def transcript(store: Store, number: int) -> Iterator[str]:
             yield f"{_MARGIN}{artist.sentence(caption)}."
             if draws := artist.draws(scene):
                 yield f"{_MARGIN}{', '.join(draws)}."
-    if artist.layout is Layout.TABLEAU:
+    if artist.layout is SceneLayout.TABLEAU:
         yield from ("", *(_MARGIN + line for line in artist.scene(scene)))
     yield from ("", "Result")
     yield from (_MARGIN + line for line in _result(store, game, names))

@@ -29,10 +29,10 @@ class Decision(NamedTuple):
     """An `sdk.Turn`, as the bot was given it."""
     choice: Any
     """One of `turn.legal`."""
-    outcome: Outcome
+    outcome: SeatOutcome
 
 
-class Outcome(NamedTuple):
+class SeatOutcome(NamedTuple):
     game: int
     bot: str
     seat: int
@@ -65,7 +65,7 @@ class Results:
         with open_store(self.folder) as store:
             for game in store.rated_games():
                 outcomes = [
-                    Outcome(game.number, game.bots[seat], seat, result.score, result.place)
+                    SeatOutcome(game.number, game.bots[seat], seat, result.score, result.place)
                     for seat, result in enumerate(game.play.seats)
                 ]
                 replay = Replay(store.rules, game)

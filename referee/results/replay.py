@@ -12,7 +12,7 @@ from referee.protocol.turns import writer_for
 from referee.results.records import StoredGame, unpack_moves
 
 
-class Step(NamedTuple):
+class ReplayedMove(NamedTuple):
     turn: int
     """The number of the move within the game, from 1."""
     move: Any
@@ -29,18 +29,18 @@ class Replay:
         self._rules = rules
         self._key = game.cards.turn_key(game.rotation, game.bots)
 
-    def __iter__(self) -> Iterator[Step]:
+    def __iter__(self) -> Iterator[ReplayedMove]:
         texts = [text for hand in self.hands for text in hand.moves]
         for turn, (text, time) in enumerate(zip(texts, self._times, strict=True), start=1):
             move = self._rules.parse_move(text)
-            yield Step(turn, move, time)
+            yield ReplayedMove(turn, move, time)
             self.state.play(move)
 
-    def turn_bytes(self, step: Step) -> bytes:
+    def turn_bytes(self, step: ReplayedMove) -> bytes:
         """The Turn message of the current step, just as it was sent."""
         return writer_for(self._rules).write(self.state, turn_seed(self._key, step.turn))
 
-    def seek(self, turn: int) -> Step:
+    def seek(self, turn: int) -> ReplayedMove:
         for step in self:
             if step.turn == turn:
                 return step

@@ -24,7 +24,7 @@ from referee.submissions.members import (
     folder_members,
     without_environments,
 )
-from referee.submissions.platforms import Kind, Label
+from referee.submissions.platforms import ItemKind, Label
 from referee.submissions.wording import some_of
 
 _LISTS = (".csv", ".tsv", ".xls", ".xlsx", ".ods")
@@ -111,7 +111,7 @@ def _labels(items: _Items) -> dict[str, Label]:
 
 def _hand_in(labels: dict[str, Label], items: _Items) -> HandIn:
     """From all that carries one entrant's name."""
-    uploads = {name: label for name, label in labels.items() if label.kind is Kind.UPLOAD}
+    uploads = {name: label for name, label in labels.items() if label.kind is ItemKind.UPLOAD}
     last = max((uploads or labels).values(), key=lambda label: label.attempt)
     taken = {
         name: each for name, each in (uploads or labels).items() if each.attempt == last.attempt
@@ -120,7 +120,7 @@ def _hand_in(labels: dict[str, Label], items: _Items) -> HandIn:
     if (attempts := len({label.attempt for label in uploads.values()})) > 1:
         remarks.append(f"the last of {attempts} attempts")
     for name, label in labels.items():
-        if label.kind is Kind.RECEIPT and label.attempt == last.attempt:
+        if label.kind is ItemKind.RECEIPT and label.attempt == last.attempt:
             person, user = platforms.named_in_receipt(_start_of(items[name][0]))
             last = dataclasses.replace(last, name=person or last.name, id=user or last.id)
 

@@ -26,7 +26,7 @@ _BLACKBOARD = re.compile(
 _RECEIPT = re.compile(r"[^:：\n]+[:：](?P<name>.+?)(\((?P<id>[^()]+)\))?\s*$", re.MULTILINE)  # noqa: RUF001
 
 
-class Kind(Enum):
+class ItemKind(Enum):
     UPLOAD = auto()
     TYPED = auto()
     """Text or a link that was typed into the platform."""
@@ -44,7 +44,7 @@ class Label:
     """What the entrant called it. Empty for a folder that the platform made."""
     id: str = ""
     id_lasts: bool = True
-    kind: Kind = Kind.UPLOAD
+    kind: ItemKind = ItemKind.UPLOAD
     late: bool = False
     attempt: str = ""
     """Its time, in a form that sorts."""
@@ -71,7 +71,7 @@ def named_in_receipt(text: str) -> tuple[str, str]:
 def _moodle(name: str) -> Label | None:
     if not (match := _MOODLE.fullmatch(name)):
         return None
-    kind = Kind.UPLOAD if match["kind"] == "file" else Kind.TYPED
+    kind = ItemKind.UPLOAD if match["kind"] == "file" else ItemKind.TYPED
     number = match["id"] or ""  # It is the participant's in this one assignment.
     owner = f"{match['name']}_{number}"
     return Label(owner, match["name"], match["file"] or "", number, id_lasts=False, kind=kind)
@@ -80,7 +80,9 @@ def _moodle(name: str) -> Label | None:
 def _canvas(name: str) -> Label | None:
     if not (match := _CANVAS.fullmatch(name)):
         return None
-    file, kind = (match["typed"], Kind.TYPED) if match["typed"] else (match["file"], Kind.UPLOAD)
+    file, kind = (
+        (match["typed"], ItemKind.TYPED) if match["typed"] else (match["file"], ItemKind.UPLOAD)
+    )
     person, file = match["name"] or match["id"], _CANVAS_COPY.sub("", file)
     owner = f"{person}_{match['id']}"
     return Label(owner, person, file, match["id"], kind=kind, late=bool(match["late"]))
@@ -89,6 +91,6 @@ def _canvas(name: str) -> Label | None:
 def _blackboard(name: str) -> Label | None:
     if not (match := _BLACKBOARD.fullmatch(name)):
         return None
-    kind = Kind.UPLOAD if match["file"] else Kind.RECEIPT
+    kind = ItemKind.UPLOAD if match["file"] else ItemKind.RECEIPT
     user, file = match["id"], match["file"] or "receipt.txt"
     return Label(match["owner"], user, file, user, kind=kind, attempt=match["time"])

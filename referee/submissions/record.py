@@ -27,7 +27,7 @@ class Accepted(BaseModel):
     remarks: list[str] = []
 
 
-class Record(BaseModel):
+class EntryRecord(BaseModel):
     name: str = ""
     platform_id: str = ""
     download_digest: str = ""
@@ -37,14 +37,14 @@ class Record(BaseModel):
     """Of the latest hand-in. One that is accepted clears it."""
 
 
-def read_record(home: Path) -> Record:
+def read_record(home: Path) -> EntryRecord:
     """An empty one where there is none to read, as for entries from before records were kept."""
     with contextlib.suppress(OSError, ValidationError):
-        return Record.model_validate_json((home / RECORD).read_bytes())
-    return Record()
+        return EntryRecord.model_validate_json((home / RECORD).read_bytes())
+    return EntryRecord()
 
 
-def write_record(home: Path, record: Record) -> None:
+def write_record(home: Path, record: EntryRecord) -> None:
     home.mkdir(exist_ok=True)
     with replacing(home / RECORD) as draft:
         draft.write_text(record.model_dump_json(indent=2) + "\n", encoding="utf-8")

@@ -26,7 +26,7 @@ from referee.files import replacing
 from referee.hosting.program import manifest
 from referee.hosting.program.description import file_name
 from referee.submissions.likeness import identical_remark, sharing
-from referee.submissions.record import RECORD, Accepted, Record, Refused, read_record
+from referee.submissions.record import RECORD, Accepted, EntryRecord, Refused, read_record
 from referee.tomlfile import check_name
 
 FORMAT = 1
@@ -42,7 +42,7 @@ class Entry:
     folder: Path
 
 
-class State(StrEnum):
+class EntryState(StrEnum):
     ENTERED = "entered"
     REFUSED = "refused"
     """Nothing that they handed in was ever accepted."""
@@ -55,7 +55,7 @@ class Entrant:
     """Somebody who handed in, whatever came of it."""
 
     name: str
-    state: State
+    state: EntryState
     reason: str
     """Why they do not play, in one line. Empty if they do."""
     version: int | None
@@ -63,7 +63,7 @@ class Entrant:
     versions: tuple[int, ...]
     """All that are kept."""
     home: Path
-    record: Record
+    record: EntryRecord
     identical_to: tuple[str, ...] = ()
     """The others whose current version has the same code."""
 
@@ -112,7 +112,7 @@ def entries(file: Path) -> list[Entry]:
     return [
         Entry(each.name, each.version, each.home / f"v{each.version}")
         for each in entrants(file)
-        if each.state is State.ENTERED and each.version is not None
+        if each.state is EntryState.ENTERED and each.version is not None
     ]
 
 
@@ -120,7 +120,7 @@ def damage_warnings(file: Path) -> tuple[str, ...]:
     return tuple(
         f'the entry "{each.name}" is damaged and does not play: {each.reason}'
         for each in entrants(file)
-        if each.state is State.DAMAGED
+        if each.state is EntryState.DAMAGED
     )
 
 
@@ -222,25 +222,27 @@ def _entrant_at(home: Path) -> Entrant | None:
     name, version, versions = record.name or home.name, None, _versions_in(home)
     cure = "Submit it again with --replace."
     if not os.access(home, os.R_OK | os.X_OK):
-        state, reason = State.DAMAGED, f"its folder {home.name} cannot be read"
+        state, reason = EntryState.DAMAGED, f"its folder {home.name} cannot be read"
     elif os.path.lexists(home / _ENTRY):
         try:
             name, version = _read_entry(home / _ENTRY)
         except (OSError, ValueError, KeyError, TypeError):
-            state, reason = State.DAMAGED, f"{home.name}/{_ENTRY} cannot be read. {cure}"
+            state, reason = EntryState.DAMAGED, f"{home.name}/{_ENTRY} cannot be read. {cure}"
         else:
             damage = damage_to(home / f"v{version}")
-            state, reason = (State.DAMAGED, f"{damage}. {cure}") if damage else (State.ENTERED, "")
+            state, reason = (
+                (EntryState.DAMAGED, f"{damage}. {cure}") if damage else (EntryState.ENTERED, "")
+            )
     elif versions:
-        state, reason = State.WITHDRAWN, f"its {_ENTRY} was deleted"
+        state, reason = EntryState.WITHDRAWN, f"its {_ENTRY} was deleted"
     elif record.refusal:
-        state, reason = State.REFUSED, record.refusal.reason
+        state, reason = EntryState.REFUSED, record.refusal.reason
     elif os.path.lexists(home / RECORD):
-        state, reason = State.DAMAGED, f"{home.name}/{RECORD} cannot be read. {cure}"
+        state, reason = EntryState.DAMAGED, f"{home.name}/{RECORD} cannot be read. {cure}"
     else:
         return None
     if is_withdrawn(home):
-        state, reason = State.WITHDRAWN, ""
+        state, reason = EntryState.WITHDRAWN, ""
         with contextlib.suppress(OSError):
             reason = " ".join((home / _WITHDRAWN).read_text("utf-8", "replace").split())
     return Entrant(name, state, reason, version, versions, home, record)

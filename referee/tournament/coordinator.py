@@ -18,7 +18,7 @@ from referee.tournament.logs import append_logs, log_path
 from referee.tournament.observer import Observer
 from referee.tournament.pace import Pace
 from referee.tournament.work_source import ProgramsReplaced, WorkSource
-from referee.workers.messages import Dismissal, Lost, Progress, Task, Trial
+from referee.workers.messages import Dismissal, Lost, Progress, Task, TrialStart
 from referee.workers.pool import WorkerPool
 
 _POLL_SECONDS = 0.2
@@ -73,9 +73,9 @@ class Coordinator:
         while (untried or self._busy) and self._has_time:
             for worker in self._free(pool):
                 if untried:
-                    self._assign(pool, worker, _Assignment(Trial(untried.pop(0))))
+                    self._assign(pool, worker, _Assignment(TrialStart(untried.pop(0))))
             for task, message in self._listen(pool):
-                assert isinstance(task, Trial)
+                assert isinstance(task, TrialStart)
                 if isinstance(message, Lost):
                     untried.append(task.program)
                 elif message.start_failure:

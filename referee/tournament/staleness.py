@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from time import monotonic
 
-from referee.hosting.program.uncounted import Record, Uncounted
+from referee.hosting.program.uncounted import FileRecord, Uncounted
 from referee.results.store import database
 from referee.results.store.reader import StoredBot
 
@@ -27,7 +27,7 @@ class Staleness:
         store = results / database.FILE_NAME
         self._last_run_ns = store.stat().st_mtime_ns if os.path.isfile(store) else None  # noqa: PTH113
         self._at_start = {name: files.record() for name, files in bots.items()}
-        self.records: dict[str, Record] = dict(self._at_start)
+        self.records: dict[str, FileRecord] = dict(self._at_start)
         """What to store: each bot's uncounted files when its version played its first game."""
         self._told: dict[str, set[Path]] = {}
         self._next_search = monotonic() + _LEAST_SECONDS_BETWEEN_SEARCHES

@@ -36,7 +36,7 @@ class Unit:
 
 
 @dataclass(frozen=True)
-class Trial:
+class TrialStart:
     """Asks whether a bot starts at all."""
 
     program: Program
@@ -47,20 +47,20 @@ class Dismissal:
     """Asks a worker to let its bots exit in their own time."""
 
 
-Task = Unit | Trial | Dismissal
+Task = Unit | TrialStart | Dismissal
 
 
 def programs_of(task: Task) -> list[Program]:
     if isinstance(task, Unit):
         return list(task.programs.values())
-    return [task.program] if isinstance(task, Trial) else []
+    return [task.program] if isinstance(task, TrialStart) else []
 
 
 def with_programs(task: Task, instead: Mapping[Program, Program]) -> Task:
     """The same task, for a machine that has the bots' files elsewhere."""
     if isinstance(task, Unit):
         return replace(task, programs={bot: instead[each] for bot, each in task.programs.items()})
-    return Trial(instead[task.program]) if isinstance(task, Trial) else task
+    return TrialStart(instead[task.program]) if isinstance(task, TrialStart) else task
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Progress:
     overloaded: bool = False
     """Whether its bots have had to queue for their cores much of the time."""
     start_failure: tuple[str, str] | None = None
-    """After a Trial that failed: what happened, and the end of the bot's output."""
+    """After a TrialStart that failed: what happened, and the end of the bot's output."""
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from referee.hosting.process.host import Host
 from referee.hosting.program.description import Program
 from referee.results.records import Play
 from referee.workers.game_loop import GameLoop
-from referee.workers.messages import Lost, Progress, Setup, Task, Trial, Unit
+from referee.workers.messages import Lost, Progress, Setup, Task, TrialStart, Unit
 from referee.workers.process_reuse import BotProcesses
 
 _REPORT_SECONDS = 0.25
@@ -46,7 +46,7 @@ class Worker:
     def do(self, task: Task) -> Iterator[Progress]:
         if isinstance(task, Unit):
             yield from self._play(task)
-        elif isinstance(task, Trial):
+        elif isinstance(task, TrialStart):
             yield self._try(task.program)
         else:
             _retire(self._bots.processes)

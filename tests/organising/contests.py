@@ -6,7 +6,7 @@ import re
 
 from referee.organising.feedback import write_feedback
 from referee.submissions import storage
-from referee.submissions.record import Record, Refused, write_record
+from referee.submissions.record import EntryRecord, Refused, write_record
 from tests.cups import Cup
 from tests.report.cast import SEED
 
@@ -26,7 +26,9 @@ def hand_in(cup, name, fault_rate=0, code=""):
 
 
 def refuse(cup, name, reason, output=""):
-    record = Record(name=name, platform_id="5099", refusal=Refused(reason=reason, output=output))
+    record = EntryRecord(
+        name=name, platform_id="5099", refusal=Refused(reason=reason, output=output)
+    )
     write_record(storage.home_of(cup.file, name), record)
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from referee.games.cards import parse_cards
 from referee.games.deal import Deal
-from referee.games.narration import Event, Layout
+from referee.games.narration import Event, SceneLayout
 from referee.games.registry import PACKAGES, find_game, narrator_of
 
 GAMES = [
@@ -35,7 +35,7 @@ def test_last_frame_of_a_move_shows_what_the_engine_holds(rules):
         state, scene = narrator.state, frames[-1].scene
         assert scene["scores"] == state.scores
         assert scene["to_move"] == (None if state.over else state.seat)
-        if narrator.layout is Layout.TABLE:
+        if narrator.layout is SceneLayout.TABLE:
             for seat, held in enumerate(scene["held"]):
                 assert set(parse_cards(held)) == set(state.view_of(seat).hand)
         else:

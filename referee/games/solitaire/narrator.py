@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from referee.games.cards import SUITS, cards_text
-from referee.games.narration import Event, Frame, Layout, Narrator, Scene, who
+from referee.games.narration import Event, Frame, Narrator, Scene, SceneLayout, who
 from referee.games.solitaire import Kind, Move, View
 from referee.units import counted
 
@@ -11,7 +11,7 @@ _ACE_TO_KING = "A23456789TJQK"
 
 
 class SolitaireNarrator(Narrator[Move, View]):
-    layout = Layout.TABLEAU
+    layout = SceneLayout.TABLEAU
     summary = (
         "A patience with no stock. Any face-up card may move, with all that covers it, onto a card "
         "one rank higher and of the other colour. The score is the number of cards built up by "

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from referee.games.cards import Card, cards_text
-from referee.games.narration import Event, Frame, Layout, Narrator, who
+from referee.games.narration import Event, Frame, Narrator, SceneLayout, who
 from referee.games.yukon import View, tricks
 from referee.units import counted
 
 
 class YukonNarrator(Narrator[Card, View]):
-    layout = Layout.TABLE
+    layout = SceneLayout.TABLE
     summary = (
         "A point-trick game in which the jacks are trumps, the jack of spades above the rest. "
         "Players follow suit, or else must play a jack, and draw back to five cards while the "

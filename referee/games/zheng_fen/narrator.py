@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from referee.games.cards import cards_text
-from referee.games.narration import Event, Frame, Layout, Narrator, who
+from referee.games.narration import Event, Frame, Narrator, SceneLayout, who
 from referee.games.zheng_fen import Kind, Move, View
 from referee.units import counted
 
@@ -26,7 +26,7 @@ _JOKER_WORDS = {"BJ": "the black joker", "RJ": "the red joker"}
 
 
 class ZhengFenNarrator(Narrator[Move, View]):
-    layout = Layout.TABLE
+    layout = SceneLayout.TABLE
     summary = (
         "A Chinese climbing game. The leader plays a combination, and each player in turn passes "
         "or beats it with a higher one of the same shape. The last to play takes the trick, in "

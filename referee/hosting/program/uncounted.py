@@ -18,7 +18,7 @@ from referee.hosting.program.surroundings import MOST_ENTRIES, Surroundings
 _LARGEST_READ = 256 * 2**10
 
 
-class Record(TypedDict):
+class FileRecord(TypedDict):
     """The files at one moment. Results get published, so it holds none of their names."""
 
     time_ns: int
@@ -37,10 +37,10 @@ class Uncounted:
         self._surroundings = surroundings
         self._known: dict[Path, tuple[int, str]] = {}
 
-    def record(self, time_ns: int | None = None) -> Record:
+    def record(self, time_ns: int | None = None) -> FileRecord:
         """The files as they are, or those of them that have not been written since `time_ns`."""
         now, files = time.time_ns(), self._files()
-        return Record(
+        return FileRecord(
             time_ns=time_ns or now,
             whole=not self._surroundings or self._surroundings.searched_all,
             fingerprints=sorted(
@@ -50,7 +50,7 @@ class Uncounted:
             ),
         )
 
-    def changed_since(self, record: Record, rivals: Iterable[Path] = ()) -> list[Path]:
+    def changed_since(self, record: FileRecord, rivals: Iterable[Path] = ()) -> list[Path]:
         """The files that are new or different, but for those of further `rivals`."""
         before = set(record["fingerprints"])
         return [

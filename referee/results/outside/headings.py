@@ -15,7 +15,7 @@ from referee.results.outside.vocabulary import (
     PAIRED_HEADINGS,
     SHAPES,
     SIDES,
-    Kind,
+    FileKind,
     Shape,
 )
 
@@ -137,7 +137,7 @@ def interpret(cells: Sequence[str], chosen: Mapping[str, str]) -> Header:
         complete = not header.missing
         # Seats or wins under their own headings are that, whatever else the file holds.
         kind = header.shape.kind
-        own = header.certain * {Kind.WINS: 2, Kind.SEATS: 1, Kind.MATCHES: 0}[kind]
+        own = header.certain * {FileKind.WINS: 2, FileKind.SEATS: 1, FileKind.MATCHES: 0}[kind]
         near = len(header.shape.needed) - 2 * len(header.missing)
         wanted = sum(role in header.roles for role in chosen)
         return wanted, complete, 0 if complete else near, own

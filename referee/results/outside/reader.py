@@ -16,7 +16,7 @@ from referee.results.outside import cells
 from referee.results.outside.matches import read_matches
 from referee.results.outside.seats import low_score_wins, read_seats
 from referee.results.outside.sheet import Sheet, read_sheet
-from referee.results.outside.vocabulary import Kind
+from referee.results.outside.vocabulary import FileKind
 
 MAX_BOTS = 2000
 
@@ -54,7 +54,7 @@ def read_results(path: Path, chosen: Mapping[str, str] | None = None) -> Outside
         sheet.warnings.append(f"{error} So only columns that are named after a role were read.")
 
     header = sheet.header
-    is_win_table = header.shape.kind is Kind.WINS
+    is_win_table = header.shape.kind is FileKind.WINS
     columns = ("player_a", "player_b") if is_win_table else ("bot",)
     bots = sorted({bot for column in columns for bot in rows[column].unique()})
     if len(bots) > MAX_BOTS:
@@ -77,7 +77,7 @@ def _win_table(sheet: Sheet) -> pd.DataFrame:
     return table
 
 
-_READERS = {Kind.SEATS: read_seats, Kind.MATCHES: read_matches, Kind.WINS: _win_table}
+_READERS = {FileKind.SEATS: read_seats, FileKind.MATCHES: read_matches, FileKind.WINS: _win_table}
 
 
 def _lookalikes(bots: Iterable[str]) -> Iterable[str]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 
-class Kind(Enum):
+class FileKind(Enum):
     SEATS = "one row per seat"
     MATCHES = "one row per match"
     WINS = "a win table"
@@ -18,7 +18,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Shape:
-    kind: Kind
+    kind: FileKind
     needed: tuple[str, ...]
     optional: tuple[str, ...] = ()
 
@@ -27,13 +27,13 @@ _PLAYERS = ("player_a", "player_b")
 _OF_A_SEAT = ("table", "deal", "seat", "side", "forfeit", "withdrawn", "date")
 
 SHAPES = (
-    Shape(Kind.SEATS, ("game", "bot", "score"), ("place", *_OF_A_SEAT)),
-    Shape(Kind.SEATS, ("game", "bot", "place"), ("score", *_OF_A_SEAT)),
-    Shape(Kind.MATCHES, (*_PLAYERS, "winner"), ("score_a", "score_b", "date")),
-    Shape(Kind.MATCHES, (*_PLAYERS, "score_a", "score_b"), ("date",)),
-    Shape(Kind.WINS, (*_PLAYERS, "wins_a", "wins_b"), ("draws",)),
-    Shape(Kind.MATCHES, (*_PLAYERS, "result"), ("date",)),
-    Shape(Kind.MATCHES, ("winner", "loser")),
+    Shape(FileKind.SEATS, ("game", "bot", "score"), ("place", *_OF_A_SEAT)),
+    Shape(FileKind.SEATS, ("game", "bot", "place"), ("score", *_OF_A_SEAT)),
+    Shape(FileKind.MATCHES, (*_PLAYERS, "winner"), ("score_a", "score_b", "date")),
+    Shape(FileKind.MATCHES, (*_PLAYERS, "score_a", "score_b"), ("date",)),
+    Shape(FileKind.WINS, (*_PLAYERS, "wins_a", "wins_b"), ("draws",)),
+    Shape(FileKind.MATCHES, (*_PLAYERS, "result"), ("date",)),
+    Shape(FileKind.MATCHES, ("winner", "loser")),
 )
 ROLES = tuple(dict.fromkeys(role for shape in SHAPES for role in shape.needed + shape.optional))
 
