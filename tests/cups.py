@@ -69,7 +69,8 @@ def builtin(kind, name=None):
 def bot(script, *arguments, name=None):
     """One of tests/bots, as a tournament file lists it."""
     path = str(BOTS / f"{script}.py")
-    return {"name": name or script, "path": path, "args": list(map(str, arguments))}
+    protocol = {"protocol": "lines"} if script.endswith("lines") else {}
+    return {"name": name or script, "path": path, "args": list(map(str, arguments))} | protocol
 
 
 def toml(value):

@@ -1,8 +1,10 @@
 """A bot without a process, on a clock that only its script moves."""
 
+import math
 from collections import deque
 from typing import NamedTuple
 
+from referee.hosting.dialogue.link import Greeting, Reply
 from referee.hosting.dialogue.player import Player
 from referee.hosting.dialogue.session import Session
 from referee.hosting.faults import BotFault
@@ -33,11 +35,23 @@ def compute(seconds, share=1.0, cores=1):
     return Spell(seconds / share, share, cores)
 
 
-class ScriptedBot:
-    """`script(turns)` yields spells, lists of choices and faults, for the turns of one message."""
+class Numbered(int):
+    """A question that is just its number, and to which any number is a legal answer."""
 
-    def __init__(self, script, max_batch=512, start=(), **limits):
-        self.script, self.max_batch, self.start = script, max_batch, start
+    moves = 10**6
+    game_time_left = math.inf
+    game_id = b""
+
+
+def numbered(count):
+    return list(map(Numbered, range(count)))
+
+
+class ScriptedBot:
+    """`script(turns)` yields spells, faults, and replies or lists of choices, for one message."""
+
+    def __init__(self, script, max_batch=512, start=(), events=False, **limits):
+        self.script, self.greeting, self.start = script, Greeting(max_batch, events), start
         self.limits = Limits(**limits)
         self.now = 0.0
         self.paused = 0.0
@@ -57,21 +71,27 @@ class ScriptedBot:
 
 
 class ScriptedLink:
+    greeting_name = "its hello"
+
     def __init__(self, bot):
-        self.messages = []
+        self.batches = []
         self.lost = self.closed = False
         self._bot = bot
-        self._steps = deque([*bot.start, bot.max_batch])
+        self._steps = deque([*bot.start, bot.greeting])
         self._cpu = 0.0
         self._cores = 0
 
     def resume(self):
         return self._bot.paused
 
-    def send(self, turns):
-        self.messages.append(list(turns))
-        self._steps = deque(self._bot.script(list(turns)))
-        return len(turns)
+    @property
+    def messages(self):
+        return [list(batch.turns) for batch in self.batches]
+
+    def send(self, batch):
+        self.batches.append(batch)
+        self._steps = deque(self._bot.script(list(batch.turns)))
+        return len(batch.turns)
 
     def receive(self, timeout):
         while True:
@@ -83,7 +103,7 @@ class ScriptedLink:
                 self._cores = 0
                 return None
             if not isinstance(step, Spell):
-                return step
+                return Reply(list(map(int, step))) if isinstance(step, list) else step
             passed = min(timeout, step.seconds)
             timeout -= passed
             self._bot.now += passed
@@ -94,6 +114,9 @@ class ScriptedLink:
                 return None
 
     greeting = receive
+
+    def why_silent(self):
+        return ""
 
     def meter(self):
         self._cpu = 0.0

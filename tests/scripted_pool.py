@@ -5,6 +5,7 @@ import random
 from types import SimpleNamespace
 from unittest import mock
 
+from referee.hosting.dialogue.link import Reply
 from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.process.cpu_meter import Overload
 from referee.hosting.process.output import Outputs
@@ -22,11 +23,12 @@ def scripted_player(host, program, pacing):
     crash = [BotFault(FaultKind.CRASH, "exited with status 1")] * ("unstartable" in program.name)
 
     def script(turns):
-        for turn in (read_turn(LazyTurn.FromString(each)) for each in turns):
+        for turn in (read_turn(LazyTurn.FromString(each.message())) for each in turns):
             strikes = turn.rng.random() < rate
             moves = len(turn.legal) - (str(turn.legal[-1]) == "resign")
             choice = int(turn.rng.random() * moves)
-            yield BotFault(FaultKind.ERROR, "failed on purpose") if strikes else [choice]
+            reply = Reply([choice], [f"<i>{program.name}</i> thinks aloud"] * ("noting" in words))
+            yield BotFault(FaultKind.ERROR, "failed on purpose") if strikes else reply
 
     return ScriptedBot(script, start=crash).player(pacing)
 

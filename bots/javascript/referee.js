@@ -7,12 +7,17 @@ const { inspect } = require("node:util");
 const PROTOCOL_VERSION = 1;
 const MAX_BATCH = 512;
 const FLUSH_MILLISECONDS = 5;
+const NOTE_LENGTH = 300;
+
+/** By the id of a game. */
+const memories = new Map();
 
 /**
  * Plays for the referee that started this program, until it has no more turns.
  *
- * `choose` is given `{game, rules, view, legal, random}` and returns one of `legal`, or a promise
- * of one. Fields are named as in the .proto files, and an enum's value is its name.
+ * `choose` is given `{game, rules, view, legal, random, timeLeft, memory, note}` and returns one of
+ * `legal`, or a promise of one. Fields are named as in the .proto files, and an enum's value is its
+ * name. `memory` lasts for one seat of one game, and `note(text)` is stored with the move.
  */
 async function run(choose) {
   const { REFEREE_ADDRESS: address, REFEREE_TOKEN: token } = process.env;
@@ -52,24 +57,29 @@ function dial(address) {
 async function answer(batch, choose, send) {
   let first = batch.first_turn;
   let choices = [];
+  let notes = [];
   let lastSent = performance.now();
 
   async function flush() {
     if (choices.length === 0) return;
-    await send({ answers: { first_turn: first, choices } });
+    await send({ answers: { first_turn: first, choices, notes } });
     first += choices.length;
     choices = [];
+    notes = [];
     lastSent = performance.now();
   }
 
   try {
+    for (const game of batch.ended) memories.delete(game);
     for (const message of batch.turns) {
-      const turn = readTurn(message);
+      const noted = [];
+      const turn = { ...readTurn(message), note: (text) => noted.push(text) };
       const legal = [...turn.legal]; // `choose` may sort its own.
       const move = await choose(turn);
       const index = legal.indexOf(move);
       if (index < 0) throw new TypeError(`a bot must return one of legal, not ${inspect(move)}`);
       choices.push(index);
+      notes.push([...noted.join("; ")].slice(0, NOTE_LENGTH + 1).join(""));
       if (performance.now() - lastSent > FLUSH_MILLISECONDS) await flush();
     }
     await flush();
@@ -83,14 +93,17 @@ async function answer(batch, choose, send) {
 }
 
 /** Takes a Turn's parts out of their `oneof game` wrappers. */
-function readTurn({ seed, rules, view, legal }) {
+function readTurn({ seed, rules, view, legal, time_left: timeLeft, game_id: id }) {
   const { game, players } = rules;
+  if (!memories.has(id)) memories.set(id, {});
   return {
     game,
     rules: { players, ...rules[game] },
     view: view[game],
     legal: legal.map((move) => move[game]),
     random: splitMix64(BigInt(seed)),
+    timeLeft,
+    memory: memories.get(id),
   };
 }
 

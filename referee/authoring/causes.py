@@ -17,11 +17,18 @@ _EXCEPTION = re.compile(r"^[A-Za-z_][\w.]*(: .*)?$", re.MULTILINE)
 _ERROR = re.compile(r"(error|exception)\b.*:|not found|no such file", re.IGNORECASE)
 _MISSING = re.compile(r"ModuleNotFoundError: No module named '([^']+)'")
 _NO_SCRIPT = re.compile(r"can't open file '([^'\n]+)': \[Errno 2\]")
+_READY = re.compile(r"^ready( events)?\s*$", re.MULTILINE)
+_SDK_BY_HAND = "This is a bot, which the referee starts"
 _NO_INPUT = "EOFError: EOF when reading a line"
 
 
 def cause_at_start(fault: BotFault, program: Program) -> str:
-    if _exited(fault, 0) and program.command[0] in ("python", "python3"):
+    if program.protocol == "lines":
+        if _SDK_BY_HAND in fault.message:
+            return 'uses the Python SDK, which speaks gRPC. Take protocol = "lines" out.'
+    elif _READY.search(fault.output):
+        return 'printed "ready", but was expected to dial in by gRPC. Give it protocol = "lines".'
+    elif _exited(fault, 0) and program.command[0] in ("python", "python3"):
         return "ended without calling sdk.run. Its last line should be sdk.run(choose)."
     if _exited(fault, 2) and (script := _NO_SCRIPT.search(fault.output)):
         name = PurePosixPath(script[1]).name

@@ -2,26 +2,30 @@
 
 from __future__ import annotations
 
+import itertools
 import random
+import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from referee.authoring.causes import cause_at_start, cause_of
 from referee.games.base import AnyGame, AnyState
+from referee.games.cards import RankOrderWarning
 from referee.games.deal import Deal, derive
-from referee.hosting.dialogue.grpc_link import open_session
+from referee.hosting.dialogue.hosted import open_session
 from referee.hosting.dialogue.pacing import pacing_for
 from referee.hosting.dialogue.session import Answers, Session
-from referee.hosting.faults import BotFault
+from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.limits import EXIT_SECONDS, Limits
 from referee.hosting.process import cores
 from referee.hosting.process.bot_process import describe_exit
-from referee.hosting.process.build import build_if_changed
+from referee.hosting.process.build import Tell, build_if_changed
 from referee.hosting.process.host import Host
 from referee.hosting.program.description import Program
-from referee.protocol.turns import writer_for
+from referee.protocol.questions import Question, Questioner, for_a_file
 
 # Every check plays the same cards, so that an author sees what an organiser will. They derive
 # from this key, and so have nothing to do with any tournament's seed.
@@ -32,6 +36,8 @@ _MOST_TURNS = 3000
 _THINKING_SECONDS = 10.0
 """For all player counts together. A slow bot's sample games are left unfinished."""
 _CLOSE_TO_THE_LIMIT = 0.8
+_IN_THE_LAST_TURN = ", in the last turn of a game, which has no legal moves and is answered with 0"
+_TRAP = re.compile(rf"([^/\n]{{1,200}}):(\d+): {RankOrderWarning.__name__}: (.{{1,300}})")
 
 
 class Outcome(StrEnum):
@@ -56,10 +62,10 @@ class Step:
         return cls(title, Outcome.FAILED, cause_of(fault), fault.output, turn)
 
 
-def build_step(program: Program) -> Step:
+def build_step(program: Program, tell: Tell) -> Step:
     """Build an author's own folder, if it has changed."""
     try:
-        build_if_changed(program)
+        build_if_changed(program, tell)
     except BotFault as fault:
         return Step.failed("build", fault)
     return Step("build", Outcome.OK, shlex.join(program.build) or "none is needed")
@@ -75,6 +81,15 @@ def playing_steps(program: Program, games: Sequence[AnyGame], limits: Limits) ->
             yield Step("start-up", Outcome.FAILED, cause_at_start(fault, program), fault.output)
             return
         yield from trial.steps(games)
+        printed = b"".join(host.outputs.collect().values()).decode(errors="replace")
+        if trap := _TRAP.search(printed):
+            yield Step("ranks", Outcome.WARNING, f"{trap[1]}, line {trap[2]}: {trap[3]}")
+
+
+class _SampleGame(NamedTuple):
+    questioner: Questioner
+    seat: int
+    """The bot's."""
 
 
 class _Trial:
@@ -103,33 +118,40 @@ class _Trial:
 
     def _start_up(self) -> Step:
         took, allowed = _duration(self._session.start_seconds), self._limits.start_time
-        batch = _count(self._session.batch, "turn")
-        return Step("start-up", Outcome.OK, f"{took} of {allowed:g} s; takes {batch} at a time")
+        takes = f"takes {_count(self._session.batch, 'turn')} at a time"
+        takes += ", with events" * self._session.wants_events
+        return Step("start-up", Outcome.OK, f"{took} of {allowed:g} s; {takes}")
 
     def _sample_games(self, rules: AnyGame, seconds: float) -> Step:
         self._title, self._times = _count(rules.players, "player"), []
         playing = [
-            (
-                rules.start(Deal(derive(_KEY, rules.name, rules.players, n), n + 1)),
-                n % rules.players,
-            )
+            self._game(rules, rules.start(_deal(rules, n)), seat=n % rules.players)
             for n in range(_GAMES)
         ]
-        while playing := [(state, seat) for state, seat in playing if self._reach(state, seat)]:
+        while playing := [game for game in playing if self._reach(game)]:
             size = self._affordable(seconds)
             if not size:
                 break
-            self._ask(rules, [state for state, _ in playing[:size]])
+            self._play(playing[:size])
         played = f"{_count(len(self._times), 'turn')} in {_count(_GAMES - len(playing), 'game')}"
         if playing:
             played = f"{_count(len(self._times), 'turn')}, cut short to save time"
         mean = sum(self._times) / max(1, len(self._times))
         return self._timed(f"{played}; mean {_duration(mean)}, longest")
 
-    def _reach(self, state: AnyState, seat: int) -> bool:
-        """Play on until `seat` has a choice. False if the game ends first."""
-        while not state.over and (state.seat != seat or len(state.legal) == 1):
+    def _game(self, rules: AnyGame, state: AnyState, seat: int) -> _SampleGame:
+        questioner = Questioner(rules, state, self._rng.randbytes(16), self._limits.time_control)
+        return _SampleGame(questioner, seat)
+
+    def _reach(self, game: _SampleGame) -> bool:
+        """Play on until the bot has a choice. False if the game ends first."""
+        state = game.questioner.state
+        while not state.over and (state.seat != game.seat or len(state.legal) == 1):
             state.play(self._rng.choice(state.legal))
+        if state.over:
+            if self._session.wants_events:
+                self._ask([game.questioner.last_question(game.seat)])
+            self._session.feed.end(game.questioner.game_ids[game.seat])
         return not state.over
 
     def _affordable(self, seconds: float) -> int:
@@ -144,31 +166,45 @@ class _Trial:
         self._title, self._times = "largest turn", []
         state = rules.largest_turn()
         moves = len(state.legal)
-        self._ask(rules, [state])
+        try:
+            self._play([self._game(rules, state, state.seat)])
+        except BotFault as fault:
+            fault.message += f", given {moves:,} legal moves" * (fault.kind is FaultKind.TIMEOUT)
+            raise
         return self._timed(f"{moves:,} legal moves;")
 
-    def _ask(self, rules: AnyGame, states: Sequence[AnyState]) -> None:
-        turns = [writer_for(rules).write(state, self._rng.randbytes(8)) for state in states]
+    def _play(self, games: Sequence[_SampleGame]) -> None:
+        """Have the bot make a move in each."""
+        numbers = itertools.count(len(self._times) + 1)
+        answers = self._ask([game.questioner.question(next(numbers)) for game in games])
+        for (questioner, _), choice, time in zip(
+            games, answers.choices, answers.microseconds, strict=True
+        ):
+            self._times.append(time / 1e6)
+            questioner.charge(time)
+            questioner.state.play(questioner.state.legal[choice])
+
+    def _ask(self, turns: Sequence[Question]) -> Answers:
         answers = Answers()
         try:
-            self._ask_as_a_tournament(turns, [len(state.legal) for state in states], answers)
-        except BotFault:
-            self._unanswered = turns[len(answers.choices)]
+            self._ask_as_a_tournament(turns, answers)
+        except BotFault as fault:
+            unanswered = turns[len(answers.choices)]
+            self._unanswered = for_a_file(unanswered)
+            fault.message += "" if unanswered.moves else _IN_THE_LAST_TURN
             raise
-        self._times += [microseconds / 1e6 for microseconds in answers.microseconds]
-        for state, choice in zip(states, answers.choices, strict=True):
-            state.play(state.legal[choice])
+        return answers
 
-    def _ask_as_a_tournament(self, turns: list[bytes], counts: list[int], answers: Answers) -> None:
+    def _ask_as_a_tournament(self, turns: Sequence[Question], answers: Answers) -> None:
         """What would be no fault there is none here."""
         try:
-            self._session.ask(turns, counts, answers)
+            self._session.ask(turns, answers)
         except BotFault as fault:
             if not fault.excuse:
                 raise
             self._session = self._new_session()
-            for index in range(len(answers.choices), len(turns)):
-                self._session.ask([turns[index]], [counts[index]], answers)
+            for turn in turns[len(answers.choices) :]:
+                self._session.ask([turn], answers)
 
     def _timed(self, detail: str) -> Step:
         longest, allowed = max(self._times, default=0), self._limits.move_time
@@ -181,12 +217,16 @@ class _Trial:
         self._session.link.dismiss()
         status = self._session.link.close(EXIT_SECONDS)
         if status == 0:
-            return Step("shutdown", Outcome.OK, "exited when its stream ended")
+            return Step("shutdown", Outcome.OK, "exited when the turns ended")
         if status is None:
-            detail = f"was killed, as it still ran {EXIT_SECONDS:g} s after its stream had ended"
+            detail = f"was killed, as it still ran {EXIT_SECONDS:g} s after the turns had ended"
         else:
-            detail = f"{describe_exit(status)} when its stream ended"
+            detail = f"{describe_exit(status)} when the turns ended"
         return Step("shutdown", Outcome.WARNING, detail, self._session.link.last_words())
+
+
+def _deal(rules: AnyGame, index: int) -> Deal:
+    return Deal(derive(_KEY, rules.name, rules.players, index), index + 1)
 
 
 def _count(number: int, noun: str) -> str:

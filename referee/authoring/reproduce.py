@@ -6,10 +6,10 @@ import contextlib
 import dataclasses
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from google.protobuf.message import DecodeError
 
@@ -18,40 +18,71 @@ from referee.config.loading import load_tournament
 from referee.config.tournament import Tournament
 from referee.errors import InputError
 from referee.files import read_small
-from referee.games.base import AnyGame
-from referee.hosting.dialogue.grpc_link import GrpcLink
+from referee.games.events import Event
+from referee.hosting.dialogue.hosted import open_link
 from referee.hosting.dialogue.session import Answers, Session
 from referee.hosting.limits import EXIT_SECONDS, Limits
 from referee.hosting.process import sandbox
-from referee.hosting.process.build import build_if_changed
+from referee.hosting.process.build import Tell, build_if_changed
 from referee.hosting.process.host import Host
 from referee.hosting.program.description import Program
 from referee.protocol import MESSAGE_BYTES
+from referee.protocol.lines import TurnParts, turn_lines
+from referee.protocol.questions import for_a_file
+from referee.protocol.turns import writer_for
 from referee.protocol.v1.lazy_pb2 import LazyTurn
 from referee.results.records import BY_RULES, BY_STAND_IN
 from referee.results.replay import Replay
 from referee.results.store.reader import Store
-from referee.sdk.turn import read_turn
+from referee.sdk.turn import read_saved
 
 _PLACE = re.compile(r"(?P<number>[0-9]{1,20})(:(?P<turn>[0-9]{1,20}))?")
 
 
-@dataclass(frozen=True)
-class SentTurn:
-    rules: AnyGame
-    message: bytes
-    """The Turn, just as it was sent."""
-    legal: tuple[Any, ...]
+class SavedTurn:
+    """A Question that is made from the bytes of a Turn, and not from a game in play."""
+
+    place = ""
+    game_time_left = math.inf
+    """For the clock. The bot is still told what it was told then."""
+
+    def __init__(self, saved: bytes) -> None:
+        self.saved = saved
+        self.turn = read_saved(saved)
+        self.moves = len(self.turn.legal)
+        self._message = LazyTurn.FromString(saved)
+        self._message.ClearField("events")
+        self._message.seat, self._message.time_left = self.turn.seat, self.turn.time_left
+        self.game_id = self._message.game_id.to_bytes(8, "little")
+
+    def events(self, skip: int) -> Sequence[Event]:
+        return self.turn.events[skip:]
+
+    def message(self, events: Sequence[Event] = ()) -> bytes:
+        return self._message.SerializeToString() + writer_for(self.turn.rules).write_events(events)
+
+    def text(self, events: Sequence[Event] = ()) -> str:
+        turn = self.turn
+        about = turn.rules, self._message.seed, self.game_id, turn.seat
+        parts = TurnParts(*about, turn.time_left, turn.game_time_left, turn.view, turn.legal)
+        return turn_lines(parts, events)
 
 
 @dataclass(frozen=True)
-class StoredTurn(SentTurn):
+class StoredTurn:
+    question: SavedTurn
     game: int
     number: int
-    seat: int
     bot: str
     outcome: str
     """What came of it in the tournament."""
+
+
+class NewAnswer(NamedTuple):
+    move: Any
+    """None for a game's last turn."""
+    seconds: float
+    note: str
 
 
 def find_turn(store: Store, place: str) -> StoredTurn:
@@ -66,7 +97,7 @@ def find_turn(store: Store, place: str) -> StoredTurn:
         game, number = store.game(int(parts["number"])), int(parts["turn"])
     else:
         game, number = store.fault(int(parts["number"]))
-    replay = Replay(store.rules, game)
+    replay = Replay(store, game)
     step = replay.seek(number)
     if step.time == BY_RULES:
         raise InputError(
@@ -77,19 +108,19 @@ def find_turn(store: Store, place: str) -> StoredTurn:
         outcome = f"it {fault.message}"
     else:
         outcome = f"{'a stand-in' if step.time == BY_STAND_IN else 'it'} played {step.move}"
-    seat, legal = replay.state.seat, replay.state.legal
-    message = replay.turn_bytes(step)
-    where = game.number, number, seat, game.bots[seat]
-    return StoredTurn(store.rules, message, legal, *where, outcome)
+    if note := next((note.text for note in game.play.notes if note.turn == number), ""):
+        outcome += f", noting: {note}"
+    question = SavedTurn(for_a_file(replay.question(step)))
+    return StoredTurn(question, game.number, number, game.bots[replay.state.seat], outcome)
 
 
-def saved_turn(file: Path) -> SentTurn:
+def saved_turn(file: Path) -> SavedTurn:
     """The turn in a file from `--save` or from a feedback page."""
-    message = read_small(file, MESSAGE_BYTES)
+    message = read_small(file, 4 * MESSAGE_BYTES)
     with contextlib.suppress(DecodeError, ValueError, LookupError):
-        turn = read_turn(LazyTurn.FromString(message))
-        if turn.legal and turn.view:
-            return SentTurn(turn.rules, message, turn.legal)
+        question = SavedTurn(message)
+        if question.turn.view and (question.moves or question.turn.events):
+            return question
     raise InputError(
         f"{file} is no saved turn. Name a file that --save wrote or a feedback page offers, or "
         "else a folder of results and a fault."
@@ -117,20 +148,20 @@ def current_program(
     return dataclasses.replace(program, hidden=hidden), Limits(**store.settings["limits"])
 
 
-def ask_again(program: Program, limits: Limits, turn: SentTurn) -> tuple[Any, float]:
-    """The move that the bot makes now and the seconds that it takes. Raises BotFault if none."""
+def ask_again(program: Program, limits: Limits, question: SavedTurn, tell: Tell) -> NewAnswer:
+    """Raises BotFault if the bot makes no move now."""
     sandbox.require([program])
-    build_if_changed(program)
+    build_if_changed(program, tell)
     answers = Answers()
+    endless = dataclasses.replace(limits, move_time=math.inf, game_time=None, start_time=math.inf)
     with Host(limits) as host:
-        link = GrpcLink(host, program, foreground=True)
-        session = Session(
-            link, dataclasses.replace(limits, move_time=math.inf, start_time=math.inf)
-        )
-        session.ask([turn.message], [len(turn.legal)], answers)
+        link = open_link(host, program, foreground=True)
+        Session(link, endless).ask([question], answers)
         link.dismiss()
         link.close(EXIT_SECONDS)
-    return turn.legal[answers.choices[0]], answers.microseconds[0] / 1e6
+        link.last_words()  # Waits for the end of what it printed.
+    move = question.turn.legal[answers.choices[0]] if question.moves else None
+    return NewAnswer(move, answers.microseconds[0] / 1e6, answers.notes.get(0, ""))
 
 
 def _tournament_of(store: Store, warn: Callable[[str], None]) -> Tournament | None:

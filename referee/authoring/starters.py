@@ -17,7 +17,13 @@ from referee.tomlfile import check_name
 
 TOURNAMENT_FILE = "tournament.toml"
 STARTER = "my-bot"
-SCRIPTS = {"python": "bot.py", "javascript": "bot.js"}
+SCRIPTS = {
+    "python": "bot.py",
+    "javascript": "bot.js",
+    "cpp": "bot.cpp",
+    "java": "Bot.java",
+    "rust": "bot.rs",
+}
 """By language, the file of a new bot that its author edits."""
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -57,8 +63,11 @@ def _rules(rules: AnyGame) -> str:
 def _bot_files(name: str, rules: AnyGame, language: str) -> dict[str, bytes]:
     quoted_name = json.dumps(name, ensure_ascii=False)
     manifest = _fill(f"{language}.toml", name=quoted_name, game=rules.name)
-    code = {SCRIPTS[language]: starter_of(rules)} if language == "python" else _javascript(rules)
-    return {MANIFEST: manifest} | code
+    if language == "javascript":
+        return {MANIFEST: manifest} | _javascript(rules)
+    script = SCRIPTS[language]
+    code = starter_of(rules) if language == "python" else (_TEMPLATES / script).read_bytes()
+    return {MANIFEST: manifest, script: code}
 
 
 def _javascript(rules: AnyGame) -> dict[str, bytes]:

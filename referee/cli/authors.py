@@ -1,10 +1,9 @@
-"""Commands for bot authors: `init`, `new-bot`, `check` and `reproduce`."""
+"""Commands for bot authors: `init`, `new-bot` and `check`."""
 
 from __future__ import annotations
 
 import contextlib
 import dataclasses
-import math
 import shlex
 from enum import StrEnum
 from pathlib import Path
@@ -14,22 +13,24 @@ import typer
 
 from referee.cli import terminal
 from referee.cli.options import GameName, Players, RuleOptions
-from referee.errors import InputError, RefereeError
+from referee.cli.reproduce import save_turn
+from referee.errors import InputError
 from referee.files import at_home
 from referee.games.registry import DEFAULT
 from referee.report.text import printable
 
 if TYPE_CHECKING:
     from referee.authoring.check import Step
-    from referee.authoring.reproduce import SentTurn
     from referee.games.base import AnyGame
-    from referee.hosting.limits import Limits
     from referee.hosting.program.description import Program
 
 
 class Language(StrEnum):
     PYTHON = "python"
     JAVASCRIPT = "javascript"
+    CPP = "cpp"
+    JAVA = "java"
+    RUST = "rust"
 
 
 NewFolder = Annotated[Path, typer.Argument(metavar="DIR", help="Made if it does not exist.")]
@@ -115,7 +116,7 @@ def check(
     sandbox.require([program])
 
     print(printable(program.name) + ", in the sandbox" * program.sandboxed, flush=True)
-    _report(build_step(program), save)
+    _report(build_step(program, terminal.tell), save)
     for variants in trials:
         print(variants[0].title, flush=True)
         for step in playing_steps(program, variants, plan.limits if plan else Limits()):
@@ -156,83 +157,8 @@ def _report(step: Step, save: Path | None) -> None:
     print(line + printable(quoted(step.output), keep_newlines=True), flush=True)
     if step.outcome is Outcome.FAILED:
         if save and step.turn:
-            _save(step.turn, save)
+            save_turn(step.turn, save)
         raise typer.Exit(1)
-
-
-def reproduce(
-    source: Annotated[
-        Path, typer.Argument(metavar="DIR|FILE", help="A folder of results, or a saved turn.")
-    ],
-    place: Annotated[
-        str | None,
-        typer.Argument(metavar="FAULT|GAME:TURN", help="In DIR: a fault's number, or any move."),
-    ] = None,
-    bot: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Ask this bot, not the one that played.")
-    ] = None,
-    save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Only write the turn, for sdk.load_turn.")
-    ] = None,
-) -> None:
-    """Hand one stored turn to a bot's current code, with no clock and the terminal attached."""
-    from referee.authoring.reproduce import current_program, find_turn
-    from referee.results.store.reader import open_store
-
-    if place is None:
-        return _reproduce_saved(at_home(source), bot, save)
-    with open_store(source) as store:
-        turn = find_turn(store, place)
-        where = f'Game {turn.game}, turn {turn.number}: "{turn.bot}" in seat {turn.seat}'
-        print(printable(f"{where} has {len(turn.legal):,} legal moves."))
-        print(printable(f"Then: {turn.outcome}"), flush=True)
-        if save:
-            return _save(turn.message, save)
-        program, limits = current_program(store, turn.bot, bot, terminal.warn)
-    return _ask_again(program, limits, turn)
-
-
-def _reproduce_saved(file: Path, bot: str | None, save: Path | None) -> None:
-    from referee.authoring.lookup import named_program
-    from referee.authoring.reproduce import saved_turn
-    from referee.hosting.limits import Limits
-    from referee.hosting.program import manifest
-
-    if file.is_dir():
-        raise InputError(f"say which turn of {file}: add a fault's number, or GAME:TURN")
-    turn = saved_turn(file)
-    if save or not bot:
-        cure = "Leave out --save" if save else "Say which bot to ask with --bot PATH"
-        raise InputError(f"{file} is a saved turn. {cure}.")
-    program = named_program(bot, None)
-    manifest.require_game(program, turn.rules.name)
-    print(f"A turn of {turn.rules.title} with {len(turn.legal):,} legal moves.", flush=True)
-    # The file does not say what the tournament's clock was.
-    _ask_again(program, Limits(move_time=math.inf), turn)
-
-
-def _ask_again(program: Program, limits: Limits, turn: SentTurn) -> None:
-    from referee.authoring.reproduce import ask_again
-    from referee.hosting.faults import BotFault, FaultKind, quoted
-
-    confined = ", in the sandbox" * program.sandboxed
-    terminal.tell(f"Running `{shlex.join(program.command)}` from {program.folder}{confined}")
-    try:
-        move, seconds = ask_again(program, limits, turn)
-    except BotFault as fault:
-        # A bot that ran has printed to the terminal itself, but a build has not.
-        output = quoted(fault.output) if fault.kind is FaultKind.START else ""
-        raise RefereeError(f'"{program.name}" {fault.message}{output}') from None
-    late = f", which is over move_time = {limits.move_time:g} s" * (seconds > limits.move_time)
-    print(f"Now: it plays {move}, after {seconds:.3f} s{late}")
-
-
-def _save(turn: bytes, file: Path) -> None:
-    from referee.files import replacing
-
-    with replacing(file) as draft:
-        draft.write_bytes(turn)
-    terminal.tell(f"Saved the turn. In Python: sdk.load_turn({str(file)!r})")
 
 
 def _print_next(done: str, *commands: list[object]) -> None:

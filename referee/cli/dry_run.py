@@ -43,8 +43,9 @@ def _print_times(expected: Forecast, workers: int) -> None:
         return f"{figure:.0f}" if figure >= 10 else f"{max(figure, 0.01):.2g}"
 
     workload = expected.workload
-    move_time = workload.tournament.limits.move_time
-    print(f"hours at the allowed {move_time:g} s a move: {hours(workload.allowed_seconds)}")
+    move_time, game_time = workload.tournament.limits.time_control
+    allowed = f"{move_time:g} s a move" + (f" and {game_time:g} s a game" if game_time else "")
+    print(f"hours at the allowed {allowed}: {hours(workload.allowed_seconds)}")
     if workload.measured:
         untried = len(workload.turns) - len(workload.measured)
         but = f" (with {counted(untried, 'untried bot')} at the allowed time)" if untried else ""
@@ -52,7 +53,7 @@ def _print_times(expected: Forecast, workers: int) -> None:
     night = f"a night of {NIGHT_SECONDS // 3600} hours"
     keys = workload.keys_for_a_night(workers, expected.start_seconds / workload.games)
     if keys is None:
-        print(f"not even one deal for each bot fits {night}: shorten the games or move_time")
+        print(f"not even one deal for each bot fits {night}: shorten the games, or set game_time")
     elif keys:
         print(f"to fit {night}: {', '.join(f'{key} = {value}' for key, value in keys.items())}")
     if keys != {} and not workload.measured:

@@ -40,7 +40,7 @@ def play(
     rules = game_from(game, players, rule)
     if players is None and rules.players <= len(bots) < rules.player_counts[-1]:
         rules = game_from(game, len(bots) + 1, rule)
-    opponents = opponents_for(rules, bots)
+    opponents = opponents_for(rules, bots, terminal.tell)
     seed = seed or str(secrets.randbelow(10**9))
     try:
         play_match(rules, opponents, seed, Limits(move_time=move_time), Screen(terminal.out()))

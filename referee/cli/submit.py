@@ -60,6 +60,7 @@ def submit(
             each=each,
             names=names,
             warn=terminal.warn,
+            tell=terminal.tell,
             begin=total.append,
         ):
             rulings.append(ruling)

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from referee.games.registry import NAMES, find_game
 from referee.hosting.limits import Limits
+from referee.hosting.program.description import BotProtocol
 from referee.tomlfile import Name, Section, Text, Texts, Words
 from referee.units import seconds_in
 
@@ -58,6 +59,7 @@ class FileKeys(Section):
 
 class LimitKeys(Section):
     move_time: Seconds = Limits.move_time
+    game_time: Seconds | None = None
     start_time: Seconds = Limits.start_time
     memory_mb: Count = Limits.memory_mb
     threads: Annotated[int, Field(ge=1, le=1024)] = Limits.threads
@@ -76,6 +78,7 @@ class BotKeys(Section):
     path: Text | None = None
     command: Words | None = None
     args: Words = []
+    protocol: BotProtocol | None = None
     python: Text | None = None
     files: Texts = []
     ignore: Texts = []

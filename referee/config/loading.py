@@ -154,6 +154,8 @@ class _Reader:
         own_python = self._interpreter(keys.python, f"{at}.python")
         if not program or not name:
             return None
+        if program.builtin and keys.protocol == "lines":
+            self.problems.add(f"{at}.protocol", "the built-in bots speak gRPC; leave it out")
         sandboxed = bool(self.keys.sandbox and keys.path)
         if sandboxed and program.paths[0].is_dir():
             # Only the organiser decides what a confined bot sees outside its folder.
@@ -165,6 +167,7 @@ class _Reader:
             program,
             name=name,
             command=(*program.command, *keys.args),
+            protocol=keys.protocol or program.protocol,
             paths=(*program.paths, *files),
             ignore=(*program.ignore, *keys.ignore),
             python=own_python or ("" if keys.builtin else python),

@@ -5,11 +5,12 @@ from __future__ import annotations
 import dataclasses
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from referee.games.deal import Deal
+from referee.games.events import Event, PublicHand, events_in
 from referee.games.options import Option, RulesError, check_options
 
 MoveT = TypeVar("MoveT")
@@ -75,6 +76,14 @@ class State(ABC, Generic[MoveT, ViewT]):
     def hands(self) -> tuple[Hand, ...]:
         """The hands so far, the one in play included. Not for states that were sampled."""
 
+    @abstractmethod
+    def public_hands(self) -> Iterable[PublicHand]:
+        """What every seat has seen of those hands."""
+
+    def events(self, skip: int = 0) -> list[Event]:
+        """All that has happened in public, in order, but for the first `skip` events."""
+        return events_in(self.public_hands(), self.scores if self.over else None, skip)
+
 
 @dataclass(frozen=True)
 class Game(ABC, Generic[MoveT, ViewT]):
@@ -125,6 +134,10 @@ class Game(ABC, Generic[MoveT, ViewT]):
     def sides(self) -> tuple[int, ...]:
         """The side that each seat plays for, counted from 0."""
         return tuple(range(self.players))
+
+    def plain_view(self, view: Any) -> Mapping[str, object]:
+        """A view as cards, moves, numbers and text, and as lists and mappings of those."""
+        return dict(zip(view._fields, view, strict=True))
 
     def stand_in(self, legal: Sequence[MoveT]) -> MoveT:
         """The fixed player that takes over a seat whose bot has failed."""

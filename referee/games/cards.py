@@ -3,14 +3,46 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+import warnings
+from collections.abc import Callable, Iterable
 from typing import NoReturn
+
+from referee.games.text_equality import EqualToItsText
 
 RANKS = "23456789TJQKA"
 SUITS = "CDHS"
 
 
-class Card(int):
+class RankOrderWarning(UserWarning):
+    """`referee check` shows this one to the author."""
+
+
+def _with_warning(order: Callable[[str, str], bool]) -> Callable[[str, str], bool]:
+    def compare(rank: str, other: str) -> bool:
+        advice = (
+            "a card's rank is text, and by the alphabet the ace is below the king. "
+            "Compare strength(card), from your game's module in referee.sdk."
+        )
+        warnings.warn(advice, RankOrderWarning, stacklevel=2)
+        return order(rank, other)
+
+    return compare
+
+
+class _RankText(str):
+    """Warns when it is put in order, but gives the same result, on which a bot may rely.
+
+    No other order would do either: the two is low in one game and high in another.
+    """
+
+    __slots__ = ()
+    __lt__ = _with_warning(str.__lt__)
+    __le__ = _with_warning(str.__le__)
+    __gt__ = _with_warning(str.__gt__)
+    __ge__ = _with_warning(str.__ge__)
+
+
+class Card(EqualToItsText, int):
     """One of the 54 cards. `Card("TD")` is the ten of diamonds, and there is only one of it.
 
     As a number it is its value on the wire: 1 to 52 for 2C 2D 2H 2S 3C ... AS, then BJ and RJ.
@@ -21,15 +53,15 @@ class Card(int):
     """One of 2 to 9, T, J, Q, K and A; a joker's is BJ or RJ."""
     suit: str
     """One of C, D, H and S; a joker's is empty."""
+    _text: str
 
     def __new__(cls, text: str) -> Card:
-        try:
-            return _BY_TEXT[text.upper().translate(_SUIT_SYMBOLS).replace("10", "T").strip()]
-        except KeyError:
-            raise ValueError(f'"{text}" is not a card; cards look like 3H, TD or BJ') from None
+        if card := _find(text):
+            return card
+        raise ValueError(f'"{text}" is not a card; cards look like 3H, TD or BJ')
 
     def __str__(self) -> str:
-        return self.rank + self.suit
+        return self._text
 
     def __repr__(self) -> str:
         return f"Card('{self}')"
@@ -43,10 +75,17 @@ class Card(int):
     def __reduce__(self) -> tuple[type[Card], tuple[str]]:
         return Card, (str(self),)
 
+    def _is_written(self, text: str) -> bool:
+        return _find(text) is self
+
+
+def _find(text: str) -> Card | None:
+    return _BY_TEXT.get(text.upper().translate(_SUIT_SYMBOLS).replace("10", "T").strip())
+
 
 def _make(number: int, rank: str, suit: str) -> Card:
     card = int.__new__(Card, number)
-    vars(card).update(rank=rank, suit=suit)
+    vars(card).update(rank=_RankText(rank), suit=suit, _text=rank + suit)
     return card
 
 
@@ -70,4 +109,4 @@ def parse_cards(text: str) -> tuple[Card, ...]:
 
 
 def cards_text(cards: Iterable[Card]) -> str:
-    return " ".join([card.rank + card.suit for card in cards])
+    return " ".join([card._text for card in cards])

@@ -55,6 +55,11 @@ def turn_seed(key: bytes, turn: int) -> bytes:
     return hashlib.blake2s(b"%b%d" % (key, turn)).digest()[:8]
 
 
+def game_id(key: bytes, seat: int) -> bytes:
+    """Eight bytes by which a bot tells its games apart. Even partners get different ones."""
+    return hashlib.blake2s(b"%b seat %d" % (key, seat)).digest()[:8]
+
+
 def seed_hash(seed: str) -> str:
     """Commits an organiser to a seed before the first game, without giving it away."""
     return derive(seed.encode(), "commitment").hex()

@@ -36,7 +36,7 @@ class SceneLayout(StrEnum):
     the cards just `moved`."""
 
 
-class Event(StrEnum):
+class FrameKind(StrEnum):
     DEAL = "deal"
     MOVE = "move"
     OUTCOME = "outcome"
@@ -44,7 +44,7 @@ class Event(StrEnum):
 
 
 class Frame(NamedTuple):
-    event: Event
+    kind: FrameKind
     caption: str
     """Holds nothing secret. `{2}` stands for whoever is in seat 2, and `[7H 7S]` for cards."""
     scene: Scene
@@ -72,9 +72,9 @@ class Narrator(ABC, Generic[MoveT, ViewT]):
     def play(self, move: MoveT) -> list[Frame]:
         """Make a move. The first frame shows the move, and any others what came of it."""
 
-    def _frame(self, event: Event, caption: str, **changes: Any) -> Frame:
+    def _frame(self, kind: FrameKind, caption: str, **changes: Any) -> Frame:
         self.scene = self.scene | changes
-        return Frame(event, caption, self.scene)
+        return Frame(kind, caption, self.scene)
 
     def _with(self, key: str, seat: int, value: T) -> tuple[T, ...]:
         """The scene's values for `key`, with one seat's replaced."""

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from referee.protocol import TimeControl
+
 MOST_SANDBOX_PROCESSES = 256
 """In one sandbox, threads included."""
 EXIT_SECONDS = 1.0
@@ -11,8 +13,14 @@ EXIT_SECONDS = 1.0
 @dataclass(frozen=True)
 class Limits:
     move_time: float = 1.0
+    game_time: float | None = None
+    """For all moves of one seat in one game."""
     start_time: float = 30.0
     memory_mb: int = 2048
     threads: int = 1
     max_faults: int = 20
     batch: int = 512
+
+    @property
+    def time_control(self) -> TimeControl:
+        return TimeControl(self.move_time, self.game_time)

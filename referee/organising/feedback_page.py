@@ -11,6 +11,7 @@ import pandas as pd
 
 from referee.organising.grades import Figures, Grading
 from referee.organising.participants import Participant
+from referee.protocol.questions import for_a_file
 from referee.report import faults, figures
 from referee.report.page import render, write_page
 from referee.report.redaction import Redactor
@@ -132,5 +133,5 @@ class FeedbackPages:
     def _saved_turn(self, fault: int) -> str:
         """What `referee reproduce --save` would write, in Base64."""
         game, turn = self._store.fault(fault)
-        replay = Replay(self._store.rules, game)
-        return base64.b64encode(replay.turn_bytes(replay.seek(turn))).decode()
+        replay = Replay(self._store, game)
+        return base64.b64encode(for_a_file(replay.question(replay.seek(turn)))).decode()

@@ -56,11 +56,12 @@ def submit(
     each: bool = False,
     names: Path | None = None,
     warn: Callable[[str], None] = _LOG.warning,
+    tell: Callable[[str], None] = _LOG.info,
     begin: Callable[[int], None] = lambda count: None,
 ) -> Iterator[Ruling]:
     """Judge each source, or `each` hand-in in it, in turn. One that is refused stops no other.
 
-    `begin` is told how many there are.
+    `begin` is told how many there are, and `tell` how their builds go.
     """
     plan = load_tournament(file, to_play=False)
     assert plan.file
@@ -69,7 +70,7 @@ def submit(
     chosen = read_names(locate(str(names), Path.cwd()), warn) if names else None
     # Another `submit` to this tournament could take the same name.
     with storage.locked(plan.file), contextlib.ExitStack() as downloads:
-        intake = _Intake(plan, plan.file, replace)
+        intake = _Intake(plan, plan.file, replace, tell)
         hand_ins = []
         for source in sources:
             if each:
@@ -84,10 +85,13 @@ def submit(
 class _Intake:
     """A Refusal is the entrant's to mend, and is kept. An InputError is the organiser's."""
 
-    def __init__(self, plan: Tournament, file: Path, replace: bool) -> None:
+    def __init__(
+        self, plan: Tournament, file: Path, replace: bool, tell: Callable[[str], None]
+    ) -> None:
         self._plan = plan
         self._file = file
         self._replace = replace
+        self._tell = tell
         self.listed = {program.name for program in plan.programs if not program.submitted}
         self.entrants = storage.entrants(file)
         self._holders = {each.name: each for each in self.entrants if storage.holds_name(each)}
@@ -118,7 +122,7 @@ class _Intake:
         try:
             hand_in = dataclasses.replace(hand_in, name=self._free_name(hand_in))
             with emptied(self._staging):
-                trial = Trial(hand_in, self._plan, self._staging)
+                trial = Trial(hand_in, self._plan, self._staging, self._tell)
                 digest = trial.found.digest
                 return self._enter(hand_in, trial)
         except Refusal as refusal:

@@ -15,7 +15,7 @@ from referee.authoring.starters import starter_scripts
 from referee.config.tournament import Tournament
 from referee.errors import InputError
 from referee.hosting.faults import BotFault
-from referee.hosting.process.build import build
+from referee.hosting.process.build import Tell, build
 from referee.hosting.program import manifest
 from referee.hosting.program.description import Program
 from referee.submissions import likeness
@@ -36,10 +36,11 @@ class Passed:
 class Trial:
     """Each step raises Refusal. `staging` is on the file system where entries are kept."""
 
-    def __init__(self, hand_in: HandIn, plan: Tournament, staging: Path) -> None:
+    def __init__(self, hand_in: HandIn, plan: Tournament, staging: Path, tell: Tell) -> None:
         self._hand_in = hand_in
         self._plan = plan
         self._staging = staging
+        self._tell = tell
         self.found = unpack(hand_in, staging / "unpacked")
 
     def run(self) -> Passed:
@@ -87,7 +88,7 @@ class Trial:
         folder = program.folder
         described = _manifest_in(folder)
         try:
-            build(program)
+            build(program, self._tell)
         except BotFault as fault:
             raise Refusal(cause_of(fault), fault.output) from None
         try:

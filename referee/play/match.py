@@ -8,20 +8,20 @@ from typing import Any
 
 from referee.errors import InputError
 from referee.games.base import AnyGame
-from referee.games.deal import Deal, turn_seed
-from referee.games.narration import Event, Frame
+from referee.games.deal import Deal
+from referee.games.narration import Frame, FrameKind
 from referee.games.registry import narrator_of
-from referee.hosting.dialogue.grpc_link import hosted_player
+from referee.hosting.dialogue.hosted import hosted_player
 from referee.hosting.dialogue.player import Player
 from referee.hosting.faults import BotFault
 from referee.hosting.limits import Limits
-from referee.hosting.process.build import build_if_changed
+from referee.hosting.process.build import Tell, build_if_changed
 from referee.hosting.process.host import Host
 from referee.hosting.program.description import Program
 from referee.hosting.program.manifest import builtin_program, find_program, require_game
 from referee.play.person import COMMANDS, Left, Person
 from referee.play.screen import Screen
-from referee.protocol.turns import writer_for
+from referee.protocol.questions import Questioner
 from referee.report.drawing import Artist, aligned
 from referee.report.text import printable
 
@@ -31,7 +31,7 @@ ADVISER = "search"
 _OUTPUT_LINES = 12
 
 
-def opponents_for(rules: AnyGame, words: Sequence[str]) -> list[Program]:
+def opponents_for(rules: AnyGame, words: Sequence[str], tell: Tell) -> list[Program]:
     """A built bot for each other seat. If too few are named, they take further seats in turn."""
     seats = rules.players - 1
     if len(words) > seats:
@@ -45,7 +45,7 @@ def opponents_for(rules: AnyGame, words: Sequence[str]) -> list[Program]:
     for program in programs:
         require_game(program, rules.name)
         try:
-            build_if_changed(program)
+            build_if_changed(program, tell)
         except BotFault as fault:
             raise InputError(f'"{program.name}" {fault}\n{fault.output}'.rstrip()) from None
     return list(itertools.islice(itertools.cycle(programs), seats))
@@ -59,8 +59,9 @@ def play_match(
         # The adviser is a process of its own, which is asked the person's turns and no others.
         players[YOU] = hosted_player(host, builtin_program(ADVISER))
         names = [f"{printable(bot.name)} ({seat})" for seat, bot in enumerate(opponents, start=1)]
+        deal = Deal.from_seed(seed, (), 1)
         try:
-            Match(rules, Deal.from_seed(seed, (), 1), ["You", *names], players, screen).play()
+            Match(rules, deal, limits, ["You", *names], players, screen).play()
         except Left:
             screen.say()
             screen.say("You left the game.")
@@ -74,6 +75,7 @@ class Match:
         self,
         rules: AnyGame,
         deal: Deal,
+        limits: Limits,
         names: Sequence[str],
         players: dict[int, Player],
         screen: Screen,
@@ -85,7 +87,7 @@ class Match:
         self._state = self._narrator.state
         self._artist = Artist(self._narrator.layout, names, YOU, screen.spell)
         self._person = Person(screen, self._narrator.typing, lambda: self._ask(players[YOU]))
-        self._key = deal.turn_key(0, ())
+        self._questioner = Questioner(rules, self._state, deal.turn_key(0, ()), limits.time_control)
         self._turn = 1
         self._failed: set[int] = set()
 
@@ -97,6 +99,9 @@ class Match:
                 self._tell(frame)
             self._turn += 1
         self._conclude()
+        for seat, player in self._players.items():
+            if seat != YOU and seat not in self._failed and player.wants_events:
+                player.tell_results([self._questioner.last_question(seat)])
 
     def _next_move(self) -> Any:
         seat, legal = self._state.seat, self._state.legal
@@ -116,12 +121,10 @@ class Match:
         return self._rules.stand_in(legal)
 
     def _ask(self, player: Player) -> Any:
-        legal = self._state.legal
-        turn = writer_for(self._rules).write(self._state, turn_seed(self._key, self._turn))
-        answers, faults = player.ask([turn], [len(legal)])
+        answers, faults = player.ask([self._questioner.question(self._turn)])
         if faults:
             raise faults[0]
-        return legal[answers.choices[0]]
+        return self._state.legal[answers.choices[0]]
 
     def _introduce(self) -> None:
         rules, names, say = self._rules, self._artist.names, self._screen.say
@@ -134,11 +137,11 @@ class Match:
         say(COMMANDS)
 
     def _tell(self, frame: Frame) -> None:
-        if frame.event is Event.DEAL:
+        if frame.kind is FrameKind.DEAL:
             self._screen.say()
-        style = "" if frame.event is Event.MOVE else "bold"
+        style = "" if frame.kind is FrameKind.MOVE else "bold"
         self._screen.say(self._artist.sentence(frame.caption), style)
-        if frame.event is Event.OUTCOME:
+        if frame.kind is FrameKind.OUTCOME:
             for line in self._artist.draws(frame.scene):
                 self._screen.say(line)
 

@@ -1,9 +1,23 @@
-"""The `referee.v1` wire protocol: generated stubs, and one codec for each game."""
+"""How turns travel: as `referee.v1` messages, with a codec for each game, or as lines."""
+
+import math
+from typing import NamedTuple
 
 VERSION = 1
 SERVICE = "referee.v1.Referee"
 METHOD = "Play"
 MESSAGE_BYTES = 1_000_000
 """The most that a bot may send in one message, and the most that a batch of turns holds."""
+NOTE_LENGTH = 300
+"""In characters. A longer note is cut."""
+TURN_MARK = "\x1e{}\x1f"
+"""In what a Python bot prints, the SDK puts this before a line, with the number of its turn."""
 NO_PINGS = (("grpc.http2.bdp_probe", 0), ("grpc.keepalive_time_ms", 2**31 - 1))
 """Options for both ends. gRPC drops a connection whose ping a pause has left unanswered."""
+
+
+class TimeControl(NamedTuple):
+    """In seconds: for one move, and for all moves of one seat in one game."""
+
+    move_time: float = math.inf
+    game_time: float | None = None

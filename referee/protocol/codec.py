@@ -32,8 +32,8 @@ class Codec(ABC, Generic[GameT, StateT, ViewT, MoveT]):
         return pb.Turn(legal=[self.encode_move(move)]).SerializeToString()
 
     @abstractmethod
-    def encode_view(self, state: StateT) -> bytes:
-        """The serialised View of the seat to move.
+    def encode_view(self, state: StateT, seat: int) -> bytes:
+        """The serialised View of a seat.
 
         Rules and moves are cached, but this runs for every turn, so it reads the state directly.
         """

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from referee.games.base import AnyGame, AnyState
+from referee.games.events import Event
 from referee.games.memo import Memo
 from referee.games.registry import PACKAGES, codec_in
 from referee.protocol import MESSAGE_BYTES, wire
@@ -15,8 +17,10 @@ from referee.protocol.v1 import referee_pb2 as pb
 
 _MOVES_KEPT = 8192  # A larger cache outgrows the processor's, and is slower for it.
 _SEED = wire.fixed64(pb.Turn, "seed")
+_GAME_ID = wire.fixed64(pb.Turn, "game_id")
 _VIEW = wire.nested(pb.Turn, "view")
 _TURN = wire.nested(pb.Turns, "turns")
+_ENDED = wire.nested(pb.Turns, "ended")
 
 
 class TurnWriter:
@@ -26,17 +30,43 @@ class TurnWriter:
         codec: AnyCodec = codec_in(PACKAGES[rules.name])
         self._rules = pb.Turn(rules=codec.encode_rules(rules)).SerializeToString()
         self._view = codec.encode_view
+        self._encode_move = codec.encode_move
         self._move = Memo(codec.write_move, _MOVES_KEPT).__getitem__
+        self._event = Memo(self._write_event, _MOVES_KEPT).__getitem__
 
-    def write(self, state: AnyState, seed: bytes) -> bytes:
-        """The Turn of the seat to move. `seed` is eight bytes."""
-        legal = b"".join(map(self._move, state.legal))
-        return b"".join((_SEED(seed), self._rules, _VIEW(self._view(state)), legal))
+    def write(
+        self, state: AnyState, seat: int, seed: bytes, game_id: bytes, clock: tuple[float, float]
+    ) -> bytes:
+        """A Turn. `seed` and `game_id` are eight bytes; `clock` is for the move and the game."""
+        head = _SEED(seed), _GAME_ID(game_id), _seat_and_clock[seat, clock], self._rules
+        return b"".join((*head, _VIEW(self._view(state, seat)), *map(self._move, state.legal)))
+
+    def write_events(self, events: Iterable[Event]) -> bytes:
+        """To be joined to the end of a Turn."""
+        return b"".join(map(self._event, events))
+
+    def _write_event(self, event: Event) -> bytes:
+        move = self._encode_move(event.move) if event.kind == "move" else None
+        kind = f"KIND_{event.kind.upper()}"
+        message = pb.Event(kind=kind, seat=event.seat, move=move, scores=event.scores)
+        return pb.Turn(events=[message]).SerializeToString()
 
 
-def write_batch(first_turn: int, turns: Sequence[bytes]) -> tuple[bytes, int]:
+def _write_seat_and_clock(values: tuple[int, tuple[float, float]]) -> bytes:
+    seat, (for_move, for_game) = values
+    allowance = for_game if for_game < math.inf else None
+    return pb.Turn(seat=seat, time_left=for_move, game_time_left=allowance).SerializeToString()
+
+
+_seat_and_clock = Memo(_write_seat_and_clock, limit=256)
+
+
+def write_batch(
+    first_turn: int, turns: Iterable[bytes], ended: Sequence[bytes] = ()
+) -> tuple[bytes, int]:
     """A Turns message with as many of `turns` as fit in one, and how many that is."""
-    parts = [pb.Turns(first_turn=first_turn).SerializeToString()]
+    head = pb.Turns(first_turn=first_turn).SerializeToString()
+    parts = [head + _ENDED(b"".join(ended)) if ended else head]
     room = MESSAGE_BYTES - len(parts[0])
     for turn in map(_TURN, turns):
         room -= len(turn)
@@ -58,12 +88,23 @@ class TurnReader:
         self._codec = codec
         self.rules: AnyGame = codec.decode_rules(message)
         self.move = Memo(self._read_move, _MOVES_KEPT).__getitem__
+        self._event = Memo(self._read_event, _MOVES_KEPT).__getitem__
 
     def view(self, view: bytes) -> Any:
         return self._codec.decode_view(pb.View.FromString(view), self.rules)
 
+    def events(self, events: Iterable[bytes]) -> tuple[Event, ...]:
+        return tuple(map(self._event, events))
+
     def _read_move(self, move: bytes) -> Any:
         return self._codec.decode_move(pb.Move.FromString(move))
+
+    def _read_event(self, serialised: bytes) -> Event:
+        event = pb.Event.FromString(serialised)
+        if event.kind == pb.Event.KIND_MOVE:
+            return Event("move", event.seat, self._codec.decode_move(event.move))
+        scores = tuple([int(score) if score.is_integer() else score for score in event.scores])
+        return Event("hand" if event.kind == pb.Event.KIND_HAND else "result", scores=scores)
 
 
 writer_for = functools.cache(TurnWriter)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import json
 import zlib
+from collections.abc import Callable
 from typing import Any
 
 from referee.games.narration import Scene
@@ -43,18 +44,19 @@ def make_recording(store: Store, game: StoredGame, story: Story, redact: Redacto
             }
             for fault in game.play.faults
         ],
-        "frames": _pack(story),
+        "frames": _pack(story, lambda seat, note: printable(redact(game.bots[seat], note))),
     }
 
 
-def _pack(story: Story) -> str:
+def _pack(story: Story, tidy: Callable[[int, str], str]) -> str:
     """Each frame holds only what changed. assets/recording.js undoes this."""
     rows = []
     earlier: Scene = {}
-    for turn, (event, caption, scene), move in story:
+    for turn, (kind, caption, scene), move in story:
         changes = {key: new for key, new in scene.items() if earlier.get(key, ...) != new}
-        made = move and (move.seat, chooser(move.time), max(move.time, 0))
-        rows.append((turn, event, caption, made, changes))
+        note = [tidy(move.seat, move.note)] if move and move.note else []
+        made = move and (move.seat, chooser(move.time), max(move.time, 0), *note)
+        rows.append((turn, kind, caption, made, changes))
         earlier = scene
     text = json.dumps(rows, separators=(",", ":"), check_circular=False)
     return base64.b64encode(zlib.compress(text.encode(), level=4)).decode()

@@ -103,7 +103,7 @@ def highlights(
 def leads(seats: pd.DataFrame) -> pd.DataFrame:
     """The seats that were played to the end, from the worst deals to the best.
 
-    A deal is as good as the bot's `lead` in score over all who played the same cards.
+    `lead` is how far the bot's mean score on that deal lay above the mean of all its seats.
     """
     lead = seats["score"] - seats.groupby("deal")["score"].transform("mean")
     played = seats.assign(lead=lead)[~seats["forfeit"]]

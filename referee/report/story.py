@@ -18,6 +18,7 @@ class MoveMade(NamedTuple):
     text: str
     time: int
     """Microseconds, or records.BY_RULES or BY_STAND_IN."""
+    note: str
 
 
 class StoryFrame(NamedTuple):
@@ -42,9 +43,10 @@ class Story:
     def __iter__(self) -> Iterator[StoryFrame]:
         narrator = narrator_of(self._rules)(self._rules, self._game.cards)
         parse = functools.cache(self._rules.parse_move)
+        notes = {note.turn: note.text for note in self._game.play.notes}
         yield StoryFrame(0, narrator.deal())
         for turn, (text, time) in enumerate(zip(self._texts, self._times, strict=False), start=1):
-            move = MoveMade(narrator.state.seat, text, time)
+            move = MoveMade(narrator.state.seat, text, time, notes.get(turn, ""))
             try:
                 shown, *outcomes = narrator.play(parse(text))
             except IllegalMove as error:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len
 
-from referee.games.narration import Event, SceneLayout
+from referee.games.narration import FrameKind, SceneLayout
 from referee.games.registry import narrator_of
 from referee.report.drawing import Artist, aligned, padded
 from referee.report.story import MoveMade, Story, has_won, stand_in_from
@@ -30,13 +30,14 @@ def transcript(store: Store, number: int) -> Iterator[str]:
     width = min(max(map(cell_len, names)), _NAME_WIDTH)
 
     yield from _heading(store, game)
-    for turn, (event, caption, scene), move in Story(rules, game):
+    for turn, (kind, caption, scene), move in Story(rules, game):
         if move:
             if turn in faults:
                 yield from _fault(faults[turn], names)
             played = f"{padded(names[move.seat], width)}  {move.text:{_MOVE_WIDTH}}"
-            yield f"{turn:5}  {played}  {_how_chosen(game, turn, move)}"
-        elif event is Event.DEAL:
+            note = f"# {printable(move.note)}" if move.note else ""
+            yield f"{turn:5}  {played}  {_how_chosen(game, turn, move):9}  {note}".rstrip()
+        elif kind is FrameKind.DEAL:
             yield from ("", f"{artist.sentence(caption)}.")
             yield from (_MARGIN + line for line in artist.scene(scene))
             yield ""

@@ -60,7 +60,7 @@ class Results:
         """Every move that a bot chose in a rated game, read from the store as it is needed."""
         from referee.protocol.v1.lazy_pb2 import LazyTurn
         from referee.results.replay import Replay
-        from referee.sdk.turn import read_turn
+        from referee.sdk.turn import Memories, read_turn
 
         with open_store(self.folder) as store:
             for game in store.rated_games():
@@ -68,11 +68,15 @@ class Results:
                     SeatOutcome(game.number, game.bots[seat], seat, result.score, result.place)
                     for seat, result in enumerate(game.play.seats)
                 ]
-                replay = Replay(store.rules, game)
+                replay, memories = Replay(store, game), Memories(dict)
+                events_told = [0] * len(outcomes)
                 for step in replay:
                     if step.time >= 0:
-                        turn = read_turn(LazyTurn.FromString(replay.turn_bytes(step)))
-                        yield Decision(turn, step.move, outcomes[replay.state.seat])
+                        seat, question = replay.state.seat, replay.question(step)
+                        events = question.events(events_told[seat])
+                        events_told[seat] += len(events)
+                        message = LazyTurn.FromString(question.message(events))
+                        yield Decision(read_turn(message, memories), step.move, outcomes[seat])
 
 
 def load_results(folder: str | os.PathLike[str]) -> Results:

@@ -28,6 +28,7 @@ _HAND = {
 _GAME_COLUMNS: dict[str, object] = {
     **{"game": int, "table": int, "deal": int, "rotation": int, "bots": [str]},
     **{"scores": [int], "places": [int], "forfeits": [bool], "hands": [_HAND]},
+    "notes": [{"turn": int, "seat": int, "text": str}],
 }
 
 
@@ -51,7 +52,8 @@ def _game_row(game: StoredGame) -> Row:
         rows.append(dict(zip(_HAND, (*cells, seconds), strict=True)))
     forfeits = [seat.forfeit for seat in game.play.seats]
     where = game.number, game.table, game.deal, game.rotation
-    result = game.bots, game.scores, game.places, forfeits, rows
+    notes = [note._asdict() for note in game.play.notes]
+    result = game.bots, game.scores, game.places, forfeits, rows, notes
     return dict(zip(_GAME_COLUMNS, where + result, strict=True))
 
 

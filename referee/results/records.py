@@ -30,6 +30,14 @@ class Fault(NamedTuple):
     output: str
 
 
+class Note(NamedTuple):
+    """What a bot said with a move. It may name the bot's cards, or give its method away."""
+
+    turn: int
+    seat: int
+    text: str
+
+
 class SeatResult(NamedTuple):
     score: int
     place: int
@@ -50,11 +58,13 @@ class Play(NamedTuple):
     faults: tuple[Fault, ...]
     moves: bytes
     """From `pack_moves`."""
+    notes: tuple[Note, ...] = ()
 
     def checksum(self) -> bytes:
         """Shows an edit that leaves a legal game, unless the editor knows to make this anew."""
         seats = [list(map(int, seat)) for seat in self.seats]
         facts = json.dumps([self.game, self.stand_ins, seats, [f[:3] for f in self.faults]])
+        facts += json.dumps(self.notes) if self.notes else ""
         return hashlib.blake2s(facts.encode() + self.moves, digest_size=8).digest()
 
 
@@ -103,6 +113,14 @@ def unpack_moves(packed: bytes) -> tuple[tuple[Hand, ...], list[int]]:
         for dealer, cards, stock, points, seats, moves in data["hands"]
     )
     return hands, data["times"]
+
+
+def pack_notes(notes: Sequence[Note]) -> bytes:
+    return zlib.compress(json.dumps(notes, separators=(",", ":")).encode(), level=1)
+
+
+def unpack_notes(packed: bytes) -> tuple[Note, ...]:
+    return tuple(map(Note._make, json.loads(zlib.decompress(packed))))
 
 
 def chooser(time: int) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from referee.errors import InputError
-from referee.games.base import AnyGame, AnyState
-from referee.games.deal import turn_seed
-from referee.protocol.turns import writer_for
+from referee.games.base import AnyState
+from referee.protocol.questions import Question, Questioner
 from referee.results.records import StoredGame, unpack_moves
+from referee.results.store.reader import Store
 
 
 class ReplayedMove(NamedTuple):
@@ -23,22 +23,24 @@ class ReplayedMove(NamedTuple):
 class Replay:
     """Yields each step while `state` is as it was before that move, and then makes the move."""
 
-    def __init__(self, rules: AnyGame, game: StoredGame) -> None:
+    def __init__(self, store: Store, game: StoredGame) -> None:
         self.hands, self._times = unpack_moves(game.play.moves)
-        self.state: AnyState = rules.start(game.cards)
-        self._rules = rules
-        self._key = game.cards.turn_key(game.rotation, game.bots)
+        self._rules = store.rules
+        self.state: AnyState = self._rules.start(game.cards)
+        key = game.cards.turn_key(game.rotation, game.bots)
+        self._questioner = Questioner(self._rules, self.state, key, store.time_control, game.number)
 
     def __iter__(self) -> Iterator[ReplayedMove]:
         texts = [text for hand in self.hands for text in hand.moves]
         for turn, (text, time) in enumerate(zip(texts, self._times, strict=True), start=1):
             move = self._rules.parse_move(text)
             yield ReplayedMove(turn, move, time)
+            self._questioner.charge(max(time, 0))
             self.state.play(move)
 
-    def turn_bytes(self, step: ReplayedMove) -> bytes:
-        """The Turn message of the current step, just as it was sent."""
-        return writer_for(self._rules).write(self.state, turn_seed(self._key, step.turn))
+    def question(self, step: ReplayedMove) -> Question:
+        """That of the current step, just as it was asked."""
+        return self._questioner.question(step.turn)
 
     def seek(self, turn: int) -> ReplayedMove:
         for step in self:

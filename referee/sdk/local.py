@@ -5,12 +5,14 @@ from __future__ import annotations
 import random
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from operator import attrgetter
 
 from referee.games.base import AnyState
 from referee.games.deal import Deal, derive
+from referee.games.events import Event
 from referee.games.registry import find_game
-from referee.sdk.turn import AnyTurn, Turn, index_of
+from referee.sdk.turn import AnyTurn, Memory, Turn, index_of
 
 
 def new_game(
@@ -39,15 +41,24 @@ def play_game(
     state = settled.start(cards)
     seeds = random.Random(derive(cards.key, "turns"))
     read_view = attrgetter("view")
+    memories: list[Memory] = [{} for _ in players]
+    last_seen: list[AnyState | None] = [None] * len(players)
     while not state.over:
-        legal = state.legal
+        legal, seat = state.legal, state.seat
         if len(legal) == 1:
             state.play(legal[0])
-        else:
-            # The copy keeps the view true for a player that stores its turns to read later.
-            turn = Turn(settled, legal, seeds.getrandbits(64), read_view, state.copy())
-            state.play(legal[index_of(turn, players[state.seat](turn))])
+            continue
+        # The copy keeps the view true for a player that stores its turns to read later.
+        now = state.copy()
+        events, last_seen[seat] = partial(_events_between, last_seen[seat], now), now
+        lot, memory = seeds.getrandbits(64), memories[seat]
+        turn = Turn(settled, legal, lot, read_view, now, seat, memory=memory, read_events=events)
+        state.play(legal[index_of(turn, players[seat](turn))])
     return state.scores
+
+
+def _events_between(earlier: AnyState | None, later: AnyState) -> tuple[Event, ...]:
+    return tuple(later.events(len(earlier.events()) if earlier else 0))
 
 
 def _deal(seed: int | str | None, number: int) -> Deal:

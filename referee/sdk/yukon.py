@@ -1,6 +1,6 @@
 """What a Yukon bot may use beyond `referee.sdk`. A move is a `Card`."""
 
 from referee.games.yukon import Move, View
-from referee.games.yukon.tricks import points, winning_card
+from referee.games.yukon.tricks import points, strength, winning_card
 
-__all__ = ["Move", "View", "points", "winning_card"]
+__all__ = ["Move", "View", "points", "strength", "winning_card"]

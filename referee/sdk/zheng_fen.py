@@ -1,5 +1,31 @@
-"""The types that a Zheng Fen bot meets."""
+"""What a Zheng Fen bot may use beyond `referee.sdk`."""
 
-from referee.games.zheng_fen import Kind, Move, Rank, View
+from collections.abc import Iterable
 
-__all__ = ["Kind", "Move", "Rank", "View"]
+from referee.games.base import Game
+from referee.games.cards import Card, parse_cards
+from referee.games.zheng_fen import Kind, Move, Rank, View, ZhengFen, bits
+
+__all__ = ["Kind", "Move", "Rank", "View", "combinations", "strength"]
+
+
+def strength(card: Card) -> Rank:
+    """From 3 for a three to 14 for an ace, then 15 for a two, and 16 and 17 for the jokers."""
+    return Rank.of(card)
+
+
+def combinations(
+    cards: Iterable[Card] | str, rules: Game[Move, View], to_beat: Move | None = None
+) -> tuple[Move, ...]:
+    """Every combination in `cards`, or those that beat a play, in the order of legal moves.
+
+    Raises ValueError if so many cards hold too many runs to list.
+    """
+    if not isinstance(rules, ZhengFen):
+        raise TypeError(f"the second argument is turn.rules, not {rules!r}")
+    held = bits.card_set(set(parse_cards(cards) if isinstance(cards, str) else cards))
+    if to_beat is None:
+        return rules.combinations.leads(held)
+    if to_beat.kind is Kind.PASS:
+        raise ValueError("a pass is no play to beat")
+    return rules.combinations.answers(held, to_beat)[:-1]

@@ -14,7 +14,7 @@ from referee.config.tournament import Tournament
 from referee.errors import InputError, RefereeError
 from referee.hosting.faults import BotFault, quoted
 from referee.hosting.process import sandbox
-from referee.hosting.process.build import build_if_changed
+from referee.hosting.process.build import Tell, build_if_changed
 from referee.hosting.program.contents import Contents
 from referee.hosting.program.description import Program
 from referee.hosting.program.snapshot import Snapshot
@@ -27,7 +27,7 @@ from referee.tournament import staleness
 _LARGEST_SPARE_COPY = 20 * 2**20
 
 
-def prepare_bots(tournament: Tournament, results: Path) -> None:
+def prepare_bots(tournament: Tournament, results: Path, tell: Tell) -> None:
     """See that they can be confined, and build them. A build may change a bot's version."""
     if tournament.file:
         storage.make_private(tournament.file)
@@ -35,7 +35,7 @@ def prepare_bots(tournament: Tournament, results: Path) -> None:
     sandbox.require(programs)
     for program in programs:
         try:
-            build_if_changed(program)
+            build_if_changed(program, tell)
         except BotFault as fault:
             raise InputError(f'"{program.name}" {fault}{quoted(fault.output)}') from None
 

@@ -49,7 +49,7 @@ def run(
     """
     deadline = monotonic() + seconds
     limits = tournament.limits
-    prepare_bots(tournament, results)
+    prepare_bots(tournament, results, observer.note)
     with (
         contextlib.closing(Roster(tournament, results)) as roster,
         open_writer(results) as store,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Iterator
 
-from referee.games.base import AnyGame, IllegalMove
+from referee.games.base import IllegalMove
 from referee.results import records
 from referee.results.records import BY_RULES, BY_STAND_IN, CUT_SHORT, StoredGame
 from referee.results.replay import Replay
@@ -31,7 +31,7 @@ class Verification:
         for game in self._store.every_play():
             self.replayed += 1
             try:
-                problem = _replay_problem(self._store.rules, game)
+                problem = _replay_problem(self._store, game)
             except _UNREADABLE:
                 problem = "its record cannot be read"
             if problem:
@@ -71,8 +71,8 @@ class Verification:
             yield f"game {row.game} was altered: the schedule has no place for it"
 
 
-def _replay_problem(rules: AnyGame, game: StoredGame) -> str | None:
-    play, replay = game.play, Replay(rules, game)
+def _replay_problem(store: Store, game: StoredGame) -> str | None:
+    rules, play, replay = store.rules, game.play, Replay(store, game)
     dealt, stored = replay.state.hands()[0], replay.hands[0]
     if (dealt.cards, dealt.stock) != (stored.cards, stored.stock):
         return "its cards are not those that the seed deals"

@@ -39,7 +39,7 @@ class Workload:
 
     @property
     def allowed_seconds(self) -> float:
-        return sum(self.turns.values()) * self.tournament.limits.move_time
+        return sum(self.turns.values()) * self._allowed_a_turn
 
     @property
     def measured_seconds(self) -> float:
@@ -84,7 +84,12 @@ class Workload:
     def _seconds_a_turn(self, bot: str) -> float:
         if bot in self.measured:
             return self.measured[bot] + OUR_SECONDS_PER_TURN
-        return self.tournament.limits.move_time
+        return self._allowed_a_turn
+
+    @property
+    def _allowed_a_turn(self) -> float:
+        limits = self.tournament.limits
+        return min(limits.move_time, (limits.game_time or math.inf) / max(self.turns_of_a_seat, 1))
 
 
 def workload_of(

@@ -4,28 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from referee.games.base import AnyGame
-from referee.games.deal import turn_seed
 from referee.hosting.dialogue.player import Player
 from referee.hosting.faults import BotFault
-from referee.protocol.turns import writer_for
+from referee.protocol.questions import Questioner
 from referee.results import records
-from referee.results.records import BY_RULES, BY_STAND_IN, CUT_SHORT, Fault, Play, SeatResult
+from referee.results.records import BY_RULES, BY_STAND_IN, CUT_SHORT, Fault, Note, Play, SeatResult
 from referee.schedule.pairing import Pairing, Slot
-from referee.workers.messages import Unit
+from referee.workers.messages import Setup, Unit
 
 
 class _GameInPlay:
-    __slots__ = ("cut_short", "faults", "key", "pairing", "queues", "standing_in", "state", "times")
+    __slots__ = (
+        "cut_short", "faults", "notes", "pairing", "questioner", "queues", "standing_in", "state",
+        "times",
+    )  # fmt: skip
 
-    def __init__(self, rules: AnyGame, pairing: Pairing, queues: list[list[_GameInPlay]]) -> None:
+    def __init__(self, setup: Setup, pairing: Pairing, queues: list[list[_GameInPlay]]) -> None:
         self.pairing = pairing
-        self.state = rules.start(pairing.cards)
-        self.key = pairing.cards.turn_key(pairing.rotation, pairing.bots)
+        self.state = setup.rules.start(pairing.cards)
+        key = pairing.cards.turn_key(pairing.rotation, pairing.bots)
+        control = setup.limits.time_control
+        self.questioner = Questioner(setup.rules, self.state, key, control, pairing.game)
         self.queues = queues
         """Where the game waits when it is each seat's turn."""
         self.standing_in = pairing.stand_ins
         self.times: list[int] = []
+        self.notes: list[Note] = []
         self.faults: list[Fault] = []
         self.cut_short = False
 
@@ -37,9 +41,9 @@ class GameLoop:
     arrives, and among which others, follows from the moves that everybody saw.
     """
 
-    def __init__(self, rules: AnyGame, unit: Unit, players: Mapping[Slot, Player]) -> None:
-        self._rules = rules
-        self._write = writer_for(rules).write
+    def __init__(self, setup: Setup, unit: Unit, players: Mapping[Slot, Player]) -> None:
+        self._setup = setup
+        self._rules = setup.rules
         self._players = players
         self._pairings = unit.pairings
         self._withdrawals = unit.withdrawals
@@ -49,7 +53,7 @@ class GameLoop:
         """After each visit, the games that have ended since the last."""
         queues: dict[Slot | None, list[_GameInPlay]] = {slot: [] for slot in (*self._players, None)}
         self._games = [
-            _GameInPlay(self._rules, pairing, [queues[slot] for slot in pairing.slots()])
+            _GameInPlay(self._setup, pairing, [queues[slot] for slot in pairing.slots()])
             for pairing in self._pairings
         ]
         yield self._pass_on(self._games)
@@ -78,17 +82,19 @@ class GameLoop:
         return asking
 
     def _ask(self, player: Player, games: list[_GameInPlay]) -> None:
-        write = self._write
         while games:
-            turns = [write(g.state, turn_seed(g.key, len(g.times) + 1)) for g in games]
-            legals = [game.state.legal for game in games]
-            answers, faults = player.ask(turns, list(map(len, legals)))
-            answered = list(zip(games, legals, answers.choices, answers.microseconds, strict=False))
+            turns = [game.questioner.question(len(game.times) + 1) for game in games]
+            answers, faults = player.ask(turns)
+            for index, text in answers.notes.items():
+                game = games[index]
+                game.notes.append(Note(len(game.times) + 1, game.state.seat, text))
+            answered = list(zip(games, answers.choices, answers.microseconds, strict=False))
             rest = games[len(answered) :]
             for index, fault in faults.items():
                 self._forfeit(answered.pop(index)[0], fault)
-            for game, legal, choice, time in answered:
-                game.state.play(legal[choice])
+            for game, choice, time in answered:
+                game.questioner.charge(time)
+                game.state.play(game.state.legal[choice])
                 game.times.append(time)
             games = [game for game in rest if not game.cut_short]
 
@@ -122,13 +128,27 @@ class GameLoop:
         ended = []
         for game in games:
             state = game.state
-            if game.cut_short and not game.faults:
-                continue
-            if state.over:
-                ended.append(self._record(game))
+            if state.over or (game.cut_short and not game.faults):
+                ended.append(game)
             else:
                 game.queues[state.seat].append(game)
-        return ended
+        self._take_leave(ended)
+        return [self._record(game) for game in ended if game.faults or not game.cut_short]
+
+    def _take_leave(self, games: list[_GameInPlay]) -> None:
+        """Tell the bots that these games have no more turns, and those that ask how they ended."""
+        seats: dict[Slot, list[tuple[_GameInPlay, int]]] = {}
+        for game in games:
+            for seat, slot in enumerate(game.pairing.slots()):
+                if slot:
+                    seats.setdefault(slot, []).append((game, seat))
+        for slot, own in seats.items():
+            player = self._players[slot]
+            to_the_end = [(game, seat) for game, seat in own if not game.standing_in >> seat & 1]
+            if to_the_end and player.wants_events:
+                player.tell_results([g.questioner.last_question(seat) for g, seat in to_the_end])
+            for game, seat in own:
+                player.forget(game.questioner.game_ids[seat])
 
     def _record(self, game: _GameInPlay) -> Play:
         pairing, scores, hands = game.pairing, game.state.scores, game.state.hands()
@@ -144,4 +164,4 @@ class GameLoop:
         )
         stand_ins = CUT_SHORT if game.cut_short else pairing.stand_ins
         moves = records.pack_moves(hands, game.times)
-        return Play(pairing.game, stand_ins, seats, tuple(game.faults), moves)
+        return Play(pairing.game, stand_ins, seats, tuple(game.faults), moves, tuple(game.notes))

@@ -15,7 +15,7 @@ from multiprocessing.connection import Connection
 from time import monotonic, process_time
 
 from referee.errors import RefereeError
-from referee.hosting.dialogue.grpc_link import hosted_player
+from referee.hosting.dialogue.hosted import hosted_player
 from referee.hosting.dialogue.pacing import Pacing, pacing_for
 from referee.hosting.dialogue.player import Player
 from referee.hosting.faults import BotFault
@@ -61,7 +61,7 @@ class Worker:
         players = self._bots.seat(unit.pairings, unit.programs)
         plays: list[Play] = []
         reported, began = monotonic(), process_time()
-        for ended in GameLoop(self._setup.rules, unit, players).play():
+        for ended in GameLoop(self._setup, unit, players).play():
             plays += ended
             if monotonic() - reported > _REPORT_SECONDS:
                 yield self._progress(plays, done=False)

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from referee import InputError, sdk
+from referee import InputError, bundle, sdk
 from referee.authoring.reproduce import find_turn, saved_turn
 from referee.results.store.reader import open_store
 from tests.authoring.programs import script
@@ -68,7 +68,7 @@ def test_saved_turn_fails_again_without_the_results(cup, tmp_path):
 
 def test_file_that_is_not_a_whole_turn_is_explained(cup, tmp_path):
     with open_store(cup.results) as store:
-        whole = find_turn(store, "1").message
+        whole = find_turn(store, "1").question.saved
     for data in (b"", b"<!doctype html>", whole[:9], whole[:-1]):
         (tmp_path / "fault.turn").write_bytes(data)
         with pytest.raises(InputError, match="is no saved turn"):
@@ -86,6 +86,17 @@ def test_there_is_no_clock(cup):
     cup.edit(limits={"move_time": 0.01, "start_time": 0.01})
     script(cup.file.with_name("alice.py"), "time.sleep(0.3)\nreturn turn.legal[0]")
     assert "over move_time = 0.01 s" in referee("reproduce", cup.results, 1).stdout
+
+
+def test_the_position_and_the_legal_moves_are_printed_as_a_line_bot_would_get_them(cup):
+    shell = bundle.BOTS / "shell"
+    printed = referee("reproduce", cup.results, "1:1", "--bot", shell).stdout
+    game = cup.games()[0]
+    seat, _ = game["hands"][0]["moves"][0]
+    cards = game["hands"][0]["cards"][seat]
+    assert f"\nhand {cards}\n" in printed
+    assert "".join(f"legal {card}\n" for card in cards.split()) + "go\n" in printed
+    assert f"Now: it plays {cards[:2]}," in printed
 
 
 def test_breakpoint_talks_to_the_terminal(cup):

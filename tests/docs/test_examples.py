@@ -86,5 +86,15 @@ def test_bot_written_from_the_protocol_page_alone_passes_its_check(tmp_path):
     assert "Passed." in follow("protocol.md", tmp_path)
 
 
+def test_bot_of_the_line_protocols_page_passes_its_check(tmp_path):
+    assert "Passed." in follow("lines.md", tmp_path)
+
+
+@pytest.mark.parametrize("page", ["zheng-fen.md", "yukon.md", "yukon-solitaire.md"])
+def test_examples_of_a_games_page_run(tmp_path, page):
+    assert "```python" in (DOCS / page).read_text(encoding="utf-8")
+    follow(page, tmp_path)
+
+
 def test_first_example_of_the_bots_page_passes_its_check(tmp_path):
     assert "Passed." in follow("bots.md", tmp_path)

@@ -15,6 +15,7 @@ from itertools import chain
 
 import pytest
 
+from referee.authoring.reproduce import SavedTurn
 from referee.games.base import IllegalMove
 from referee.games.cards import Card
 from referee.games.deal import Deal
@@ -23,13 +24,13 @@ from referee.games.registry import PACKAGES, find_game
 from referee.games.solitaire.layouts import Layout, pysol_layout
 from referee.games.solitaire.state import SolitaireState
 from referee.games.zheng_fen.bits import cards_in
-from referee.protocol.turns import TurnWriter
+from referee.protocol import TimeControl
+from referee.protocol.questions import Questioner, for_a_file
 from referee.protocol.v1 import referee_pb2 as pb
 from referee.protocol.v1.lazy_pb2 import LazyTurn
 from referee.sdk.turn import read_turn
 
 CARD = "[2-9TJQKA][CDHS]|[BR]J"
-SEED = bytes(8)
 DEALS = 3
 STOPS = 12
 
@@ -129,6 +130,18 @@ def snapshot(game, state):
     return state.seat, state.over, state.scores, state.legal, views
 
 
+def question(game, state):
+    return Questioner(game, state, b"a key", TimeControl(1.5, 60)).question(1)
+
+
+def as_message(game, state):
+    return for_a_file(question(game, state))
+
+
+def as_text(game, state):
+    return question(game, state).text(state.events())
+
+
 def cards_named(pattern, texts):
     return [Card(text) for text in re.findall(pattern, " ".join(texts))]
 
@@ -225,15 +238,44 @@ def test_any_other_move_is_refused_with_a_reason_that_tells_no_secret(game):
 
 @every_variant
 def test_a_turn_survives_the_trip_through_protobuf(game):
-    writer = TurnWriter(game)
     for state in positions(game):
-        data = writer.write(state, SEED)
+        data = question(game, state).message()
         # Going through the library's own encoder shows that the joined pieces are a true Turn.
         message = pb.Turn.FromString(data)
         message.DiscardUnknownFields()
         for sent in (data, message.SerializeToString()):
             turn = read_turn(LazyTurn.FromString(sent))
             assert (turn.rules, turn.view, turn.legal) == (game, state.view, state.legal)
+
+
+@every_game
+def test_a_saved_turn_has_the_events_and_the_text_of_the_live_one(game):
+    for state in positions(game):
+        saved = SavedTurn(as_message(game, state))
+        assert saved.text(saved.events(0)) == as_text(game, state)
+        assert list(saved.turn.events) == state.events()
+
+
+@every_game
+def test_the_events_are_the_moves_the_ends_of_hands_and_the_result(game):
+    for _, end, stops in playouts(game):
+        expected = []
+        for hand in end.hands():
+            expected += [("move", *play, ()) for play in zip(hand.seats, hand.moves, strict=True)]
+            expected += [("hand", None, None, hand.points)] * (game.players > 1)
+        expected.append(("result", None, None, end.scores))
+        assert end.events() == expected
+        for skip in (*range(0, len(expected), 50), *range(len(expected) - 3, len(expected) + 2)):
+            assert end.events(skip) == expected[skip:]
+        for so_far in (state.events() for state in stops):
+            assert so_far == expected[: len(so_far)]
+
+
+@every_game
+def test_a_move_equals_its_own_text_and_no_other(game):
+    for first, *others in (state.legal[:9] for state in positions(game)):
+        assert first == str(first) and not first != str(first)  # noqa: SIM202
+        assert all(other != str(first) and str(first) not in [other] for other in others)
 
 
 @every_variant
@@ -245,12 +287,12 @@ def test_recorded_hands_replay_to_the_same_scores(game):
 
 @every_variant
 def test_a_sample_shows_the_same_turn_and_plays_on(game):
-    rng, writer = random.Random(0), TurnWriter(game)
+    rng = random.Random(0)
     for state in positions(game):
         sample = game.sample(state.view, rng)
         assert (sample.seat, sample.view, sample.legal) == (state.seat, state.view, state.legal)
         assert (sample.over, sample.scores) == (False, state.scores)
-        assert writer.write(sample, SEED) == writer.write(state, SEED)
+        assert question(game, sample).message() == question(game, state).message()
     while not sample.over:
         sample.play(random_move(sample, rng))
 
@@ -293,7 +335,7 @@ def test_the_largest_turn_is_one_that_a_bot_can_be_asked(game):
     state = game.largest_turn()
     assert len(state.legal) > 1
     assert game.sample(state.view, random.Random(0)).legal == state.legal
-    assert len(TurnWriter(game).write(state, SEED)) < 4_000_000
+    assert len(question(game, state).message()) < 4_000_000
 
 
 @dataclasses.dataclass(frozen=True)
@@ -341,21 +383,24 @@ def compare_restacked_turns(game, write):
     for deal, _, stops in playouts(game):
         for state in stops[:6]:
             twin = restack(game, deal, state, rng)
-            assert write(twin, SEED) == write(state, SEED), "a hidden card changed the turn"
+            assert write(game, twin) == write(game, state), "a hidden card changed the turn"
             moved.append(twin.hands() != state.hands())
     return sum(moved) / len(moved)
 
 
 @every_variant
 def test_moving_the_cards_that_a_seat_cannot_see_leaves_its_turn_unchanged(game):
-    assert compare_restacked_turns(game, TurnWriter(game).write) >= 0.5
+    def in_both_protocols_with_events(game, state):
+        return as_message(game, state), as_text(game, state)
+
+    assert compare_restacked_turns(game, in_both_protocols_with_events) >= 0.5
 
 
 @every_game
 def test_the_hidden_card_check_catches_a_leak(game):
-    def leak_one_card(state, seed):
+    def leak_one_card(game, state):
         dealt = state.hands()[-1].cards[state.seat - 1]
-        return TurnWriter(game).write(state, seed) + re.search(CARD, dealt)[0].encode()
+        return as_text(game, state) + re.search(CARD, dealt)[0]
 
     with pytest.raises(AssertionError, match="a hidden card changed the turn"):
         compare_restacked_turns(game, leak_one_card)

@@ -7,12 +7,12 @@ import pytest
 
 from referee.hosting.dialogue.pacing import Pacing
 from referee.hosting.faults import BotFault, FaultKind
-from tests.scripted import ScriptedBot, compute
+from tests.scripted import ScriptedBot, compute, numbered
 
 
 def ask(player, count):
     """Each turn is its own number."""
-    answers, faults = player.ask(range(count), [10**6] * count)
+    answers, faults = player.ask(numbered(count))
     return answers.choices, {index: fault.kind for index, fault in faults.items()}
 
 

@@ -3,12 +3,12 @@
 import pytest
 
 from referee.hosting.faults import BotFault
-from tests.scripted import ScriptedBot, Stall, compute, sleep
+from tests.scripted import ScriptedBot, Stall, compute, numbered, sleep
 
 
 def one_turn(*steps, **limits):
     """The seconds charged, or the fault."""
-    answers, faults = ScriptedBot(lambda _: [*steps, [0]], **limits).player().ask([b""], [2])
+    answers, faults = ScriptedBot(lambda _: [*steps, [0]], **limits).player().ask(numbered(1))
     return faults.get(0) or answers.microseconds[0] / 1e6
 
 

@@ -92,7 +92,7 @@ def test_a_snapshot_keeps_files_outside_the_folder_where_the_bot_expects_them(fo
 def test_a_folder_is_built_again_only_when_it_has_changed(folder):
     write(folder / "bot.toml", "build = ['sh', '-c', 'echo built >> output']")
     for _ in range(2):
-        build_if_changed(program_at(folder))
+        build_if_changed(program_at(folder), print)
     write(folder / "bot.py")
-    build_if_changed(program_at(folder))
+    build_if_changed(program_at(folder), print)
     assert (folder / "output").read_text() == "built\n" * 2

@@ -62,6 +62,29 @@ def strikes(tmp_path_factory, well_behaved):
         ("raw", "huge", "protocol", "2,000,000 bytes"),
         ("raw", "enormous", "disconnect", "stream"),
         ("raw", "close_stream", "disconnect", "closed its stream"),
+        ("lines", "raise_error", "crash", 'raise ZeroDivisionError("on purpose")'),
+        ("lines", "exit_politely", "crash", "status 3 goodbye"),
+        ("lines", "exit_at_once", "crash", "status 0"),
+        ("lines", "get_killed", "crash", "signal 9"),
+        ("lines", "segfault", "crash", "signal 11"),
+        ("lines", "garble", "crash", "\ufffd not UTF-8"),
+        ("lines", "die_leaving_child", "crash", "status 4"),
+        ("lines", "hang", "timeout", "s of CPU time) about to hang"),
+        ("lines", "ignore_sigterm", "timeout", "move_time = 2 s"),
+        ("lines", "hoard_memory", "memory", "memory_mb = 200"),
+        ("lines", "hoard_in_child", "memory", "memory_mb = 200"),
+        ("lines", "out_of_range", "illegal", "the legal moves are 0 to"),
+        ("lines", "negative", "illegal", "moves count from 0"),
+        ("lines", "twice", "protocol", "for one turn"),
+        ("lines", "stray_print", "protocol", 'printed "thinking hard" where the number'),
+        ("lines", "stray_count", "protocol", 'printed "2 moves look good" and then'),
+        ("lines", "move_text", "protocol", '"KH-F" where the number of a legal move was due'),
+        ("lines", "empty", "protocol", "printed an empty line"),
+        ("lines", "garbage", "protocol", "\ufffd\ufffd\\u001b[2J"),
+        ("lines", "huge", "protocol", "a line of more than 1 MB"),
+        ("lines", "no_newline", "timeout", "but no newline"),
+        ("lines", "no_flush", "timeout", "flush standard output"),
+        ("lines", "close_stream", "disconnect", "closed its standard output"),
     ],
 )
 def test_a_fault_costs_its_own_game_alone(tmp_path, strikes, script, how, kind, told):
@@ -89,8 +112,9 @@ def test_answering_twice_is_a_fault_and_never_a_move(tmp_path, well_behaved):
     assert all(game in cup.games() for game in spared)
 
 
-def test_a_flood_of_output_is_no_fault_and_the_log_is_capped(tmp_path, well_behaved):
-    cup = solitaire(tmp_path, bot("misbehaving", "flood", 0.02))
+@pytest.mark.parametrize("script", ["misbehaving", "lines"])
+def test_a_flood_of_output_is_no_fault_and_the_log_is_capped(tmp_path, well_behaved, script):
+    cup = solitaire(tmp_path, bot(script, "flood", 0.02))
     cup.play()
     log = (cup.results / "logs/bad.log").read_bytes()
     assert cup.games() == well_behaved
@@ -98,9 +122,10 @@ def test_a_flood_of_output_is_no_fault_and_the_log_is_capped(tmp_path, well_beha
     assert len(log) <= LOG_BYTES
 
 
-def test_children_are_ended_with_their_bot(tmp_path):
+@pytest.mark.parametrize("script", ["misbehaving", "lines"])
+def test_children_are_ended_with_their_bot(tmp_path, script):
     (pids := tmp_path / "pids").mkdir()
-    cup = solitaire(tmp_path, bot("misbehaving", "leave_children", RATE, pids))
+    cup = solitaire(tmp_path, bot(script, "leave_children", RATE, pids))
     assert cup.play().faults.empty
     assert len(list(pids.iterdir())) >= 3
     assert not living(pids)

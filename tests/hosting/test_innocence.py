@@ -13,7 +13,7 @@ import pytest
 from referee import RefereeError
 from referee.authoring import check
 from referee.games.registry import find_game
-from referee.hosting.dialogue.grpc_link import hosted_player
+from referee.hosting.dialogue.hosted import hosted_player
 from referee.hosting.limits import Limits
 from referee.hosting.process import sandbox
 from referee.hosting.process.host import Host
@@ -42,10 +42,10 @@ def test_a_bot_survives_a_pause_whatever_its_own_library_does(how):
     with Host(Limits(move_time=60)) as host:
         waiting, other = hosted_player(host, raw(how)), hosted_player(host, raw("behave"))
         for _ in range(2):
-            assert waiting.ask(*small_turns(40))[1] == {}
-            other.ask(*small_turns(1))
+            assert waiting.ask(small_turns(40))[1] == {}
+            other.ask(small_turns(1))
             time.sleep(1.2)
-        assert waiting.ask(*small_turns(1))[1] == {}
+        assert waiting.ask(small_turns(1))[1] == {}
 
 
 def test_neither_the_referee_nor_the_sdk_sends_a_ping(tmp_path):
@@ -61,7 +61,7 @@ def test_neither_the_referee_nor_the_sdk_sends_a_ping(tmp_path):
 def test_a_bot_that_hangs_up_after_every_message_is_restarted_at_no_cost():
     with Host(Limits(move_time=60)) as host:
         player = hosted_player(host, raw("hang_up"))
-        assert [player.ask(*small_turns(1))[1] for _ in range(3)] == [{}] * 3
+        assert [player.ask(small_turns(1))[1] for _ in range(3)] == [{}] * 3
         assert b"lost between turns; that is no fault" in host.outputs.collect()["raw"]
 
 
@@ -73,7 +73,7 @@ def choose(turn):
     return turn.legal[0]
 """
     with Host(Limits(move_time=1.1)) as host:
-        answers, faults = hosted_player(host, script(tmp_path, body)).ask(*small_turns(5))
+        answers, faults = hosted_player(host, script(tmp_path, body)).ask(small_turns(5))
     assert (len(answers.choices), faults) == (5, {})
 
 
@@ -96,7 +96,7 @@ def on_a_crowded_core(program, move_time):
         player = hosted_player(host, program)
         player.start()
         with crowded_core(12):
-            _, faults = player.ask(*small_turns(1))
+            _, faults = player.ask(small_turns(1))
     return faults.get(0), host.overload.noticed
 
 
@@ -181,8 +181,8 @@ def test_a_sandbox_that_fails_to_set_up_is_no_fault_of_its_bot(tmp_path, fail_sa
     program = dataclasses.replace(program, sandboxed=True)
     with Host(Limits(move_time=60)) as host:
         fail_sandboxes(1)
-        answers, faults = hosted_player(host, program).ask(*small_turns(1))
+        answers, faults = hosted_player(host, program).ask(small_turns(1))
         assert (answers.choices, faults) == ([1], {})
         fail_sandboxes(5)
         with pytest.raises(RefereeError, match="the sandbox has stopped working"):
-            hosted_player(host, program).ask(*small_turns(1))
+            hosted_player(host, program).ask(small_turns(1))

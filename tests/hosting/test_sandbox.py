@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from referee.hosting.dialogue.grpc_link import GrpcLink
+from referee.hosting.dialogue.hosted import open_link
 from referee.hosting.dialogue.session import Session
 from referee.hosting.faults import BotFault
 from referee.hosting.limits import MOST_SANDBOX_PROCESSES, Limits
@@ -34,7 +34,7 @@ def confined(folder, code, **changes):
 
 
 def started(host, program):
-    return Session(GrpcLink(host, program), PATIENT).link
+    return Session(open_link(host, program), PATIENT).link
 
 
 def printed_by(program):
@@ -145,7 +145,7 @@ time.sleep(600)
 @needs_sandbox
 def test_a_build_writes_to_its_own_folder_only(tmp_path):
     script = f"touch made {tmp_path}/outside; true"
-    build(confined(tmp_path / "bot", "", build=("sh", "-c", script)))
+    build(confined(tmp_path / "bot", "", build=("sh", "-c", script)), print)
     assert sorted(file.name for file in tmp_path.rglob("*")) == ["bot", "bot.py", "made"]
 
 

@@ -1,35 +1,41 @@
 import pytest
 
+from referee.authoring.reproduce import SavedTurn
 from referee.games.registry import find_game
-from referee.hosting.dialogue.grpc_link import hosted_player
+from referee.hosting.dialogue.hosted import hosted_player
 from referee.hosting.limits import Limits
 from referee.hosting.process.host import Host
 from referee.hosting.program.manifest import builtin_program, program_at
-from referee.protocol import MESSAGE_BYTES
-from referee.protocol.turns import write_batch, writer_for
+from referee.protocol import MESSAGE_BYTES, TimeControl
+from referee.protocol.questions import Questioner
+from referee.protocol.turns import write_batch
 from referee.protocol.v1 import referee_pb2 as pb
+from referee.protocol.v1.lazy_pb2 import LazyTurn
 
 PATIENT = Limits(move_time=120, start_time=120)
 
 
-def largest_turn():
-    game = find_game("zheng-fen").create(3)
-    state = game.largest_turn()
-    return writer_for(game).write(state, bytes(8)), len(state.legal)
+def turns_at(rules, count):
+    """The largest turn, with the seeds 0, 1 and so on."""
+    state = rules.largest_turn()
+    message = LazyTurn.FromString(
+        Questioner(rules, state, b"", TimeControl()).question(1).message()
+    )
+    turns = []
+    for message.seed in range(count):
+        turns.append(SavedTurn(message.SerializeToString()))
+    return turns
 
 
 def small_turns(count):
-    game = find_game("yukon").create()
-    state = game.largest_turn()
-    seeds = [seed.to_bytes(8, "little") for seed in range(count)]
-    return [writer_for(game).write(state, seed) for seed in seeds], [len(state.legal)] * count
+    return turns_at(find_game("yukon").create(), count)
 
 
-def ask(program, turns, counts):
+def ask(program, turns):
     with Host(PATIENT) as host:
         player = hosted_player(host, program)
         try:
-            return player.ask(turns, counts)
+            return player.ask(turns)
         finally:
             player.close()
 
@@ -42,15 +48,16 @@ def script(tmp_path, body):
 
 @pytest.mark.slow
 def test_the_opening_hand_of_32362_moves_reaches_a_bot_and_is_answered(tmp_path):
-    turn, count = largest_turn()
+    turns = turns_at(find_game("zheng-fen").create(3), 3)
     last = script(tmp_path, "def choose(turn): return str(turn.legal[32_361])")
-    answers, faults = ask(last, [turn] * 3, [count] * 3)
-    assert (count, answers.choices, faults) == (32_362, [32_361] * 3, {})
-    assert ask(builtin_program("greedy"), [turn], [count])[1] == {}
+    answers, faults = ask(last, turns)
+    assert (turns[0].moves, answers.choices, faults) == (32_362, [32_361] * 3, {})
+    assert ask(builtin_program("greedy"), turns[:1])[1] == {}
 
 
 def test_a_message_holds_as_many_turns_as_fit_in_a_megabyte():
-    turns, _ = small_turns(30_000)
+    turn = small_turns(1)[0].message()
+    turns = [turn + pb.Turn(seed=seed).SerializeToString() for seed in range(30_000)]
     message, size = write_batch(5, turns)
     parsed = pb.Turns.FromString(message)
     assert 0.9 * MESSAGE_BYTES < len(message) <= MESSAGE_BYTES
@@ -65,7 +72,7 @@ def choose(turn):
     time.sleep(1 if next(calls) == 10 else 0)
     return turn.legal[0]
 """
-    answers, _ = ask(script(tmp_path, body), *small_turns(20))
+    answers, _ = ask(script(tmp_path, body), small_turns(20))
     times = answers.microseconds
     assert max(range(20), key=times.__getitem__) == 10
 
@@ -77,7 +84,7 @@ def choose_all(turns):
     return os._exit(1) if len(turns) > 1 else [turns[0].legal[1]]
 sdk.run_batch(choose_all)
 """
-    answers, faults = ask(script(tmp_path, body), *small_turns(5))
+    answers, faults = ask(script(tmp_path, body), small_turns(5))
     assert (list(faults), faults[0].kind) == ([0], "crash")
     assert answers.choices[1:] == [1] * 4
 
@@ -91,5 +98,5 @@ def choose_all(turns):
     return [turn.legal[1] for turn in turns]
 sdk.run_batch(choose_all)
 """
-    answers, faults = ask(script(tmp_path, body), *small_turns(5))
+    answers, faults = ask(script(tmp_path, body), small_turns(5))
     assert (list(faults), faults[3].kind, answers.choices[:3]) == ([3], "error", [1] * 3)

@@ -84,7 +84,7 @@ os.utime("/tmp/b", (5, 5))
 print(int(os.path.getmtime("/tmp/b")))
 """
     program = confined(tmp_path, code, build=("touch", "--date=@5", "dated"))
-    build(program)
+    build(program, print)
     assert (tmp_path / "dated").stat().st_mtime == 5 != int(printed_by(program))
 
 
@@ -103,7 +103,7 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
 """
     make = "import sqlite3; sqlite3.connect('book.sqlite').execute('CREATE TABLE t AS SELECT 9')"
     program = confined(tmp_path, code, build=("python", "-c", make))
-    build(program)
+    build(program, print)
     assert printed_by(program).split() == ["7", "7", "9", "8"]
 
 
@@ -132,7 +132,7 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
 def test_compilers_and_the_jvm_work(tmp_path, file, source, compile, run):
     (tmp_path / file).write_text(source)
     program = confined(tmp_path, f"import os\nos.system({run!r})", build=tuple(compile.split()))
-    build(program)
+    build(program, print)
     assert printed_by(program) == "built\n"
 
 

@@ -15,12 +15,12 @@ def contest(folder, bots=(), **keys):
     return Cup(folder, list(bots), **{"seed": SEED, "sandbox": False} | keys)
 
 
-def hand_in(cup, name, fault_rate=0, code=""):
+def hand_in(cup, name, fault_rate=0, code="", noting=False):
     """Enter a version as `submit` would. Only `Cup.simulate` can play it."""
     staged = cup.file.with_name("staged")
     staged.mkdir()
     (staged / "bot.py").write_text(code)
-    command = f"python bot.py raise_error {fault_rate}"
+    command = f"python bot.py raise_error {fault_rate} {'noting' * noting}"
     (staged / "bot.toml").write_text(f'command = "{command}"\nauthor = "The Author"\n')
     return storage.enter(cup.file, name, staged)
 

@@ -104,7 +104,7 @@ def test_reason_for_a_refusal_or_a_withdrawal_is_given(feedback):
 def test_turn_on_the_page_is_one_that_the_bot_failed(heats, feedback):
     faults = load_results(heats.results).faults.query("bot == 'Team 02'")["fault"]
     with open_store(heats.results) as store:
-        failed = {find_turn(store, str(fault)).message for fault in faults}
+        failed = {find_turn(store, str(fault)).question.saved for fault in faults}
     (offered,) = re.findall(r'octet-stream;base64,(.*?)"', feedback.pages["Team 02"].read_text())
     assert base64.b64decode(offered) in failed
 

@@ -124,6 +124,7 @@ def test_batch_size_changes_nothing(title, monkeypatch):
     pd.testing.assert_frame_equal(rate(seats).table, whole, rtol=1e-9)
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_when_a_deal_shares_its_luck():
     assert 0.9 <= coverage(DESIGNS["partners, deals suit bots"], 30, tournaments=60) <= 0.99
 

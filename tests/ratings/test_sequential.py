@@ -63,6 +63,7 @@ def test_there_is_no_estimate_before_the_first_deal():
 
 
 @pytest.mark.parametrize("deals", KINDS)
+@pytest.mark.slow
 def test_error_rates_hold_on_the_bounds(deals):
     rng = random.Random(3)
     for elo, wrong in [(ELO0, Verdict.BETTER), (ELO1, Verdict.NOT_BETTER)]:

@@ -31,6 +31,7 @@ def test_draw_is_half_a_win_each():
     pd.testing.assert_frame_equal(drawn, halved)
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_when_most_games_are_drawn():
     gap = 400 * np.log10(0.525 / 0.475)
     tables = np.random.default_rng(1).multinomial(400, [0.15, 0.1, 0.75], size=150)

@@ -31,10 +31,12 @@ def turns_of(bot, deal, **rules):
 
 
 @pytest.mark.parametrize(("rule", "least"), [("ordered", 28), ("any", 40), ("kings", 12)])
+@pytest.mark.slow
 def test_greedy_solves_many_deals_under_each_rule(rule, least):
     assert scores(greedy, range(1, 61), empty_column=rule).count(52) >= least
 
 
+@pytest.mark.slow
 def test_rollouts_solve_deals_that_greedy_cannot():
     lost = [deal for deal in range(1, 9) if scores(greedy, [deal]) != [52]]
     assert 52 in scores(partial(search, budget=12), lost)
@@ -42,6 +44,7 @@ def test_rollouts_solve_deals_that_greedy_cannot():
 
 @each_bot
 @pytest.mark.parametrize("rule", ["ordered", "any", "kings"])
+@pytest.mark.slow
 def test_no_move_is_made_twice_without_progress_between(bot, rule):
     for deal in (1, 2):
         for view, move in turns_of(bot, deal, empty_column=rule):

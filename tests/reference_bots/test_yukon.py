@@ -58,6 +58,7 @@ def test_greedy_takes_more_points_than_random():
     assert lead_per_hand(greedy, at_random, 100) > 10
 
 
+@pytest.mark.slow
 def test_search_takes_more_points_than_random_even_on_a_small_budget():
     assert lead_per_hand(search, at_random, 8) > 10
 

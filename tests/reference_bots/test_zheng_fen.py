@@ -70,10 +70,12 @@ def test_search_doubts_the_cards_that_a_seat_would_have_played_first():
     assert doubtful[1] == set(parse_cards("2C 2D 2H 2S BJ RJ"))
 
 
+@pytest.mark.slow
 def test_greedy_far_outplays_random():
     assert share_won(greedy.choose, at_random, 25, {}) > 0.93
 
 
+@pytest.mark.slow
 def test_search_outplays_greedy_even_on_a_small_budget():
     assert share_won(partial(search.choose, budget=12), greedy.choose, 20, {"hands": 1}) > 0.58
 
@@ -92,6 +94,7 @@ def test_greedy_answers_the_largest_turn():
     assert greedy.choose(turn_of(state)) in state.legal
 
 
+@pytest.mark.slow
 def test_search_cuts_its_rollouts_short_when_they_meet_thousands_of_moves(monkeypatch):
     state = table("3C 3D 3H 3S 4C 4D 4H 4S 5C 5D 5H 5S 6C 6D 6H AS BJ RJ", "7C 8C", "9C TC")
     play(state, "AS, pass, pass")

@@ -48,7 +48,7 @@ def listed_games(tab):
 def secrets_by_turn(cup, number, seat):
     """After each turn, the cards that the engine says `seat` has not seen."""
     with open_store(cup.results) as store:
-        replay = Replay(store.rules, store.game(number))
+        replay = Replay(store, store.game(number))
         state, others = replay.state, set(range(store.rules.players)) - {seat}
 
         def secrets():
@@ -85,7 +85,7 @@ def test_one_seats_view_never_shows_a_hidden_card(cup, visit):
 def test_one_seats_view_does_not_tell_that_another_had_no_choice(cups, visit):
     cup = cups("zheng-fen")
     with open_store(cup.results) as store:
-        replay = Replay(store.rules, store.game(1))
+        replay = Replay(store, store.game(1))
         turn = next(step.turn for step in replay if replay.state.seat and step.time < 0)
     tab = visit(report_of(cup), f"game=1&turn={turn}")
     assert "no choice" in tab.inner_text("#caption")
@@ -96,7 +96,7 @@ def test_one_seats_view_does_not_tell_that_another_had_no_choice(cups, visit):
 def test_link_opens_a_turn_as_the_engine_had_it(cups, visit):
     cup = cups("yukon")
     with open_store(cup.results) as store:
-        replay = Replay(store.rules, store.game(2))
+        replay = Replay(store, store.game(2))
         replay.seek(11)
         hand = cards_text(replay.state.view_of(1).hand).split()
     tab = visit(report_of(cup), "game=2&turn=10&seat=1")
@@ -164,7 +164,7 @@ def test_stand_in_is_named_for_forced_moves_as_for_chosen_ones(hostile_cup, visi
         games = [game for game in store.rated_games() if game.play.stand_ins]
         kinds = {}
         for game in games:
-            seat, replay = game.bots.index(HOSTILE_NAME), Replay(store.rules, game)
+            seat, replay = game.bots.index(HOSTILE_NAME), Replay(store, game)
             for step in replay:
                 if replay.state.seat == seat:
                     kinds[step.time] = f"game={game.number}&turn={step.turn}&seat={(seat + 1) % 3}"

@@ -7,7 +7,7 @@ import pytest
 
 from referee.games.cards import parse_cards
 from referee.games.deal import Deal
-from referee.games.narration import Event, SceneLayout
+from referee.games.narration import FrameKind, SceneLayout
 from referee.games.registry import PACKAGES, find_game, narrator_of
 
 GAMES = [
@@ -58,7 +58,7 @@ def test_points_at_the_end_of_a_hand_are_those_that_the_engine_records(rules):
     for narrator, frames in random_play(rules):
         if narrator.state.over:
             assert frames[-1].scene["points"] == narrator.state.hands()[-1].points
-        elif frames[-1].event is Event.DEAL and len(frames) > 1:
+        elif frames[-1].kind is FrameKind.DEAL and len(frames) > 1:
             assert frames[-2].scene["points"] == narrator.state.hands()[-2].points
 
 
@@ -80,4 +80,4 @@ def test_yukons_led_card_is_marked_for_the_whole_trick():
     for _, (frame, *_) in random_play(find_game("yukon").create(4, {"hands": 1})):
         if led := re.match(r"\{(\d)\} led", frame.caption):
             leader = int(led[1])
-        assert frame.scene["led"] == (leader if frame.event is Event.MOVE else None)
+        assert frame.scene["led"] == (leader if frame.kind is FrameKind.MOVE else None)

@@ -1,8 +1,15 @@
 """Games in one process, with plain functions as players."""
 
+import math
+import pickle
+
 import pytest
 
 from referee import sdk
+from referee.protocol import TimeControl
+from referee.protocol.questions import Questioner
+from referee.protocol.v1 import referee_pb2 as pb
+from tests.hosting.test_session import small_turns
 
 
 def at_random(turn):
@@ -71,3 +78,37 @@ def test_an_answer_that_is_no_move_is_a_type_error(answer):
 def test_the_number_of_players_must_suit_the_game():
     with pytest.raises(ValueError, match="Yukon solitaire is for 1 player, not 2"):
         sdk.play_game("yukon-solitaire", [first, first])
+
+
+def test_each_seat_has_a_memory_and_hears_what_happened_since_its_last_turn():
+    memories = {}
+
+    def choose(turn):
+        memories[turn.seat] = turn.memory
+        turn.memory.setdefault("heard", []).extend(turn.events)
+        this_hand = turn.memory["heard"][52 * (turn.view.hand_number - 1) :]
+        assert tuple((event.seat, event.move) for event in this_hand) == turn.view.history
+        assert turn.time_left == math.inf
+        return turn.legal[0]
+
+    sdk.play_game("yukon", [choose] * 3, rules={"hands": 2}, seed=1)
+    assert len(set(map(id, memories.values()))) == 3
+
+
+def test_a_turn_can_be_sent_to_another_process():
+    turn = small_turns(1)[0].turn
+    twin = pickle.loads(pickle.dumps(turn))
+    assert (twin.view, twin.legal, twin.rng.random()) == (turn.view, turn.legal, turn.rng.random())
+
+
+def test_a_turn_that_the_first_release_saved_has_its_seat_and_no_limit(tmp_path):
+    state = sdk.new_game("yukon", seed=1)
+    while state.seat != 2:
+        state.play(state.legal[0])
+    new = pb.Turn.FromString(
+        Questioner(state.rules, state, b"", TimeControl(1)).question(1).message()
+    )
+    old = pb.Turn(seed=1, rules=new.rules, view=new.view, legal=new.legal)
+    (tmp_path / "turn").write_bytes(old.SerializeToString())
+    turn = sdk.load_turn(tmp_path / "turn")
+    assert (turn.seat, turn.time_left, turn.events) == (2, math.inf, ())

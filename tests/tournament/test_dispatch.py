@@ -79,6 +79,7 @@ FIELDS = [("zheng-fen", 4), ("zheng-fen", 12), ("yukon", 2), ("yukon", 30), ("yu
 @pytest.mark.parametrize("workers", [1, 2, 8])
 @pytest.mark.parametrize("turn_seconds", [3e-5, 2e-3, 0.15])
 @pytest.mark.parametrize(("game", "bots"), FIELDS)
+@pytest.mark.slow
 def test_after_15_seconds_four_in_five_stored_games_are_rated(game, bots, turn_seconds, workers):
     # Among fewer games, the deals that the workers are in the middle of weigh too much.
     enough = 12 + 2 * workers
@@ -95,6 +96,7 @@ def test_that_also_holds_with_twelve_rotations():
 @pytest.mark.parametrize(
     ("game", "bots"), [("zheng-fen", 17), ("yukon", 30), ("yukon-solitaire", 9)]
 )
+@pytest.mark.slow
 def test_no_bot_is_rated_on_far_more_games_than_another(game, bots, turn_seconds):
     late = [m for m in moments(game, bots, 2, turn_seconds, deals=700) if m.seconds > 15]
     assert len(late) > 20
@@ -107,6 +109,7 @@ def test_every_game_is_handed_out_once(game, bots):
     assert (last.rated, last.fewest) == (last.stored, last.most)
 
 
+@pytest.mark.slow
 def test_quick_bots_soon_get_large_units():
     run = list(moments("zheng-fen", 4, 2, 3e-5, deals=10_000, games=40_000))
     assert len(run) < 100

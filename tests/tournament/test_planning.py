@@ -43,6 +43,7 @@ def said(capsys):
         {"challenger": "cs101-team-01"},
     ],
 )
+@pytest.mark.slow
 def test_the_games_said_to_be_missing_are_those_that_a_run_then_plays(tmp_path, change):
     cup = Cup(tmp_path, field(4), game="yukon")
     cup.simulate()
@@ -53,6 +54,7 @@ def test_the_games_said_to_be_missing_are_those_that_a_run_then_plays(tmp_path, 
 
 
 @pytest.mark.parametrize("game", ["zheng-fen", "yukon", "yukon-solitaire"])
+@pytest.mark.slow
 def test_turns_are_foretold_before_any_game_and_then_measured(tmp_path, game):
     cup = Cup(tmp_path, field(3), game=game, deals=10)
     foretold = sum(workload(cup).turns.values())
@@ -82,6 +84,7 @@ def test_hours_go_by_the_allowed_time_until_a_bot_has_played(tmp_path, said):
         ({"game": "yukon-solitaire", "deals": 100}, 1, {"deals"}),
     ],
 )
+@pytest.mark.slow
 def test_the_advice_fits_a_night_and_fills_half_of_it(tmp_path, keys, move_time, changed):
     cup = Cup(tmp_path, field(20), **{"deals": 20} | keys, limits={"move_time": move_time})
     advice = workload(cup).keys_for_a_night(workers=2)
@@ -118,6 +121,7 @@ def test_submissions_are_expected_to_use_their_time(tmp_path):
     assert dataclasses.replace(work, tournament=contest).takes_days(2)
 
 
+@pytest.mark.slow
 def test_a_run_with_a_time_stops_with_even_games_and_can_go_on(tmp_path, monkeypatch):
     ticks = itertools.count()
     for module in ("run", "coordinator"):

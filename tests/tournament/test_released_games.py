@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -10,8 +11,10 @@ from referee import bundle
 from referee.hosting.program.contents import Contents
 from referee.hosting.program.manifest import builtin_program, program_at
 from referee.results.store.reader import open_store
-from tests.cups import Cup, builtin
+from tests.cups import Cup, bot, builtin
 
+RELEASED_SDK = Path(__file__).with_name("released-sdk.zip")
+"""The SDK, its stubs and its rules as they were first released. Never make it anew."""
 VERSIONS = {
     "random": "3eb17ee29dab8d42",
     "greedy": "410215fe0dafb52d",
@@ -32,9 +35,30 @@ def test_the_built_in_bots_play_the_moves_that_they_were_released_with(tmp_path,
     bots = [builtin("random"), builtin("greedy"), builtin("search") | {"args": ["--budget", "8"]}]
     cup = Cup(tmp_path, bots, **keys)
     cup.play()
-    assert hashlib.sha256(json.dumps(cup.games()).encode()).hexdigest()[:16] == digest
+    games = cup.games()
+    for game in games:
+        assert game.pop("notes") == []  # The first release had no such column.
+    assert hashlib.sha256(json.dumps(games).encode()).hexdigest()[:16] == digest
     with open_store(cup.results) as store:
         assert {bot.name: bot.version for bot in store.field} == VERSIONS
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["zheng-fen", "yukon", "yukon-solitaire"])
+def test_a_bot_on_the_released_sdk_and_stubs_plays_unchanged(tmp_path, game):
+    old = shutil.copytree(bundle.BOTS / "greedy", tmp_path / "greedy")
+    preamble = f"""import sys; sys.path.insert(0, {str(RELEASED_SDK)!r})
+from referee import sdk; assert "released-sdk.zip" in sdk.__file__
+"""
+    (old / "bot.py").write_text(preamble + (old / "bot.py").read_text())
+
+    def games(name, greedy):
+        bots = [greedy, bot("listening", tmp_path)]
+        cup = Cup(tmp_path / name, bots, game=game, deals=3, limits={"game_time": 600})
+        assert cup.play().faults.empty
+        return cup.games()
+
+    assert games("old", {"path": str(old)}) == games("new", builtin("greedy"))
 
 
 def test_tidying_a_built_in_bot_keeps_its_version_but_not_that_of_a_copy(tmp_path, monkeypatch):

@@ -81,6 +81,18 @@ def test_with_one_of_two_workers_killed_midway_the_games_are_those_of_a_local_ru
 
 
 @pytest.mark.slow
+def test_a_line_bot_plays_on_a_cluster_with_its_notes_and_its_log(tmp_path, cluster):
+    cluster.add_worker()
+    bots = [builtin("greedy"), bot("listening_lines", tmp_path)]
+    local, remote = (Cup(tmp_path / name, bots, deals=1) for name in "ab")
+    remote.run("--scheduler", cluster.address, workers=None)
+    local.play()
+    assert remote.games() == local.games()
+    assert all(game["notes"] for game in remote.games())
+    assert "[game 1, turn " in (remote.results / "logs/listening_lines.log").read_text()
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("victims", ["the Dask worker", "its group", "it and its worker process"])
 def test_a_killed_worker_leaves_no_bots_code_behind(tmp_path, cluster, victims):
     worker = cluster.add_worker()

@@ -58,7 +58,7 @@ class SolitaireCodec(Codec[Solitaire, SolitaireState, View, Move]):
             return TO_COLUMN[own.target][own.card]
         return TO_FOUNDATION[own.card] if own.kind == SolitaireMove.KIND_FOUNDATION else RESIGN
 
-    def encode_view(self, state: SolitaireState) -> bytes:
+    def encode_view(self, state: SolitaireState, seat: int) -> bytes:
         pieces = (
             _FOUNDATIONS(bytes(state.foundations)),
             _STALL((state.stall,)),

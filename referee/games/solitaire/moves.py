@@ -21,7 +21,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Move:
-    """There is only one of each move, so moves hash and compare by identity."""
+    """There is only one of each move, so a move equals only itself and its text."""
 
     kind: Kind
     card: Card | None
@@ -29,6 +29,11 @@ class Move:
     target: int | None
     """Where a column move goes, as an index into `View.columns`: one less than in its text."""
     _text: str
+
+    __hash__ = object.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return other is self or (isinstance(other, str) and other == self._text)
 
     def __str__(self) -> str:
         return self._text

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from referee.games.cards import SUITS, cards_text
-from referee.games.narration import Event, Frame, Narrator, Scene, SceneLayout, who
+from referee.games.narration import Frame, FrameKind, Narrator, Scene, SceneLayout, who
 from referee.games.solitaire import Kind, Move, View
 from referee.units import counted
 
@@ -26,7 +26,7 @@ class SolitaireNarrator(Narrator[Move, View]):
             [word[1:3] for word in cards.split() if word[0] == "<"] for cards in columns
         ]
         return self._frame(
-            Event.DEAL, "The cards were laid out", hand=0, trick=0, moved="", **self._position()
+            FrameKind.DEAL, "The cards were laid out", hand=0, trick=0, moved="", **self._position()
         )
 
     def play(self, move: Move) -> list[Frame]:
@@ -34,7 +34,7 @@ class SolitaireNarrator(Narrator[Move, View]):
         self.state.play(move)
         after = self.state.view
         if move.card is None:
-            return [self._frame(Event.MOVE, f"{who(0)} resigned", moved="", **self._position())]
+            return [self._frame(FrameKind.MOVE, f"{who(0)} resigned", moved="", **self._position())]
 
         source = next(index for index, cards in enumerate(before.columns) if move.card in cards)
         lifted = before.columns[source][before.columns[source].index(move.card) :]
@@ -47,9 +47,11 @@ class SolitaireNarrator(Narrator[Move, View]):
             caption += f" to column {move.target + 1}"
         if after.face_down != before.face_down:
             caption += f", turning up [{after.columns[source][0]}]"
-        frames = [self._frame(Event.MOVE, caption, moved=cards_text(lifted), **self._position())]
+        frames = [
+            self._frame(FrameKind.MOVE, caption, moved=cards_text(lifted), **self._position())
+        ]
         if self.state.over:
-            frames.append(self._frame(Event.OUTCOME, self._ending(after), moved=""))
+            frames.append(self._frame(FrameKind.OUTCOME, self._ending(after), moved=""))
         return frames
 
     def _position(self) -> Scene:

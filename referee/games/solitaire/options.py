@@ -31,6 +31,11 @@ class SolitaireOptions(Game[Move, View]):
     stall_limit: int = 100
     pysol_deals: bool = False
 
+    def plain_view(self, view: View) -> Mapping[str, object]:
+        fields = view._asdict()
+        del fields["log"]
+        return fields | {"history": view.history}
+
     def stand_in(self, legal: Sequence[Move]) -> Move:
         return RESIGN
 

@@ -7,6 +7,7 @@ from typing import Self
 
 from referee.games.base import Hand, IllegalMove, State
 from referee.games.cards import CARDS, DECK, Card
+from referee.games.events import PublicHand
 from referee.games.memo import Memo
 from referee.games.solitaire.building import FOUNDATION, GOES_ON, HEIGHT, OPENERS
 from referee.games.solitaire.layouts import Layout
@@ -135,6 +136,9 @@ class SolitaireState(State[Move, View]):
     def hands(self) -> tuple[Hand, ...]:
         moves = tuple([move._text for move in read_log(self.log)])
         return (Hand(0, self._layout.as_text(), "", self.scores, (0,) * len(moves), moves),)
+
+    def public_hands(self) -> Iterable[PublicHand]:
+        return [PublicHand([(0, move) for move in read_log(self.log)])]
 
     def _checked(self, given: object) -> Move:
         """The legal move that `given` is or names. Otherwise raises the rule that it breaks."""

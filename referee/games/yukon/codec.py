@@ -36,13 +36,13 @@ class YukonCodec(Codec[Yukon, YukonState, View, Card]):
     def decode_move(self, move: pb.Move) -> Card:
         return CARDS[move.yukon.card]
 
-    def encode_view(self, state: YukonState) -> bytes:
+    def encode_view(self, state: YukonState, seat: int) -> bytes:
         played = bytes(state.played)
         in_closed_tricks = len(played) - len(played) % len(state.held)
         pieces = (
-            _POSITION((state.seat, state.leader, state.dealer, len(state.stock))),
+            _POSITION((seat, state.leader, state.dealer, len(state.stock))),
             _STANDING((state.hand_number, state.scores)),
-            _HAND(bytes(cards_in(state.held[state.seat]))),
+            _HAND(bytes(cards_in(state.held[seat]))),
             _TRICK(played[in_closed_tricks:]),
             _POINTS(state.points),
             _PLAYED(played),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from referee.games.cards import Card, cards_text
-from referee.games.narration import Event, Frame, Narrator, SceneLayout, who
+from referee.games.narration import Frame, FrameKind, Narrator, SceneLayout, who
 from referee.games.yukon import View, tricks
 from referee.units import counted
 
@@ -24,7 +24,7 @@ class YukonNarrator(Narrator[Card, View]):
         view = self.state.view
         blank = ("",) * self.rules.players
         return self._frame(
-            Event.DEAL,
+            FrameKind.DEAL,
             f"{who(view.dealer)} dealt hand {view.hand_number}",
             hand=view.hand_number,
             trick=0,
@@ -57,7 +57,7 @@ class YukonNarrator(Narrator[Card, View]):
         left = _arranged([card for card in before.hand if card != move])
         complete = len(trick) == players
         frame = self._frame(
-            Event.MOVE,
+            FrameKind.MOVE,
             f"{who(seat)} {'played' if before.trick else 'led'} [{move}]",
             to_move=None if complete else self.state.seat,
             facts=_facts(before, trick),
@@ -75,7 +75,7 @@ class YukonNarrator(Narrator[Card, View]):
         caption = f"{who(winner)} took the trick{f', with {worth} points' if worth else ''}"
         points = self._with("points", winner, before.points[winner] + worth)
         if not any(self.scene["held"]):
-            last = self._frame(Event.OUTCOME, caption, points=points, taken=True, facts=())
+            last = self._frame(FrameKind.OUTCOME, caption, points=points, taken=True, facts=())
             reckoning = self._reckoning(before, after)
             return [last, reckoning] if self.state.over else [last, reckoning, self.deal()]
         held = self._held()
@@ -84,7 +84,7 @@ class YukonNarrator(Narrator[Card, View]):
             for now, earlier in zip(held, self.scene["held"], strict=True)
         )
         changes = {"points": points, "held": held, "drawn": drawn, "to_move": winner}
-        return [self._frame(Event.OUTCOME, caption, taken=True, facts=_facts(after), **changes)]
+        return [self._frame(FrameKind.OUTCOME, caption, taken=True, facts=_facts(after), **changes)]
 
     def _reckoning(self, before: View, after: View) -> Frame:
         seats_of: dict[int, list[int]] = {}
@@ -94,7 +94,7 @@ class YukonNarrator(Narrator[Card, View]):
             f"{' and '.join(map(who, seats))} +{after.scores[seats[0]] - before.scores[seats[0]]}"
             for seats in seats_of.values()
         )
-        return self._frame(Event.OUTCOME, f"The hand ended: {gains}", scores=after.scores)
+        return self._frame(FrameKind.OUTCOME, f"The hand ended: {gains}", scores=after.scores)
 
     def _held(self) -> tuple[str, ...]:
         """Sorted as a player would: by suit, with the trumps last."""

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 from referee.games.base import Hand, IllegalMove, State
 from referee.games.cards import DECK, SUIT_NAMES, Card
 from referee.games.deal import Deal
+from referee.games.events import PublicHand
 from referee.games.scoring import game_is_over
 from referee.games.yukon.cardsets import CARDS_IN_PART, ONLY, CardSet, cards_in
 from referee.games.yukon.options import YukonOptions
@@ -181,6 +182,12 @@ class YukonState(State[Card, View]):
     def hands(self) -> tuple[Hand, ...]:
         records = self._ended if self.over else (*self._ended, self._record())
         return tuple([record.as_text() for record in records])
+
+    def public_hands(self) -> Iterator[PublicHand]:
+        for hand in self._ended:
+            yield PublicHand(list(zip(hand.played_by, hand.played, strict=True)), hand.points)
+        if not self.over:
+            yield PublicHand(list(zip(self.played_by, self.played, strict=True)))
 
     def _checked(self, move: object) -> Card:
         """The legal card that `move` is or names. Otherwise raises the rule that it breaks."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from referee.games.cards import DECK, SUITS, Card, parse_cards
+from referee.games.cards import DECK, RANKS, SUITS, Card, parse_cards
 from referee.games.yukon.cardsets import set_of
 
 HAND_SIZE = 5
@@ -25,13 +25,18 @@ FOLLOWERS = {led: _PLAIN[led.suit] for led in DECK}
 """By the card led, the cards that follow suit. A jack calls for its suit but never follows."""
 
 
-def _strength(card: Card, suit: str) -> int:
+def strength(card: Card) -> int:
+    """2 to 10 as printed, then queen 12, king 13, ace 14, a jack 15 and the jack of spades 16."""
     if card.rank == "J":
-        return 200 if card is GRAND_YUKON else 100
-    return int(card) if card.suit == suit else 0  # Within a suit, numbers rise from 2 to ace.
+        return 16 if card is GRAND_YUKON else 15
+    return RANKS.index(card.rank) + 2
 
 
-_STRENGTH_BY_SUIT = {suit: {card: _strength(card, suit) for card in DECK} for suit in SUITS}
+def _strength_after(card: Card, suit_led: str) -> int:
+    return strength(card) if card.rank == "J" or card.suit == suit_led else 0
+
+
+_STRENGTH_BY_SUIT = {suit: {card: _strength_after(card, suit) for card in DECK} for suit in SUITS}
 STRENGTHS = {led: _STRENGTH_BY_SUIT[led.suit] for led in DECK}
 """By the card led, how strong each card is. Plain jacks are equals, so the first stays ahead."""
 
@@ -39,11 +44,11 @@ STRENGTHS = {led: _STRENGTH_BY_SUIT[led.suit] for led in DECK}
 def winning_card(trick: Sequence[Card]) -> Card:
     """The card that takes a trick, or that is ahead in one that has only begun."""
     best = trick[0]
-    strength = STRENGTHS[best]
-    to_beat = strength[best]
+    strengths = STRENGTHS[best]
+    to_beat = strengths[best]
     for card in trick:
-        if strength[card] > to_beat:
-            best, to_beat = card, strength[card]
+        if strengths[card] > to_beat:
+            best, to_beat = card, strengths[card]
     return best
 
 

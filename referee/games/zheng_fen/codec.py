@@ -76,12 +76,12 @@ class ZhengFenCodec(Codec[ZhengFen, ZhengFenState, View, Move]):
     def write_move(self, move: Move) -> bytes:
         return _LEGAL(_MOVE(_write_move(move)))  # With jokers, most moves are in no cache.
 
-    def encode_view(self, state: ZhengFenState) -> bytes:
+    def encode_view(self, state: ZhengFenState, seat: int) -> bytes:
         pieces = (
-            _HAND(_card_bytes(state.held[state.seat])),
+            _HAND(_card_bytes(state.held[seat])),
             _CARDS_LEFT(bytes(state.cards_left)),
             _POINTS(bytes(state.points)),
-            _TRICK((state.seat, state.to_beat_seat, state.trick_points, state.out)),
+            _TRICK((seat, state.to_beat_seat, state.trick_points, state.out)),
             _TO_BEAT(_write_move(state.to_beat)) if state.to_beat else b"",
             _STANDING((state.scores, state.hand_number, state.dealer)),
             *map(_written_plays.__getitem__, state.history),

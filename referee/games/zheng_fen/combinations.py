@@ -41,6 +41,9 @@ SET_RUNS = {2: Kind.PAIR_RUN, 3: Kind.TRIPLE_RUN, 4: Kind.QUARTET_RUN}
 ONLY_PASS = (PASS,)
 
 _WIDTHS = {kind: width for width, kind in SET_RUNS.items()}
+_LONGEST_RUN = 13
+_MOST_RUNS = 100_000
+"""Of one kind, rank and length. No hand comes near it, but half a deck may hold billions."""
 _GO_WITH_ANY = bits.THREES | JOKERS
 _RANK_OR_JOKER = {rank: cards | JOKERS for rank, cards in OF_RANK.items()}
 _JOKER_PAIR_RANK = Rank.BJ
@@ -111,43 +114,49 @@ class Combinations:
         if kind is Kind.FULL_HOUSE:
             return self._full_houses(hand, rank)
         if kind is Kind.SUIT_RUN:
-            runs = self._suit_runs(hand)
+            runs = self._suit_runs(hand, longest=size)
         else:
             starts = bits.pair_run_starts(tally(hand), jokers)
-            runs = self._set_runs(hand, starts, _WIDTHS[kind])
+            runs = self._set_runs(hand, starts, _WIDTHS[kind], longest=size // _WIDTHS[kind])
         weakest = shape(kind, rank + 1, 0)
         return tuple(
             [run for run in runs if run > weakest and (run & bits.ALL).bit_count() == size]
         )
 
-    def _set_runs(self, hand: CardSet, starts: bits.RankSet, width: int) -> Moves:
+    def _set_runs(
+        self, hand: CardSet, starts: bits.RankSet, width: int, longest: int = _LONGEST_RUN
+    ) -> Moves:
         runs: list[int] = []
         for start in ranks_in(starts):
-            runs += self._runs_from(start, hand, SET_RUNS[width], width, shortest=3)
+            runs += self._runs_from(start, hand, SET_RUNS[width], width, range(3, longest + 1))
         return _in_order(runs)
 
-    def _suit_runs(self, hand: CardSet) -> Moves:
+    def _suit_runs(self, hand: CardSet, longest: int = _LONGEST_RUN) -> Moves:
         jokers = hand & JOKERS & self._beyond_sets
         starts = bits.suit_run_starts(hand & self._consecutive, jokers.bit_count())
         runs: list[int] = []
+        lengths = range(5, longest + 1)
         for place, suit in enumerate(bits.SUITS):
             for start in ranks_in((starts & suit) >> place):
-                runs += self._runs_from(start, hand & suit | jokers, Kind.SUIT_RUN, 1, shortest=5)
+                runs += self._runs_from(start, hand & suit | jokers, Kind.SUIT_RUN, 1, lengths)
         return _in_order(runs)
 
     def _runs_from(
-        self, start: int, cards: CardSet, kind: Kind, width: int, *, shortest: int
+        self, start: int, cards: CardSet, kind: Kind, width: int, lengths: range
     ) -> list[int]:
         """The runs that begin at the rank `start` and have `width` cards for each rank."""
         runs: list[int] = []
         so_far = {0}
-        for length, rank in enumerate(range(start, self._top_of_runs + 1), start=1):
+        ranks = range(start, self._top_of_runs + 1)[: lengths[-1]]
+        for length, rank in enumerate(ranks, start=1):
             steps = _choices[width](cards & _RANK_OR_JOKER[rank])
             # A set, because two jokers that swap places make the same move.
             so_far = {run | step for run in so_far for step in steps if not run & step}
             if not so_far:
                 break
-            if length >= shortest:
+            if len(so_far) > _MOST_RUNS:
+                raise ValueError("these cards hold too many runs to list; give fewer, or to_beat")
+            if length in lengths:
                 runs += map(shape(kind, rank, length * width).__or__, so_far)
         return runs
 

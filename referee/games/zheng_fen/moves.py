@@ -6,6 +6,7 @@ from enum import IntEnum, StrEnum
 
 from referee.games.cards import Card
 from referee.games.memo import Memo
+from referee.games.text_equality import EqualToItsText
 from referee.games.zheng_fen import bits
 from referee.games.zheng_fen.bits import CardSet
 
@@ -28,7 +29,7 @@ class Kind(StrEnum):
     PASS = "pass"
 
 
-class Rank(IntEnum):
+class Rank(EqualToItsText, IntEnum):
     """How strong an ordinary play is. Its `str()` is its text: 3 to 9, T, J, Q, K, A, 2, BJ, RJ."""
 
     THREE = 3
@@ -70,7 +71,7 @@ _KIND_NUMBERS = {kind: number for number, kind in enumerate(Kind)}
 _RANKS = (None, None, None, *Rank)
 
 
-class Move(int):
+class Move(EqualToItsText, int):
     """A pass, or some cards read as one kind and rank. Its `str()` is its text: `pair/7 7H BJ`.
 
     Inside it is one number, which packs the kind, the rank, the count of cards and the set of

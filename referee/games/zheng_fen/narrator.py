@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from referee.games.cards import cards_text
-from referee.games.narration import Event, Frame, Narrator, SceneLayout, who
+from referee.games.narration import Frame, FrameKind, Narrator, SceneLayout, who
 from referee.games.zheng_fen import Kind, Move, View
 from referee.units import counted
 
@@ -39,7 +39,7 @@ class ZhengFenNarrator(Narrator[Move, View]):
         view, seats = self.state.view, range(self.rules.players)
         blank = ("",) * len(seats)
         return self._frame(
-            Event.DEAL,
+            FrameKind.DEAL,
             f"{who(view.dealer)} dealt hand {view.hand_number}",
             hand=view.hand_number,
             trick=0,
@@ -75,13 +75,15 @@ class ZhengFenNarrator(Narrator[Move, View]):
 
     def _pass(self, before: View, after: View, to_move: int | None) -> list[Frame]:
         said = self._with("said", before.seat, "pass")
-        frames = [self._frame(Event.MOVE, f"{who(before.seat)} passed", said=said, to_move=to_move)]
+        frames = [
+            self._frame(FrameKind.MOVE, f"{who(before.seat)} passed", said=said, to_move=to_move)
+        ]
         if after.to_beat is None:
             assert before.to_beat_seat is not None
             worth = f", with {before.trick_points} points" if before.trick_points else ""
             caption = f"{who(before.to_beat_seat)} took the trick{worth}"
             frames.append(
-                self._frame(Event.OUTCOME, caption, points=after.points, taken=True, facts=())
+                self._frame(FrameKind.OUTCOME, caption, points=after.points, taken=True, facts=())
             )
         return frames
 
@@ -96,7 +98,7 @@ class ZhengFenNarrator(Narrator[Move, View]):
         phrase = "" if move.kind is Kind.SINGLE else f"{name}: "
         worth = f"{counted(before.trick_points + move.points, 'point')} in the trick"
         return self._frame(
-            Event.MOVE,
+            FrameKind.MOVE,
             f"{who(seat)} {verb} {phrase}[{cards_text(cards)}]",
             to_move=to_move,
             facts=(worth,) if to_move is None else (worth, f"to beat: {name}"),
@@ -113,7 +115,7 @@ class ZhengFenNarrator(Narrator[Move, View]):
         gains = ", ".join(f"{who(seat)} +{gain}" for seat, gain in enumerate(points) if gain)
         caption = f"{who(last)} did not get out, and the hand ended: {gains or 'no points'}"
         return self._frame(
-            Event.OUTCOME, caption, points=points, scores=after.scores, taken=True, facts=()
+            FrameKind.OUTCOME, caption, points=points, scores=after.scores, taken=True, facts=()
         )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from operator import add
 from typing import NamedTuple, Self
@@ -10,12 +10,11 @@ from typing import NamedTuple, Self
 from referee.games.base import Hand, IllegalMove, State
 from referee.games.cards import Card, cards_text
 from referee.games.deal import Deal
+from referee.games.events import PublicHand
 from referee.games.scoring import game_is_over
 from referee.games.zheng_fen import bits, notation, refusals
 from referee.games.zheng_fen.bits import ALL, CardSet, cards_in, points_in
-from referee.games.zheng_fen.combinations import (
-    Combinations,
-)
+from referee.games.zheng_fen.combinations import Combinations
 from referee.games.zheng_fen.moves import PASS, Move, text_of
 from referee.games.zheng_fen.options import ZhengFenOptions
 from referee.games.zheng_fen.view import View
@@ -168,6 +167,12 @@ class ZhengFenState(State[Move, View]):
             )
             for dealer, dealt, points, history in self._ended + in_play
         )
+
+    def public_hands(self) -> Iterator[PublicHand]:
+        for hand in self._ended:
+            yield PublicHand(hand.history, hand.points)
+        if not self.over:
+            yield PublicHand(self.history)
 
     def _set_up(self, rules: ZhengFenOptions, deal: Deal, scores: tuple[int, ...]) -> None:
         self.rules, self._deal = rules, deal

@@ -9,6 +9,8 @@ from referee.hosting.meter import Meter
 
 TICK = 0.025
 """The longest that the referee waits before it looks at the clock again."""
+_FIRST_EXACT_TICK = 0.005
+_TOO_SHORT_TO_METER = 0.0005
 _STALL = 0.1
 _GRACE = 0.25
 
@@ -18,18 +20,28 @@ class Clock:
 
     What is left out is the time in which it was ready to run and other programs had its core. Its
     own threads cannot have that effect, since their CPU time is its own.
+
+    The wait that ends with the answer is shorter than a tick, and is usually charged whole. Over a
+    game those waits add up, so an `exact` clock takes the trouble to meter that one too.
     """
 
-    __slots__ = ("_began", "_graced", "_last", "_limit", "_meter", "_now", "_own", "cpu_seconds")
+    __slots__ = (
+        "_asleep", "_began", "_exact", "_graced", "_last", "_limit", "_meter", "_now", "_own",
+        "_tick", "cpu_seconds",
+    )  # fmt: skip
 
-    def __init__(self, limit: float, meter: Meter, now: Callable[[], float] = monotonic) -> None:
+    def __init__(
+        self, limit: float, meter: Meter, now: Callable[[], float] = monotonic, exact: bool = False
+    ) -> None:
         self.cpu_seconds = 0.0
         self._limit = limit
         self._meter = meter
         self._now = now
         self._began = self._last = now()
         self._own = 0.0
-        self._graced = False
+        self._graced = self._asleep = False
+        self._exact = exact
+        self._tick = _FIRST_EXACT_TICK if exact else TICK
 
     @property
     def used(self) -> float:
@@ -40,12 +52,13 @@ class Clock:
         """How long to wait before the next `tick`. Not positive once the time is up."""
         left = self._limit - self.used
         # A bot that is held up comes ever closer to its limit, and must not be polled ever faster.
-        return min(TICK, max(left, TICK / 10)) if left > 0 else 0
+        return min(self._tick, max(left, TICK / 10)) if left > 0 else 0
 
     def tick(self) -> None:
         """Charge for a wait that brought no answer."""
         passed, usage = self._passed(), self._meter.read()
         self.cpu_seconds += usage.cpu_seconds
+        self._asleep, self._tick = not usage.busy_cores, TICK
         if usage.busy_cores:
             self._own += usage.cpu_seconds / usage.busy_cores
         else:
@@ -53,7 +66,10 @@ class Clock:
 
     def stop(self) -> None:
         """Charge for the wait that ended with the answer."""
-        self._own += self._passed()
+        passed = self._passed()
+        if self._exact and not self._asleep and passed > _TOO_SHORT_TO_METER:
+            passed = min(passed, self._meter.read().cpu_seconds)
+        self._own += passed
 
     def _passed(self) -> float:
         """The length of the last wait. If it overran by far, the referee had stopped."""

@@ -3,25 +3,55 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+from referee.games.events import Event
 from referee.hosting.meter import Meter
+from referee.protocol.questions import Question
+
+
+class Greeting(NamedTuple):
+    max_batch: int
+    """The most turns that the bot takes in one message."""
+    wants_events: bool = False
+
+
+class Batch(NamedTuple):
+    turns: Sequence[Question]
+    events: Sequence[Sequence[Event]]
+    """To go with each of them."""
+    ended: Sequence[bytes]
+    """The ids of games that the bot may forget."""
+
+
+class Reply(NamedTuple):
+    """For one or more of the oldest unanswered turns."""
+
+    choices: list[int]
+    notes: Sequence[str] = ()
+    """One for each choice, or none."""
 
 
 class Link(Protocol):
     """One started bot. The methods that wait raise BotFault if it has failed, and say how."""
 
-    def greeting(self, timeout: float) -> int | None:
-        """The most turns that it takes in one message, once it has said that it is ready."""
+    greeting_name: str
+    """As in "it crashed before its hello"."""
+
+    def greeting(self, timeout: float) -> Greeting | None:
+        """What it asks for, once it has said that it is ready."""
 
     def resume(self) -> float:
         """Let it think, and no other bot. Returns for how many seconds it had been paused."""
 
-    def send(self, turns: Sequence[bytes]) -> int:
+    def send(self, batch: Batch) -> int:
         """Send as many turns as fit in one message, and return how many that is."""
 
-    def receive(self, timeout: float) -> list[int] | None:
-        """Its choices for one or more of the oldest unanswered turns, if any come in time."""
+    def receive(self, timeout: float) -> Reply | None:
+        """Its next answers, if any come in time."""
+
+    def why_silent(self) -> str:
+        """A likely mistake, if one shows once its time is up. It is of no use afterwards."""
 
     def meter(self) -> Meter:
         """Begin to measure its use of the processor."""

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Sequence
 
+from referee.hosting.dialogue.link import Link
 from referee.hosting.dialogue.session import Answers, Session
 from referee.hosting.faults import BotFault
+from referee.protocol.questions import Question
 
 
 class Player:
@@ -14,6 +17,8 @@ class Player:
     def __init__(self, open_session: Callable[[], Session]) -> None:
         self._open_session = open_session
         self._session: Session | None = None
+        self._last_link: Link | None = None
+        self._wants_events = False
 
     def start(self) -> Session:
         if self._session and self._session.link.lost:
@@ -21,21 +26,40 @@ class Player:
             self.close()
         if self._session is None:
             self._session = self._open_session()
+            self._last_link, self._wants_events = self._session.link, self._session.wants_events
         return self._session
 
-    def ask(
-        self, turns: Sequence[bytes], counts: Sequence[int]
-    ) -> tuple[Answers, dict[int, BotFault]]:
+    @property
+    def wants_events(self) -> bool:
+        if not self._last_link:
+            with contextlib.suppress(BotFault):
+                self.start()
+        return self._wants_events
+
+    def ask(self, turns: Sequence[Question]) -> tuple[Answers, dict[int, BotFault]]:
         """Ask until all turns are answered or one has failed; the caller asks the rest again.
 
         A failed turn is given by its index, and holds a place in the answers that means nothing.
         """
         answers = Answers()
         while (done := len(answers.choices)) < len(turns):
-            fault = self._attempt(turns[done:], counts[done:], answers)
-            if fault and (guilty := self._blame(fault, turns, counts, answers)):
+            fault = self._attempt(turns[done:], answers)
+            if fault and (guilty := self._blame(fault, turns, answers)):
                 return answers, guilty
         return answers, {}
+
+    def tell_results(self, turns: Sequence[Question]) -> None:
+        """Ask the last turns of games that are over. Those results stand, whatever the bot does."""
+        while turns:
+            answers, faults = self.ask(turns)
+            for index, fault in faults.items():
+                assert self._last_link
+                self._last_link.log(f"{turns[index].place}: it {fault.message}; that is no fault")
+            turns = turns[len(answers.choices) :]
+
+    def forget(self, game_id: bytes) -> None:
+        if self._session:
+            self._session.feed.end(game_id)
 
     def dismiss(self) -> None:
         if self._session:
@@ -47,13 +71,13 @@ class Player:
             self._session = None
 
     def _blame(
-        self, fault: BotFault, turns: Sequence[bytes], counts: Sequence[int], answers: Answers
+        self, fault: BotFault, turns: Sequence[Question], answers: Answers
     ) -> dict[int, BotFault]:
         """Where there is doubt, only a turn that a fresh process fails alone shows its guilt."""
         oldest = len(answers.choices)
         if fault.suspects > 1 or fault.excuse:
             for index in range(oldest, oldest + fault.suspects):
-                if alone := self._attempt([turns[index]], [counts[index]], answers):
+                if alone := self._attempt([turns[index]], answers):
                     fault, oldest = alone, index
                     break
             else:
@@ -66,11 +90,9 @@ class Player:
         answers.microseconds.append(0)
         return {oldest: fault}
 
-    def _attempt(
-        self, turns: Sequence[bytes], counts: Sequence[int], answers: Answers
-    ) -> BotFault | None:
+    def _attempt(self, turns: Sequence[Question], answers: Answers) -> BotFault | None:
         try:
-            self.start().ask(turns, counts, answers)
+            self.start().ask(turns, answers)
         except BotFault as fault:
             self._session = None
             return fault

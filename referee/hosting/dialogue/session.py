@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import TypeVar
 
 from referee.hosting.dialogue.clock import Clock
-from referee.hosting.dialogue.link import Link
+from referee.hosting.dialogue.feed import Feed
+from referee.hosting.dialogue.link import Link, Reply
 from referee.hosting.dialogue.pacing import Pacing
 from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.limits import Limits
+from referee.protocol import NOTE_LENGTH
+from referee.protocol.questions import Question
 
 _TIME_TO_GROW = 0.01
 _LONG_PAUSE = 1.0
 """After this, a bot's gRPC library may have given the connection up."""
 _AT_ONCE = 0.25
+_TOO_LITTLE_TO_SHARE = 0.1
+"""Of a game's time. A turn with less goes alone, as an answer in a batch may wait for others."""
 
 T = TypeVar("T")
 
@@ -27,6 +33,8 @@ class Answers:
 
     choices: list[int] = field(default_factory=list)
     microseconds: list[int] = field(default_factory=list)
+    notes: dict[int, str] = field(default_factory=dict)
+    """By the place of its turn in those lists."""
 
 
 class Session:
@@ -49,39 +57,52 @@ class Session:
         self._now = now
         clock = Clock(limits.start_time, link.meter(), now)
         try:
-            wanted = self._wait(link.greeting, clock, "start_time")
+            greeting = self._wait(link.greeting, clock, "start_time")
             link.check_limits()
         except BotFault as fault:
             if fault.kind is not FaultKind.START:
-                fault.kind, fault.message = FaultKind.START, f"{fault.message} before its hello"
-            raise self._end_with(fault, clock) from None
-        self.batch = max(1, min(wanted, limits.batch))
+                fault.message += f" before {link.greeting_name}"
+            self._end_with(fault, clock).kind = FaultKind.START
+            raise fault from None
+        self.batch = max(1, min(greeting.max_batch, limits.batch))
+        self.wants_events = greeting.wants_events
+        self.feed = Feed(greeting.wants_events)
         self.start_seconds = clock.used
 
-    def ask(self, turns: Sequence[bytes], counts: Sequence[int], answers: Answers) -> None:
-        """Add the bot's answers to `answers`. Each turn has as many moves as `counts` says.
-
-        On a BotFault, the answers that came before it have been added.
-        """
+    def ask(self, turns: Sequence[Question], answers: Answers) -> None:
+        """Add the bot's answers to `answers`. On a BotFault, those before it have been added."""
         done = 0
         while done < len(turns):
             size = min(self.batch, self._pacing.size) if self._pacing else self.batch
-            done += self._exchange(turns[done : done + size], counts[done : done + size], answers)
+            together = turns[done : done + size]
+            if self._limits.game_time:
+                together = _before_one_in_a_hurry(together) or together[:1]
+            done += self._exchange(together, answers)
 
-    def _exchange(self, turns: Sequence[bytes], counts: Sequence[int], answers: Answers) -> int:
+    def _exchange(self, turns: Sequence[Question], answers: Answers) -> int:
         """Send one message and take all its answers. Returns how many turns it held."""
-        link, pacing = self.link, self._pacing
+        link, pacing, limits = self.link, self._pacing, self._limits
+        batch = self.feed.batch(turns)
         paused = link.resume()
-        size, done = link.send(turns), 0
+        size, done = link.send(batch), 0
+        self.feed.sent(batch, size)
+        counts = [turn.moves or 1 for turn in turns[:size]]
         first_answer = spent = 0.0
         while done < size:
-            clock = Clock(self._limits.move_time - spent * bool(pacing), link.meter(), self._now)
+            for_move, for_game = limits.move_time - spent * bool(pacing), turns[done].game_time_left
+            limit = "game_time" if for_game < for_move else "move_time"
+            clock = Clock(min(for_move, for_game), link.meter(), self._now, bool(limits.game_time))
             try:
-                done += self._take_answers(clock, counts[done:size], answers)
+                reply = self._wait(link.receive, clock, limit)
+                if clock.used > _TIME_TO_GROW:
+                    link.check_limits()  # Now, while it is known which turn took the memory.
+                done += _take(reply, counts[done:], clock.used, answers)
             except BotFault as fault:
                 if fault.kind not in (FaultKind.ERROR, FaultKind.ILLEGAL):
                     fault.suspects = size - done
-                if pacing and size > 1 and fault.kind is FaultKind.TIMEOUT:
+                if fault.kind is FaultKind.TIMEOUT and size > 1 and limit == "game_time":
+                    fault.excuse = f"one of {size} turns had too little game_time to wait for them"
+                elif fault.kind is FaultKind.TIMEOUT and size > 1 and pacing:
                     pacing.overran(done)
                     fault.excuse = f"{size} turns together took longer than move_time"
                 elif not done and _lost_while_waiting(fault, clock, paused):
@@ -93,38 +114,54 @@ class Session:
             pacing.answered(size, first_answer, spent)
         return size
 
-    def _take_answers(self, clock: Clock, counts: Sequence[int], answers: Answers) -> int:
-        choices = self._wait(self.link.receive, clock, "move_time")
-        if clock.used > _TIME_TO_GROW:
-            self.link.check_limits()  # Now, while it is still known which turn took the memory.
-        valid = len(choices)
-        if valid > len(counts):
-            raise BotFault(FaultKind.PROTOCOL, f"sent {valid} answers when {len(counts)} were due")
-        if not all(map(int.__lt__, choices, counts)):
-            valid = next(i for i, choice in enumerate(choices) if choice >= counts[i])
-        answers.choices += choices[:valid]
-        answers.microseconds += [round(clock.used * 1e6 / len(choices))] * valid
-        if valid < len(choices):
-            allowed = f"the legal moves are 0 to {counts[valid] - 1}"
-            raise BotFault(FaultKind.ILLEGAL, f"chose move {choices[valid]}, but {allowed}")
-        return valid
-
     def _wait(self, receive: Callable[[float], T | None], clock: Clock, limit: str) -> T:
         while (received := receive(wait := clock.next_wait)) is None:
             clock.tick()
             if not wait and not clock.next_wait:
                 allowed = f"{limit} = {getattr(self._limits, limit):g} s"
                 spent = f"with {clock.cpu_seconds:.2f} s of CPU time"
+                if limit == "game_time":
+                    raise BotFault(FaultKind.TIMEOUT, f"used up {allowed} ({spent} in this move)")
                 raise BotFault(FaultKind.TIMEOUT, f"took longer than {allowed} ({spent})")
         clock.stop()
         return received
 
     def _end_with(self, fault: BotFault, clock: Clock) -> BotFault:
+        if fault.kind is FaultKind.TIMEOUT and (mistake := self.link.why_silent()):
+            fault.message += f". {mistake}"
         self.link.close()
         last_words = self.link.last_words()
         fault.seconds = clock.used
         fault.output = fault.output or last_words
         return fault
+
+
+def _before_one_in_a_hurry(turns: Sequence[Question]) -> Sequence[Question]:
+    return list(itertools.takewhile(lambda t: t.game_time_left > _TOO_LITTLE_TO_SHARE, turns))
+
+
+def _take(reply: Reply, counts: Sequence[int], seconds: float, answers: Answers) -> int:
+    """Add a reply to `answers`, as far as it is valid. Its turns share its time evenly."""
+    choices = reply.choices
+    valid = len(choices)
+    if valid > len(counts):
+        raise BotFault(FaultKind.PROTOCOL, f"sent {valid} answers when {len(counts)} were due")
+    if not all(map(int.__lt__, choices, counts)):
+        valid = next(i for i, choice in enumerate(choices) if choice >= counts[i])
+    for place, note in enumerate(reply.notes[:valid], start=len(answers.choices)):
+        if text := _as_one_line(note):
+            answers.notes[place] = text
+    answers.choices += choices[:valid]
+    answers.microseconds += [round(seconds * 1e6 / len(choices))] * valid
+    if valid < len(choices):
+        allowed = f"the legal moves are 0 to {counts[valid] - 1}"
+        raise BotFault(FaultKind.ILLEGAL, f"chose move {choices[valid]}, but {allowed}")
+    return valid
+
+
+def _as_one_line(note: str) -> str:
+    text = " ".join(note.split())
+    return text if len(text) <= NOTE_LENGTH else f"{text[: NOTE_LENGTH - 1]}…"
 
 
 def _lost_while_waiting(fault: BotFault, clock: Clock, paused: float) -> bool:

@@ -6,6 +6,7 @@ import contextlib
 import os
 import signal
 import subprocess
+from collections.abc import Sequence
 from time import monotonic
 
 import psutil
@@ -13,12 +14,12 @@ import psutil
 from referee.hosting.limits import MOST_SANDBOX_PROCESSES, Limits
 from referee.hosting.process import sandbox
 from referee.hosting.process.descendants import uses_more_than
-from referee.hosting.process.output import Drain, Outputs
+from referee.hosting.process.output import Drain, Placed
 from referee.hosting.program.description import Program
 
 
 class Process:
-    def __init__(self, program: Program, popen: subprocess.Popen[bytes], outputs: Outputs) -> None:
+    def __init__(self, program: Program, popen: subprocess.Popen[bytes], drain: Drain) -> None:
         self.program = program
         self.pid = popen.pid
         self.excess = ""
@@ -26,7 +27,7 @@ class Process:
         self.groups = {self.pid}
         """The process groups that it had at the last review."""
         self._popen = popen
-        self._drain = popen.stdout and Drain(popen.stdout, program.name, outputs)
+        self._drain = drain
         self._paused_at: float | None = None
 
     def wait(self, seconds: float = 0) -> int | None:
@@ -37,8 +38,11 @@ class Process:
         status = self._popen.returncode
         return sandbox.inner_status(status) if status and self.program.sandboxed else status
 
+    def attribute_output(self, first_turn: int, turns: Sequence[Placed]) -> None:
+        self._drain.attribute(first_turn, turns)
+
     def last_words(self) -> str:
-        return self._drain.last_words() if self._drain else ""
+        return self._drain.last_words()
 
     def review(self, family: list[psutil.Process], limits: Limits) -> None:
         """Take note of who belongs to it now, and kill it if it has passed a limit."""

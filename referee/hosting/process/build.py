@@ -4,25 +4,35 @@ from __future__ import annotations
 
 import contextlib
 import shlex
+from collections.abc import Callable
+from time import monotonic
 
 from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.limits import Limits
-from referee.hosting.process.bot_process import describe_exit
+from referee.hosting.process.bot_process import Process, describe_exit
 from referee.hosting.process.host import Host
+from referee.hosting.process.output import Outputs
 from referee.hosting.program.contents import Contents
 from referee.hosting.program.description import Program
 
 BUILD_SECONDS = 600
 BUILD_MEMORY_MB = 4096
+_QUIET_SECONDS = 3
+"""A build that ends sooner shows its output only if it fails."""
+_REMINDER_SECONDS = 10
+_MOST_LINES_SHOWN = 200
+
+Tell = Callable[[str], None]
 
 
-def build(program: Program) -> None:
+def build(program: Program, tell: Tell) -> None:
     """Run the bot's build command, if it has one. Raises BotFault if that fails."""
     if not program.build:
         return
+    tell(f'Building "{program.name}": {shlex.join(program.build)}')
     with Host(Limits(memory_mb=BUILD_MEMORY_MB)) as host:
         process = host.start_build(program)
-        status = process.wait(BUILD_SECONDS)
+        status = _watch(process, host.outputs, tell)
         host.kill(process)
     if status != 0:
         cause = f"took longer than {BUILD_SECONDS} s" if status is None else describe_exit(status)
@@ -30,7 +40,23 @@ def build(program: Program) -> None:
         raise BotFault(FaultKind.START, f"could not be built: {message}", process.last_words())
 
 
-def build_if_changed(program: Program) -> None:
+def _watch(process: Process, outputs: Outputs, tell: Tell) -> int | None:
+    """Pass on what a slow build prints. Returns its exit status, unless it overruns."""
+    began = last_told = monotonic()
+    room, status = _MOST_LINES_SHOWN, process.wait(_QUIET_SECONDS)
+    while status is None and (now := monotonic()) - began < BUILD_SECONDS:
+        printed = b"".join(outputs.collect().values()).decode(errors="replace")
+        if lines := printed.splitlines()[:room]:
+            tell("\n".join(f"  | {line[:400]}" for line in lines))
+            room, last_told = room - len(lines), now
+        elif now - last_told > _REMINDER_SECONDS:
+            tell(f"  still building, after {now - began:.0f} s")
+            last_told = now
+        status = process.wait(0.25)
+    return status
+
+
+def build_if_changed(program: Program, tell: Tell) -> None:
     """Build an author's own folder in place, unless it is as the last build left it.
 
     A compiler may not write the same bytes twice, and a new version would mean new games.
@@ -41,7 +67,7 @@ def build_if_changed(program: Program) -> None:
     with contextlib.suppress(OSError):
         if stamp.read_text() == Contents(program).version:
             return
-    build(program)
+    build(program, tell)
     # Never through a link: a sandboxed build could have left one that leads out of its folder.
     if not stamp.parent.is_symlink():
         with contextlib.suppress(OSError):

@@ -10,8 +10,9 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from referee import bundle
 from referee.errors import RefereeError
@@ -21,7 +22,8 @@ from referee.hosting.process import sandbox, watchdog
 from referee.hosting.process.bot_process import Process
 from referee.hosting.process.cpu_meter import CpuMeter, Overload
 from referee.hosting.process.descendants import Descendants
-from referee.hosting.process.output import Outputs
+from referee.hosting.process.output import Drain, Outputs
+from referee.hosting.process.pipes import Pipes, open_pipe
 from referee.hosting.program.description import Program
 
 _REVIEW_SECONDS = 0.2
@@ -31,7 +33,7 @@ _THREAD_VARIABLES = (
 )
 # The child names itself to the watchdog, whose pipe it gets as standard error, and only then
 # becomes the bot. So there is no moment at which the host could die and leave it unknown.
-_LAUNCHER = ("/bin/sh", "-c", 'echo "+$$" >&2; exec 2>&1; exec "$@"', "referee")
+_LAUNCHER = 'echo "+$$" >&2; exec 2>{log}; exec "$@"'
 
 
 class Host:
@@ -87,9 +89,17 @@ class Host:
             self._on_kill[process] = on_kill
         return process
 
+    def start_on_pipes(self, program: Program, pipes: Pipes, foreground: bool = False) -> Process:
+        """Start a bot that talks through `pipes`. In the foreground its log is our terminal."""
+        with self._lock, _launch_line(program) as line, pipes.stdout:
+            process = self._spawn(program, line, {}, foreground, pipes)
+            self._on_kill[process] = pipes.close
+        return process
+
     def start_build(self, program: Program) -> Process:
-        with _launch_line(program, socket=None) as line:
-            return self._spawn(program, line, {}, foreground=False)
+        with _launch_line(program, building=True) as line:
+            variables = sandbox.environment(program, building=True) if program.sandboxed else {}
+            return self._spawn(program, line, variables, foreground=False)
 
     def run_only(self, process: Process) -> float:
         """Make this the one bot that thinks. Returns for how many seconds it had been paused."""
@@ -150,23 +160,36 @@ class Host:
                     self._to_watchdog.write(b"%b%d\n" % (sign, group))
 
     def _spawn(
-        self, program: Program, line: sandbox.Line, variables: Mapping[str, str], foreground: bool
+        self,
+        program: Program,
+        line: sandbox.Line,
+        variables: Mapping[str, str],
+        foreground: bool,
+        pipes: Pipes | None = None,
     ) -> Process:
-        with self._lock, _children_on(self._cores):
+        log, log_entrance = open_pipe()
+        with self._lock, _children_on(self._cores), log_entrance:
             if self._closed.is_set():
                 raise RefereeError("the run is ending")
+            streams: dict[str, Any] = {"pass_fds": line.descriptors}
+            log_target = "&1"
+            if pipes:
+                # A shell can name only the first ten descriptors by their numbers.
+                log_target = f"/dev/fd/{log_entrance.fileno()}"
+                streams["pass_fds"] = [*line.descriptors, log_entrance.fileno()]
+                streams |= {"stdin": pipes.stdin, "stdout": pipes.stdout}
+            elif not foreground:
+                streams |= {"stdin": subprocess.DEVNULL, "stdout": log_entrance}
             popen = subprocess.Popen(
-                [*_LAUNCHER, *line.words],
-                pass_fds=line.descriptors,
+                ["/bin/sh", "-c", _LAUNCHER.format(log=log_target), "referee", *line.words],
                 cwd=program.folder,
                 env={**self._environment(program), **variables},
-                stdin=None if foreground else subprocess.DEVNULL,
-                stdout=None if foreground else subprocess.PIPE,
                 stderr=self._to_watchdog,
-                bufsize=0,
                 start_new_session=True,
+                **streams,
             )
-            process = Process(program, popen, self.outputs)
+            keep = _to_terminal if foreground else partial(self.outputs.add, program.name)
+            process = Process(program, popen, Drain(log, keep))
             self._descendants.add(process.pid)
             self._processes.add(process)
         self.run_only(process)
@@ -189,13 +212,17 @@ class Host:
 
 
 def _launch_line(
-    program: Program, socket: Path | None
+    program: Program, socket: Path | None = None, building: bool = False
 ) -> contextlib.AbstractContextManager[sandbox.Line]:
-    """How to start a bot that dials `socket`, or without one its build."""
-    command = program.resolve(program.command if socket else program.build)
+    command = program.resolve(program.build if building else program.command)
     if program.sandboxed:
-        return sandbox.confine(program, command, socket, building=socket is None)
+        return sandbox.confine(program, command, socket, building)
     return contextlib.nullcontext(sandbox.Line(command))
+
+
+def _to_terminal(output: bytes) -> None:
+    with contextlib.suppress(OSError):
+        print(output.decode(errors="replace"), end="", file=sys.stderr, flush=True)
 
 
 def _make_scratch() -> Path:

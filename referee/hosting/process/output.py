@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+import io
+import os
+import re
+import select
 import threading
 import time
-from typing import IO
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from referee.protocol import TURN_MARK
 
 TAIL_BYTES = 8_000
 """Kept with a fault."""
 _UNCOLLECTED_BYTES = 250_000
 _CHUNK_BYTES = 65_536
+_MARK = re.compile(TURN_MARK.format("([0-9]{1,10})").encode())
 
 
 class Outputs:
@@ -31,23 +39,80 @@ class Outputs:
         return {bot: bytes(kept) for bot, kept in taken.items()}
 
 
-class Drain:
-    """Reads one process's pipe on a thread, so that printing never blocks it for long."""
+class Placed(Protocol):
+    @property
+    def place(self) -> str: ...
 
-    def __init__(self, pipe: IO[bytes], bot: str, outputs: Outputs) -> None:
-        self._tail = b""
-        self._thread = threading.Thread(target=self._read, args=(pipe, bot, outputs), daemon=True)
+
+class Drain:
+    """Reads one process's pipe on a thread, so that printing never blocks it for long.
+
+    A line is headed by its game and turn where those are known: if the bot has been sent one turn
+    alone, or if its SDK has marked the line with the number of a turn.
+    """
+
+    def __init__(self, pipe: io.FileIO, keep: Callable[[bytes], object]) -> None:
+        os.set_blocking(pipe.fileno(), False)
+        self._pipe = pipe
+        self._keep = keep
+        self._lock = threading.Lock()
+        self._tail = self._open_line = b""
+        self._first_turn = 0
+        self._turns: Sequence[Placed] = ()
+        self._thread = threading.Thread(target=self._read_on, daemon=True)
         self._thread.start()
+
+    def attribute(self, first_turn: int, turns: Sequence[Placed]) -> None:
+        """From now on it thinks about these turns, which are numbered from `first_turn`."""
+        with self._lock:
+            self._read()
+            self._end_line()
+            self._first_turn, self._turns = first_turn, turns
 
     def last_words(self) -> str:
         """The end of the output of a process that is gone."""
         self._thread.join(0.5)  # A child that got away may hold the pipe open for ever.
-        return self._tail.decode(errors="replace").replace("\0", "\ufffd")
+        return _MARK.sub(b"", self._tail).decode(errors="replace").replace("\0", "\ufffd")
 
-    def _read(self, pipe: IO[bytes], bot: str, outputs: Outputs) -> None:
-        with pipe:
-            while chunk := pipe.read(_CHUNK_BYTES):
-                self._tail = (self._tail + chunk)[-TAIL_BYTES:]
-                outputs.add(bot, chunk)
-                # An endless flood then waits on its pipe, and leaves the core to the other bots.
-                time.sleep(0.0002)
+    def _read_on(self) -> None:
+        poll = select.poll()
+        poll.register(self._pipe, select.POLLIN)
+        while not self._pipe.closed:
+            poll.poll()
+            with self._lock:
+                if self._read() == b"":
+                    self._end_line()
+                    self._pipe.close()
+            # An endless flood then waits on its pipe, and leaves the core to the other bots.
+            time.sleep(0.0002)
+
+    def _read(self) -> bytes | None:
+        chunk = None if self._pipe.closed else self._pipe.read(_CHUNK_BYTES)
+        if chunk:
+            self._tail = (self._tail + chunk)[-TAIL_BYTES:]
+            lines, newline, self._open_line = (self._open_line + chunk).rpartition(b"\n")
+            if newline:
+                self._keep(self._headed(lines))
+            if len(self._open_line) > _CHUNK_BYTES:
+                self._end_line()
+        return chunk
+
+    def _end_line(self) -> None:
+        if self._open_line:
+            self._keep(self._headed(self._open_line))
+            self._open_line = b""
+
+    def _headed(self, lines: bytes) -> bytes:
+        if not _MARK.search(lines):
+            heading = self._heading(0) if len(self._turns) == 1 else b""
+            return heading + lines.replace(b"\n", b"\n" + heading) + b"\n"
+        return b"".join(map(self._headed_by_its_mark, lines.split(b"\n")))
+
+    def _headed_by_its_mark(self, line: bytes) -> bytes:
+        mark = _MARK.search(line)
+        heading = self._heading(int(mark[1]) - self._first_turn) if mark else b""
+        return heading + _MARK.sub(b"", line) + b"\n"
+
+    def _heading(self, index: int) -> bytes:
+        place = self._turns[index].place if 0 <= index < len(self._turns) else ""
+        return f"[{place}] ".encode() if place else b""

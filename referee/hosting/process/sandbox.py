@@ -20,6 +20,7 @@ from referee.errors import InputError
 from referee.hosting.limits import MOST_SANDBOX_PROCESSES
 from referee.hosting.process import seccomp
 from referee.hosting.process.sandbox_advice import cure
+from referee.hosting.process.toolchains import Toolchain, toolchains
 from referee.hosting.program.description import Program
 
 SOCKET = Path("/run/referee/socket")
@@ -97,12 +98,13 @@ def require_for(whom: str, file: Path | str = "the tournament file") -> None:
         )
 
 
-def environment(program: Program) -> dict[str, str]:
+def environment(program: Program, building: bool = False) -> dict[str, str]:
     """All the variables that a sandboxed bot gets. None is inherited."""
     python = _installation(program.interpreter)
+    compilers = [str(each.programs) for each in _own_toolchains(building)]
     # Packages installed with `pip --user` are found through a HOME that the bot does not get.
     return {
-        "PATH": f"{python.executable.parent}:{_SYSTEM_PATH}",
+        "PATH": os.pathsep.join([str(python.executable.parent), *compilers, _SYSTEM_PATH]),
         "PYTHONPATH": os.pathsep.join(map(str, [_SDK, *python.user_packages])),
         "PYTHONDONTWRITEBYTECODE": "1",
         "USER": _USER,
@@ -159,6 +161,7 @@ def overfull(pids: Sequence[int]) -> str:
 def _mounts(program: Program, home: Path, socket: Path | None, building: bool) -> list[str]:
     """What the bot sees. Only a build may write to its folder."""
     runtimes = [*_system_paths(), *_installation(program.interpreter).paths]
+    runtimes += [path for each in _own_toolchains(building) for path in each.paths]
     words = ["--proc", "/proc", "--dev", "/dev"]
     for folder in _TEMPORARY:
         words += [*_if_known("--size", str(TEMPORARY_BYTES)), "--tmpfs", folder]
@@ -175,6 +178,12 @@ def _mounts(program: Program, home: Path, socket: Path | None, building: bool) -
     if socket:
         words += ["--ro-bind", str(socket), str(SOCKET)]
     return [*words, *outer_seals, *inner_seals, "--remount-ro", "/dev", "--remount-ro", "/"]
+
+
+def _own_toolchains(building: bool) -> list[Toolchain]:
+    return [
+        each for each in toolchains(building) if str(each.programs) not in _SYSTEM_PATH.split(":")
+    ]
 
 
 def _bwrap() -> str:

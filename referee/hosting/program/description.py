@@ -8,6 +8,9 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
+
+BotProtocol = Literal["grpc", "lines"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Program:
     builtin: bool = False
     submitted: bool = False
     sandboxed: bool = False
+    protocol: BotProtocol = "grpc"
 
     @property
     def interpreter(self) -> str:

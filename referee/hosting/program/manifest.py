@@ -17,7 +17,7 @@ from referee.errors import InputError
 from referee.files import at_home
 from referee.games.options import suggest
 from referee.games.registry import find_game
-from referee.hosting.program.description import Program
+from referee.hosting.program.description import BotProtocol, Program
 from referee.tomlfile import (
     Name,
     Problems,
@@ -36,6 +36,7 @@ class _Manifest(Section):
     name: Name | None = None
     games: Texts = []
     command: Words = []
+    protocol: BotProtocol = "grpc"
     build: Words = []
     author: str = ""
     files: Texts = []
@@ -146,6 +147,7 @@ def _from_folder(folder: Path, submitted: bool) -> Program:
         games=tuple(games),
         author=manifest.author[:200],
         submitted=submitted,
+        protocol=manifest.protocol,
     )
 
 

@@ -14,7 +14,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1breferee/protocol/lazy.proto\x12\x10referee.internal\"J\n\tLazyTurns\x12\x12\n\nfirst_turn\x18\x01 \x01(\r\x12)\n\x05turns\x18\x02 \x03(\x0b\x32\x1a.referee.internal.LazyTurn\"D\n\x08LazyTurn\x12\x0c\n\x04seed\x18\x01 \x01(\x06\x12\r\n\x05rules\x18\x02 \x01(\x0c\x12\x0c\n\x04view\x18\x03 \x01(\x0c\x12\r\n\x05legal\x18\x04 \x03(\x0c\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1breferee/protocol/lazy.proto\x12\x10referee.internal\"Y\n\tLazyTurns\x12\x12\n\nfirst_turn\x18\x01 \x01(\r\x12)\n\x05turns\x18\x02 \x03(\x0b\x32\x1a.referee.internal.LazyTurn\x12\r\n\x05\x65nded\x18\x03 \x03(\x06\"\xc9\x01\n\x08LazyTurn\x12\x0c\n\x04seed\x18\x01 \x01(\x06\x12\r\n\x05rules\x18\x02 \x01(\x0c\x12\x0c\n\x04view\x18\x03 \x01(\x0c\x12\r\n\x05legal\x18\x04 \x03(\x0c\x12\x16\n\ttime_left\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x1b\n\x0egame_time_left\x18\x06 \x01(\x01H\x01\x88\x01\x01\x12\x0f\n\x07game_id\x18\x07 \x01(\x06\x12\x0c\n\x04seat\x18\x08 \x01(\r\x12\x0e\n\x06\x65vents\x18\t \x03(\x0c\x42\x0c\n\n_time_leftB\x11\n\x0f_game_time_leftb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -22,7 +22,7 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'referee.protocol.lazy_pb2',
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_LAZYTURNS']._serialized_start=49
-  _globals['_LAZYTURNS']._serialized_end=123
-  _globals['_LAZYTURN']._serialized_start=125
-  _globals['_LAZYTURN']._serialized_end=193
+  _globals['_LAZYTURNS']._serialized_end=138
+  _globals['_LAZYTURN']._serialized_start=141
+  _globals['_LAZYTURN']._serialized_end=342
 # @@protoc_insertion_point(module_scope)

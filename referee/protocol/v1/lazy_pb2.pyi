@@ -6,21 +6,33 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class LazyTurns(_message.Message):
-    __slots__ = ("first_turn", "turns")
+    __slots__ = ("first_turn", "turns", "ended")
     FIRST_TURN_FIELD_NUMBER: _ClassVar[int]
     TURNS_FIELD_NUMBER: _ClassVar[int]
+    ENDED_FIELD_NUMBER: _ClassVar[int]
     first_turn: int
     turns: _containers.RepeatedCompositeFieldContainer[LazyTurn]
-    def __init__(self, first_turn: _Optional[int] = ..., turns: _Optional[_Iterable[_Union[LazyTurn, _Mapping]]] = ...) -> None: ...
+    ended: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, first_turn: _Optional[int] = ..., turns: _Optional[_Iterable[_Union[LazyTurn, _Mapping]]] = ..., ended: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class LazyTurn(_message.Message):
-    __slots__ = ("seed", "rules", "view", "legal")
+    __slots__ = ("seed", "rules", "view", "legal", "time_left", "game_time_left", "game_id", "seat", "events")
     SEED_FIELD_NUMBER: _ClassVar[int]
     RULES_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
     LEGAL_FIELD_NUMBER: _ClassVar[int]
+    TIME_LEFT_FIELD_NUMBER: _ClassVar[int]
+    GAME_TIME_LEFT_FIELD_NUMBER: _ClassVar[int]
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
     seed: int
     rules: bytes
     view: bytes
     legal: _containers.RepeatedScalarFieldContainer[bytes]
-    def __init__(self, seed: _Optional[int] = ..., rules: _Optional[bytes] = ..., view: _Optional[bytes] = ..., legal: _Optional[_Iterable[bytes]] = ...) -> None: ...
+    time_left: float
+    game_time_left: float
+    game_id: int
+    seat: int
+    events: _containers.RepeatedScalarFieldContainer[bytes]
+    def __init__(self, seed: _Optional[int] = ..., rules: _Optional[bytes] = ..., view: _Optional[bytes] = ..., legal: _Optional[_Iterable[bytes]] = ..., time_left: _Optional[float] = ..., game_time_left: _Optional[float] = ..., game_id: _Optional[int] = ..., seat: _Optional[int] = ..., events: _Optional[_Iterable[bytes]] = ...) -> None: ...

@@ -2,6 +2,7 @@ from referee.protocol.v1 import solitaire_pb2 as _solitaire_pb2
 from referee.protocol.v1 import yukon_pb2 as _yukon_pb2
 from referee.protocol.v1 import zheng_fen_pb2 as _zheng_fen_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
@@ -19,30 +20,36 @@ class BotMessage(_message.Message):
     def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., answers: _Optional[_Union[Answers, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ...) -> None: ...
 
 class Hello(_message.Message):
-    __slots__ = ("token", "protocol_version", "max_batch")
+    __slots__ = ("token", "protocol_version", "max_batch", "events")
     TOKEN_FIELD_NUMBER: _ClassVar[int]
     PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
     MAX_BATCH_FIELD_NUMBER: _ClassVar[int]
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
     token: str
     protocol_version: int
     max_batch: int
-    def __init__(self, token: _Optional[str] = ..., protocol_version: _Optional[int] = ..., max_batch: _Optional[int] = ...) -> None: ...
+    events: bool
+    def __init__(self, token: _Optional[str] = ..., protocol_version: _Optional[int] = ..., max_batch: _Optional[int] = ..., events: bool = ...) -> None: ...
 
 class Turns(_message.Message):
-    __slots__ = ("first_turn", "turns")
+    __slots__ = ("first_turn", "turns", "ended")
     FIRST_TURN_FIELD_NUMBER: _ClassVar[int]
     TURNS_FIELD_NUMBER: _ClassVar[int]
+    ENDED_FIELD_NUMBER: _ClassVar[int]
     first_turn: int
     turns: _containers.RepeatedCompositeFieldContainer[Turn]
-    def __init__(self, first_turn: _Optional[int] = ..., turns: _Optional[_Iterable[_Union[Turn, _Mapping]]] = ...) -> None: ...
+    ended: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, first_turn: _Optional[int] = ..., turns: _Optional[_Iterable[_Union[Turn, _Mapping]]] = ..., ended: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Answers(_message.Message):
-    __slots__ = ("first_turn", "choices")
+    __slots__ = ("first_turn", "choices", "notes")
     FIRST_TURN_FIELD_NUMBER: _ClassVar[int]
     CHOICES_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
     first_turn: int
     choices: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, first_turn: _Optional[int] = ..., choices: _Optional[_Iterable[int]] = ...) -> None: ...
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, first_turn: _Optional[int] = ..., choices: _Optional[_Iterable[int]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Failure(_message.Message):
     __slots__ = ("reason",)
@@ -51,16 +58,48 @@ class Failure(_message.Message):
     def __init__(self, reason: _Optional[str] = ...) -> None: ...
 
 class Turn(_message.Message):
-    __slots__ = ("seed", "rules", "view", "legal")
+    __slots__ = ("seed", "rules", "view", "legal", "time_left", "game_time_left", "game_id", "seat", "events")
     SEED_FIELD_NUMBER: _ClassVar[int]
     RULES_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
     LEGAL_FIELD_NUMBER: _ClassVar[int]
+    TIME_LEFT_FIELD_NUMBER: _ClassVar[int]
+    GAME_TIME_LEFT_FIELD_NUMBER: _ClassVar[int]
+    GAME_ID_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
     seed: int
     rules: Rules
     view: View
     legal: _containers.RepeatedCompositeFieldContainer[Move]
-    def __init__(self, seed: _Optional[int] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., view: _Optional[_Union[View, _Mapping]] = ..., legal: _Optional[_Iterable[_Union[Move, _Mapping]]] = ...) -> None: ...
+    time_left: float
+    game_time_left: float
+    game_id: int
+    seat: int
+    events: _containers.RepeatedCompositeFieldContainer[Event]
+    def __init__(self, seed: _Optional[int] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., view: _Optional[_Union[View, _Mapping]] = ..., legal: _Optional[_Iterable[_Union[Move, _Mapping]]] = ..., time_left: _Optional[float] = ..., game_time_left: _Optional[float] = ..., game_id: _Optional[int] = ..., seat: _Optional[int] = ..., events: _Optional[_Iterable[_Union[Event, _Mapping]]] = ...) -> None: ...
+
+class Event(_message.Message):
+    __slots__ = ("kind", "seat", "move", "scores")
+    class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        KIND_UNSPECIFIED: _ClassVar[Event.Kind]
+        KIND_MOVE: _ClassVar[Event.Kind]
+        KIND_HAND: _ClassVar[Event.Kind]
+        KIND_RESULT: _ClassVar[Event.Kind]
+    KIND_UNSPECIFIED: Event.Kind
+    KIND_MOVE: Event.Kind
+    KIND_HAND: Event.Kind
+    KIND_RESULT: Event.Kind
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    kind: Event.Kind
+    seat: int
+    move: Move
+    scores: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, kind: _Optional[_Union[Event.Kind, str]] = ..., seat: _Optional[int] = ..., move: _Optional[_Union[Move, _Mapping]] = ..., scores: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Rules(_message.Message):
     __slots__ = ("players", "zheng_fen", "yukon", "solitaire")

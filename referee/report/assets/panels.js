@@ -5,12 +5,14 @@ const LOG_LENGTH = 60;
 /** `viewpoint` is the seat whose knowledge is shown, or null for everything. */
 const knows = (viewpoint, seat) => viewpoint === null || viewpoint === seat;
 
-function told(frame, recording) {
+/** A note may name its bot's cards, so no other seat's view has it. */
+function told(frame, recording, viewpoint) {
   const { move, turn } = frame;
+  const note = Boolean(move?.note) && knows(viewpoint, move.seat) && html("bdi", { class: "move-note" }, move.note);
   const failed = Boolean(move) && recording.faults.some((fault) => fault.turn === turn);
   return [
     html("span", { class: "turn", title: "Turn" }, move ? turn : ""),
-    html("span", { class: "words" }, captionOf(frame, recording), failed && tag("fault", "bad")),
+    html("span", { class: "words" }, captionOf(frame, recording), failed && tag("fault", "bad"), note),
   ];
 }
 
@@ -22,7 +24,7 @@ function howChosen(move, viewpoint) {
 }
 
 function drawCaption({ recording, frame, viewpoint }) {
-  byId("caption").replaceChildren(...told(frame, recording), howChosen(frame.move, viewpoint));
+  byId("caption").replaceChildren(...told(frame, recording, viewpoint), howChosen(frame.move, viewpoint));
 }
 
 function drawScores({ recording, frame, atEnd }) {
@@ -50,9 +52,9 @@ function drawFaults({ recording, frame, viewpoint }) {
 }
 
 /** Only the past: a move yet to come would give a hidden card away. */
-function drawLog({ recording, frames, index }) {
+function drawLog({ recording, frames, index, viewpoint }) {
   const latest = frames.slice(Math.max(0, index + 1 - LOG_LENGTH), index + 1);
-  const entry = (frame) => html("li", { class: frame.event }, told(frame, recording));
+  const entry = (frame) => html("li", { class: frame.kind }, told(frame, recording, viewpoint));
   byId("log").firstElementChild.replaceChildren(...latest.map(entry));
 }
 

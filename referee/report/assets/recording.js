@@ -9,12 +9,12 @@ async function unpackFrames(recording) {
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   let scene = {};
   let step = 0;
-  return (await new Response(stream).json()).map(([turn, event, caption, made, changes]) => {
+  return (await new Response(stream).json()).map(([turn, kind, caption, made, changes]) => {
     scene = { ...scene, ...changes };
     // One move can lead to several frames, which share its turn: the trick, the hand, a deal.
     step = made || !turn ? 0 : step + 1;
-    const move = made && { seat: made[0], chooser: made[1], microseconds: made[2] };
-    return { turn, step, event, caption, move, scene };
+    const move = made && { seat: made[0], chooser: made[1], microseconds: made[2], note: made[3] };
+    return { turn, step, kind, caption, move, scene };
   });
 }
 

@@ -178,6 +178,7 @@ class Viewer {
       new Option("every card", ""),
       ...recording.seats.map((_, seat) => new Option(alone ? "the bot’s view" : `seat ${seat}’s view`, seat)),
     );
+    byId("viewer").classList.toggle("has-notes", frames.some((frame) => frame.move?.note));
     byId("position").max = frames.length - 1;
 
     const hands = this.#starts("hand");

@@ -8,12 +8,12 @@ import dataclasses
 import functools
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 from referee.games.deal import derive
 from referee.results.aliases import aliases, mentions_of
-from referee.results.records import StoredGame
+from referee.results.records import Note, StoredGame
 from referee.results.store.reader import Store, StoredBot, open_store
 
 UNNAMED = "an entrant"
@@ -89,7 +89,7 @@ class AnonymousStore(Store):
         self._connection.executemany("INSERT INTO temp.bots VALUES (?, ?, '', ?, ?, ?)", bots)
 
     def seen_by(self, alias: str) -> Self:
-        """The same, but its games mark the seats of this entrant."""
+        """The same, but its games mark the seats of this entrant, and hold their notes."""
         view = copy.copy(self)
         view._reader = alias
         return view
@@ -101,6 +101,10 @@ class AnonymousStore(Store):
         unnamed = {*self.aliases.values()} - withdrawn if withdrawn & {*game.bots} else set()
         shown = dict.fromkeys(unnamed, UNNAMED) | {self._reader: as_oneself(self._reader)}
         return dataclasses.replace(game, bots=tuple(shown.get(bot, bot) for bot in game.bots))
+
+    def _notes(self, play: int, bots: Sequence[str]) -> tuple[Note, ...]:
+        notes = super()._notes(play, bots) if self._reader else ()
+        return tuple(note for note in notes if bots[note.seat] == self._reader)
 
     def _public_settings(self, settings: dict[str, Any]) -> dict[str, Any]:
         title, anchor = settings["name"], settings["anchor"]

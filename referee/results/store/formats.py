@@ -35,6 +35,7 @@ def read_as_current(connection: sqlite3.Connection, version: int) -> None:
     """Let today's queries work on an older store, without writing to its file."""
     if version == 1:
         connection.execute("CREATE TEMP VIEW set_aside AS SELECT 0 AS play WHERE 0")
+        connection.execute("CREATE TEMP VIEW notes AS SELECT 0 AS play, x'' AS notes WHERE 0")
 
 
 def upgrade(connection: sqlite3.Connection) -> None:
@@ -43,6 +44,7 @@ def upgrade(connection: sqlite3.Connection) -> None:
     if version == FORMAT:
         return
     connection.execute("DROP VIEW IF EXISTS temp.set_aside")
+    connection.execute("DROP VIEW IF EXISTS temp.notes")
     for step in range(version + 1, FORMAT + 1):
         for statement in _statements(_SCHEMA / f"{step}.sql"):
             connection.execute(statement)

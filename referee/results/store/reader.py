@@ -16,7 +16,8 @@ from referee.files import at_home
 from referee.games.base import AnyGame
 from referee.games.deal import Deal
 from referee.games.registry import find_game
-from referee.results.records import Fault, Play, SeatResult, StoredGame
+from referee.protocol import TimeControl
+from referee.results.records import Fault, Note, Play, SeatResult, StoredGame, unpack_notes
 from referee.results.store import database
 
 _GAME_COLUMNS = """
@@ -91,6 +92,12 @@ class Store:
     def rules(self) -> AnyGame:
         settings = self.settings
         return find_game(settings["game"]).create(settings["players"], settings["rules"])
+
+    @property
+    def time_control(self) -> TimeControl:
+        """That of the latest run."""
+        limits = self.settings["limits"]
+        return TimeControl(limits["move_time"], limits.get("game_time"))
 
     @cached_property
     def bots(self) -> dict[int, StoredBot]:
@@ -279,8 +286,15 @@ class Store:
         for game, table, deal, rotation, lineup, names, number, *play in rows:
             play_id, stand_ins, checksum, moves = play
             cards = Deal.from_seed(self.settings["seed"], json.loads(names), number)
-            record = Play(game, stand_ins, self._seats(play_id), self._faults(play_id), moves)
-            yield StoredGame(table, deal, rotation, self.names_in(lineup), cards, record, checksum)
+            bots, seats, faults = self.names_in(lineup), self._seats(play_id), self._faults(play_id)
+            record = Play(game, stand_ins, seats, faults, moves, self._notes(play_id, bots))
+            yield StoredGame(table, deal, rotation, bots, cards, record, checksum)
+
+    def _notes(self, play: int, bots: Sequence[str]) -> tuple[Note, ...]:
+        """Those that this store's reader may see. `bots` are in the play's seats."""
+        for (packed,) in self._sql("SELECT notes FROM notes WHERE play = ?", [play]):
+            return unpack_notes(packed)
+        return ()
 
     def _seats(self, play: int) -> tuple[SeatResult, ...]:
         query = f"SELECT {', '.join(SeatResult._fields)} FROM seats WHERE play = ? ORDER BY seat"

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from pathlib import Path
 from typing import Any
 
-from referee.results.records import Play
+from referee.results.records import Play, pack_notes
 from referee.results.store import database, formats
 from referee.results.store.reader import COUNTED, Store
 
@@ -140,6 +140,8 @@ class Writer(Store):
         )
         for fault in play.faults:
             self._sql("INSERT INTO faults VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", [play_id, *fault])
+        if play.notes:
+            self._sql("INSERT INTO notes VALUES (?, ?)", [play_id, pack_notes(play.notes)])
         counts: bool = play.stand_ins == due(lineup, position)
         if counts:
             self._sql("UPDATE games SET play = ? WHERE id = ?", [play_id, play.game])

@@ -52,7 +52,7 @@ def ordinary_readings(faces, game):
 
 def readings(cards, game):
     naturals = [(card.rank, card.suit) for card in cards if card.suit]
-    ranks = sorted(card.rank for card in cards)
+    ranks = sorted(str(card.rank) for card in cards)
     if len(cards) == 1:
         return {("single", ranks[0])}
     if not naturals:

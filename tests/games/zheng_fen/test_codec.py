@@ -18,7 +18,7 @@ READER = TurnReader(CODEC.encode_rules(ZhengFen.create()).SerializeToString())
 
 
 def seen(state):
-    return CODEC.decode_view(pb.View.FromString(CODEC.encode_view(state)), state.rules)
+    return CODEC.decode_view(pb.View.FromString(CODEC.encode_view(state, state.seat)), state.rules)
 
 
 def test_rules_survive_the_wire_under_every_option():
@@ -64,7 +64,7 @@ def test_view_reads_as_its_schema_says():
     card = cards_pb2.Card.Value
     five = {"kind": "KIND_SINGLE", "rank": 5, "cards": [card("CARD_5H")]}
     king = {"kind": "KIND_SINGLE", "rank": 13, "cards": [card("CARD_KC")]}
-    assert pb.View.FromString(CODEC.encode_view(state)).zheng_fen == ZhengFenView(
+    assert pb.View.FromString(CODEC.encode_view(state, state.seat)).zheng_fen == ZhengFenView(
         seat=3,
         hand=[card("CARD_6S"), card("CARD_7S")],
         to_beat=king,
@@ -91,7 +91,9 @@ def test_view_is_the_same_however_seldom_the_state_was_encoded(players):
     while not state.over:
         if rng.random() < 0.4:
             assert seen(state) == state.view
-            assert CODEC.encode_view(state) == CODEC.encode_view(game.sample(state.view, rng))
+            assert CODEC.encode_view(state, state.seat) == CODEC.encode_view(
+                game.sample(state.view, rng), state.seat
+            )
             ahead = state.copy()
             ahead.play(rng.choice(ahead.legal))
             assert seen(ahead) == ahead.view
@@ -100,6 +102,6 @@ def test_view_is_the_same_however_seldom_the_state_was_encoded(players):
 
 def test_largest_turn_is_well_below_a_megabyte():
     game = ZhengFen.create(3)
-    turn = TurnWriter(game).write(game.largest_turn(), bytes(8))
+    turn = TurnWriter(game).write(game.largest_turn(), 0, bytes(8), bytes(8), (1, 1))
     assert len(pb.Turn.FromString(turn).legal) == 32_362
     assert len(turn) < 700_000

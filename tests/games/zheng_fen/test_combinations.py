@@ -42,6 +42,7 @@ def dense_hands(rng):
 @pytest.mark.parametrize(
     "game", VARIANTS, ids=lambda game: f"{game.twos_in_runs}-{game.wild_jokers}"
 )
+@pytest.mark.slow
 def test_generator_lists_what_brute_force_finds_in_the_documented_order(game):
     rng = random.Random(repr(game))
     hands = {bits.card_set(hand): brute_force.leads(hand, game) for hand in dense_hands(rng)}

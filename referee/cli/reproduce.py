@@ -1,0 +1,102 @@
+"""`referee reproduce`."""
+
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from referee.cli import terminal
+from referee.errors import InputError, RefereeError
+from referee.files import at_home
+from referee.report.text import printable
+
+if TYPE_CHECKING:
+    from referee.authoring.reproduce import SavedTurn
+    from referee.hosting.limits import Limits
+    from referee.hosting.program.description import Program
+
+
+def reproduce(
+    source: Annotated[
+        Path, typer.Argument(metavar="DIR|FILE", help="A folder of results, or a saved turn.")
+    ],
+    place: Annotated[
+        str | None,
+        typer.Argument(metavar="FAULT|GAME:TURN", help="In DIR: a fault's number, or any move."),
+    ] = None,
+    bot: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Ask this bot, not the one that played.")
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Only write the turn, for sdk.load_turn.")
+    ] = None,
+) -> None:
+    """Hand one stored turn to a bot's current code, with no clock and the terminal attached."""
+    from referee.authoring.reproduce import current_program, find_turn
+    from referee.results.store.reader import open_store
+
+    if place is None:
+        return _reproduce_saved(at_home(source), bot, save)
+    with open_store(source) as store:
+        turn = find_turn(store, place)
+        question = turn.question
+        where = f'Game {turn.game}, turn {turn.number}: "{turn.bot}" in seat {question.turn.seat}'
+        _print_turn(f"{where} has {question.moves:,} legal moves.", question)
+        print(printable(f"Then: {turn.outcome}"), flush=True)
+        if save:
+            return save_turn(question.saved, save)
+        program, limits = current_program(store, turn.bot, bot, terminal.warn)
+    return _ask_again(program, limits, question)
+
+
+def _reproduce_saved(file: Path, bot: str | None, save: Path | None) -> None:
+    from referee.authoring.lookup import named_program
+    from referee.authoring.reproduce import saved_turn
+    from referee.hosting.limits import Limits
+    from referee.hosting.program import manifest
+
+    if file.is_dir():
+        raise InputError(f"say which turn of {file}: add a fault's number, or GAME:TURN")
+    question = saved_turn(file)
+    if save or not bot:
+        cure = "Leave out --save" if save else "Say which bot to ask with --bot PATH"
+        raise InputError(f"{file} is a saved turn. {cure}.")
+    program = named_program(bot, None)
+    rules = question.turn.rules
+    manifest.require_game(program, rules.name)
+    _print_turn(f"A turn of {rules.title} with {question.moves:,} legal moves.", question)
+    _ask_again(program, Limits(move_time=question.turn.time_left), question)
+
+
+def _print_turn(heading: str, question: SavedTurn) -> None:
+    print(
+        printable(heading), printable(question.text(), keep_newlines=True), sep="\n\n", flush=True
+    )
+
+
+def _ask_again(program: Program, limits: Limits, question: SavedTurn) -> None:
+    from referee.authoring.reproduce import ask_again
+    from referee.hosting.faults import BotFault, FaultKind, quoted
+
+    confined = ", in the sandbox" * program.sandboxed
+    terminal.tell(f"Running `{shlex.join(program.command)}` from {program.folder}{confined}")
+    try:
+        move, seconds, note = ask_again(program, limits, question, terminal.tell)
+    except BotFault as fault:
+        # A bot that ran has printed to the terminal itself, but a build has not.
+        output = quoted(fault.output) if fault.kind is FaultKind.START else ""
+        raise RefereeError(f'"{program.name}" {fault.message}{output}') from None
+    late = f", which is over move_time = {limits.move_time:g} s" * (seconds > limits.move_time)
+    answer = "answers" if move is None else f"plays {move}"
+    print(printable(f"Now: it {answer}, after {seconds:.3f} s{late}{note and f', noting: {note}'}"))
+
+
+def save_turn(turn: bytes, file: Path) -> None:
+    from referee.files import replacing
+
+    with replacing(file) as draft:
+        draft.write_bytes(turn)
+    terminal.tell(f"Saved the turn. In Python: sdk.load_turn({str(file)!r})")

@@ -1,0 +1,43 @@
+"""Starting a program on a host, with the link for its protocol."""
+
+from __future__ import annotations
+
+import errno
+
+from referee.errors import RefereeError
+from referee.hosting.dialogue.grpc_link import GrpcLink
+from referee.hosting.dialogue.line_link import LineLink
+from referee.hosting.dialogue.link import Link
+from referee.hosting.dialogue.pacing import Pacing
+from referee.hosting.dialogue.player import Player
+from referee.hosting.dialogue.session import Session
+from referee.hosting.faults import BotFault, FaultKind
+from referee.hosting.process import sandbox
+from referee.hosting.process.host import Host
+from referee.hosting.program.description import Program
+
+
+def hosted_player(host: Host, program: Program, pacing: Pacing | None = None) -> Player:
+    return Player(lambda: open_session(host, program, pacing))
+
+
+def open_session(host: Host, program: Program, pacing: Pacing | None = None) -> Session:
+    """Start a bot. A bot can print what a failing sandbox does, but gains only a second try."""
+    try:
+        return Session(open_link(host, program), host.limits, pacing)
+    except BotFault as fault:
+        if not (program.sandboxed and sandbox.failed_to_set_up(fault.output)):
+            raise
+    if obstacle := sandbox.find_obstacle():
+        raise RefereeError(f"the sandbox has stopped working, which is no bot's fault: {obstacle}")
+    return Session(open_link(host, program), host.limits, pacing)
+
+
+def open_link(host: Host, program: Program, foreground: bool = False) -> Link:
+    """Start a bot. In the foreground it prints to our terminal."""
+    try:
+        return (LineLink if program.protocol == "lines" else GrpcLink)(host, program, foreground)
+    except OSError as error:
+        if error.errno in (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM):
+            raise RefereeError(f"this machine cannot start another process: {error}") from None
+        raise BotFault(FaultKind.START, f"could not be started: {error}") from None

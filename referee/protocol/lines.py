@@ -1,0 +1,111 @@
+"""A turn as the text of the line protocol, which is derived from the view's plain data."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from referee.games.base import AnyGame
+from referee.games.cards import Card
+from referee.games.events import Event
+
+_OWN_KEYS = frozenset(
+    {"ended", "event", "game", "game_id", "game_time_left", "go", "legal", "players", "rules"}
+    | {"seat", "seed", "sides", "time_left"}
+)
+_WORDS = frozenset({Card, int, float, bool, type(None)})
+_SPELLINGS = {"True": "true", "False": "false", "None": "-"}
+
+
+class TurnParts(NamedTuple):
+    rules: AnyGame
+    seed: int
+    game_id: bytes
+    seat: int
+    time_left: float
+    game_time_left: float
+    view: Any
+    legal: Sequence[object]
+
+
+def turn_lines(turn: TurnParts, events: Sequence[Event]) -> str:
+    lines = [
+        _rules_lines(turn.rules),
+        f"game_id {turn.game_id.hex()}",
+        f"seat {turn.seat}",
+        f"seed {turn.seed}",
+        f"time_left {_seconds(turn.time_left)}",
+    ]
+    if turn.game_time_left < math.inf:
+        lines.append(f"game_time_left {_seconds(turn.game_time_left)}")
+    lines += map(_event_line, events)
+    for key, value in turn.rules.plain_view(turn.view).items():
+        if (key, value) != ("seat", turn.seat):
+            lines += _lines(f"view.{key}" if key in _OWN_KEYS else key, value)
+    lines += [f"legal {move}" for move in turn.legal]
+    return "\n".join(lines) + "\ngo\n"
+
+
+def ended_line(game_ids: Sequence[bytes]) -> str:
+    return f"ended {' '.join(map(bytes.hex, game_ids))}\n" if game_ids else ""
+
+
+@functools.cache
+def _rules_lines(rules: AnyGame) -> str:
+    facts = {"game": rules.name, "players": rules.players, "sides": rules.sides}
+    facts["rules"] = rules.settings
+    return "\n".join(line for key, value in facts.items() for line in _lines(key, value))
+
+
+def _event_line(event: Event) -> str:
+    details = (event.seat, event.move) if event.kind == "move" else event.scores
+    return _line("event", (event.kind, *details))
+
+
+def _seconds(seconds: float) -> str:
+    """Never with an exponent, which a shell could not read."""
+    text = f"{seconds:.6f}".rstrip("0")
+    return f"{text}0" if text.endswith(".") else text
+
+
+def _lines(key: str, value: object) -> Iterator[str]:
+    """What is empty has no line. So a key never means both an empty list and a list of one."""
+    if isinstance(value, Mapping):
+        for name, part in value.items():
+            yield from _lines(f"{key}.{name}", part)
+    elif isinstance(value, str):
+        yield from (_line(key, line.split()) for line in value.splitlines())
+    elif not isinstance(value, list | tuple):
+        if value is not None:
+            yield _line(key, [value])
+    elif all(map(_is_word, value)):
+        if value:
+            yield _line(key, value)
+    elif any(map(_is_deep, value)):
+        yield from _lines(key, dict(enumerate(value)))
+    else:
+        yield from (_line(key, row if isinstance(row, list | tuple) else [row]) for row in value)
+
+
+def _is_word(value: object) -> bool:
+    return type(value) in _WORDS or (isinstance(value, str) and value.split() == [value])
+
+
+def _is_deep(row: object) -> bool:
+    """Whether one line is too flat for this item of a list."""
+    if isinstance(row, list | tuple):
+        return any(isinstance(cell, list | tuple | Mapping) for cell in row)
+    return isinstance(row, Mapping)
+
+
+def _line(key: str, values: Sequence[object]) -> str:
+    return " ".join(["_".join(key.split()), *map(_words, values)])
+
+
+def _words(value: object) -> str:
+    if isinstance(value, str):
+        return " ".join(value.split()) or "-"
+    text = str(value)
+    return _SPELLINGS.get(text, text)
