@@ -19,7 +19,7 @@ import pandas as pd
 
 from benchmarks.simulated import rotations
 from referee.bundle import BOTS
-from referee.games.base import AnyGame
+from referee.games.base import AnyRules
 from referee.games.registry import find_game
 from referee.ratings import rate
 from referee.sdk.local import play_game
@@ -49,7 +49,7 @@ def careless(player: Player, slips: float, rng: random.Random) -> Player:
 
 
 def play(
-    game: AnyGame, bots: list[Player], deals: int, *, duplicate: bool
+    game: AnyRules, bots: list[Player], deals: int, *, duplicate: bool
 ) -> Iterator[tuple[object, ...]]:
     seatings = rotations(range(len(bots)))
     for deal in range(1, deals + 1):

@@ -7,13 +7,27 @@ from referee.errors import InputError, RefereeError
 
 if TYPE_CHECKING:
     from referee.api import run_tournament
+    from referee.games.generic.interface import Chance, Game
     from referee.results.dataframes import load_results
 
-__all__ = ["InputError", "RefereeError", "__version__", "load_results", "run_tournament"]
+__all__ = [
+    "Chance",
+    "Game",
+    "InputError",
+    "RefereeError",
+    "__version__",
+    "load_results",
+    "run_tournament",
+]
 __version__ = "1.0.0"
 
 # Imported when first used: every bot imports this package, and must not pay for pandas.
-_HOMES = {"run_tournament": "referee.api", "load_results": "referee.results.dataframes"}
+_HOMES = {
+    "Chance": "referee.games.generic.interface",
+    "Game": "referee.games.generic.interface",
+    "run_tournament": "referee.api",
+    "load_results": "referee.results.dataframes",
+}
 
 
 def __getattr__(name: str) -> object:

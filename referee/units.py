@@ -1,6 +1,7 @@
 """Numbers with their units, as people write them."""
 
 import re
+from collections.abc import Iterable
 
 _SECONDS_IN = {
     **dict.fromkeys(("ms", "millisecond"), 0.001),
@@ -15,6 +16,15 @@ _AMOUNT = re.compile(r"(\d+,\d\d?|\d+\.\d+|\.\d+|\d+)\s*([a-z]+)\s*")
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def score_text(score: float) -> str:
+    return str(score) if isinstance(score, int) else f"{score:.6g}"
+
+
+def mean_score_format(means: Iterable[float | None]) -> str:
+    """With three decimals in a game whose scores are all small, such as one for a stake of 1."""
+    return "z.1f" if any(abs(mean or 0) >= 3 for mean in means) else "z.3f"
 
 
 def duration(seconds: float) -> str:

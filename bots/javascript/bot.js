@@ -1,4 +1,4 @@
-// Plays all three games, each by the file that is named like its field in the protocol.
+// Plays any game, each by the file that is named like its field in the protocol.
 "use strict";
 
 const referee = require("./referee");
@@ -7,6 +7,7 @@ const PLAYERS = {
   zheng_fen: require("./zheng_fen").choose,
   yukon: require("./yukon").choose,
   solitaire: require("./solitaire").choose,
+  generic: require("./generic").choose,
 };
 
 referee.run((turn) => PLAYERS[turn.game](turn));

@@ -11,6 +11,8 @@ const NOTE_LENGTH = 300;
 
 /** By the id of a game. */
 const memories = new Map();
+/** A bot that has read its clock or its memory must not share one clock among several turns. */
+let isReliedOn = false;
 
 /**
  * Plays for the referee that started this program, until it has no more turns.
@@ -62,7 +64,7 @@ async function answer(batch, choose, send) {
 
   async function flush() {
     if (choices.length === 0) return;
-    await send({ answers: { first_turn: first, choices, notes } });
+    await send({ answers: { first_turn: first, choices, notes, unshared_clock: isReliedOn } });
     first += choices.length;
     choices = [];
     notes = [];
@@ -73,7 +75,7 @@ async function answer(batch, choose, send) {
     for (const game of batch.ended) memories.delete(game);
     for (const message of batch.turns) {
       const noted = [];
-      const turn = { ...readTurn(message), note: (text) => noted.push(text) };
+      const turn = readTurn(message, (text) => noted.push(text));
       const legal = [...turn.legal]; // `choose` may sort its own.
       const move = await choose(turn);
       const index = legal.indexOf(move);
@@ -93,17 +95,27 @@ async function answer(batch, choose, send) {
 }
 
 /** Takes a Turn's parts out of their `oneof game` wrappers. */
-function readTurn({ seed, rules, view, legal, time_left: timeLeft, game_id: id }) {
+function readTurn({ seed, rules, view, legal, time_left: timeLeft, game_id: id }, note) {
   const { game, players } = rules;
   if (!memories.has(id)) memories.set(id, {});
+  // A game from outside has its options and its view as JSON, and its moves as text.
+  const generic = game === "generic" && rules.generic;
+  const own = generic ? { name: generic.name, sides: generic.sides, ...JSON.parse(generic.options) } : rules[game];
   return {
     game,
-    rules: { players, ...rules[game] },
-    view: view[game],
+    rules: { players, ...own },
+    view: generic ? JSON.parse(view.generic.json) : view[game],
     legal: legal.map((move) => move[game]),
     random: splitMix64(BigInt(seed)),
-    timeLeft,
-    memory: memories.get(id),
+    note,
+    get timeLeft() {
+      isReliedOn = true;
+      return timeLeft;
+    },
+    get memory() {
+      isReliedOn = true;
+      return memories.get(id);
+    },
   };
 }
 

@@ -7,14 +7,14 @@ import random
 import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
 from typing import NamedTuple
 
 from referee.authoring.causes import cause_at_start, cause_of
-from referee.games.base import AnyGame, AnyState
+from referee.authoring.steps import Outcome, Step
+from referee.games.base import AnyRules, AnyState
 from referee.games.cards import RankOrderWarning
 from referee.games.deal import Deal, derive
+from referee.games.registry import package_of
 from referee.hosting.dialogue.hosted import open_session
 from referee.hosting.dialogue.pacing import pacing_for
 from referee.hosting.dialogue.session import Answers, Session
@@ -26,6 +26,7 @@ from referee.hosting.process.build import Tell, build_if_changed
 from referee.hosting.process.host import Host
 from referee.hosting.program.description import Program
 from referee.protocol.questions import Question, Questioner, for_a_file
+from referee.units import counted
 
 # Every check plays the same cards, so that an author sees what an organiser will. They derive
 # from this key, and so have nothing to do with any tournament's seed.
@@ -40,26 +41,8 @@ _IN_THE_LAST_TURN = ", in the last turn of a game, which has no legal moves and 
 _TRAP = re.compile(rf"([^/\n]{{1,200}}):(\d+): {RankOrderWarning.__name__}: (.{{1,300}})")
 
 
-class Outcome(StrEnum):
-    OK = "ok"
-    WARNING = "warning"
-    """It would cost no game, but its author should know."""
-    FAILED = "FAILED"
-
-
-@dataclass(frozen=True)
-class Step:
-    title: str
-    outcome: Outcome
-    detail: str
-    output: str = ""
-    """What the bot printed, if that explains the outcome."""
-    turn: bytes = b""
-    """The turn that it failed."""
-
-    @classmethod
-    def failed(cls, title: str, fault: BotFault, turn: bytes = b"") -> Step:
-        return cls(title, Outcome.FAILED, cause_of(fault), fault.output, turn)
+def _failed(title: str, fault: BotFault, turn: bytes = b"") -> Step:
+    return Step(title, Outcome.FAILED, cause_of(fault), fault.output, turn)
 
 
 def build_step(program: Program, tell: Tell) -> Step:
@@ -67,14 +50,15 @@ def build_step(program: Program, tell: Tell) -> Step:
     try:
         build_if_changed(program, tell)
     except BotFault as fault:
-        return Step.failed("build", fault)
+        return _failed("build", fault)
     return Step("build", Outcome.OK, shlex.join(program.build) or "none is needed")
 
 
-def playing_steps(program: Program, games: Sequence[AnyGame], limits: Limits) -> Iterator[Step]:
+def playing_steps(program: Program, games: Sequence[AnyRules], limits: Limits) -> Iterator[Step]:
     """Try one process of a bot on `games`, one game at several player counts, until it fails."""
     pacing = pacing_for(program, limits)
-    with Host(limits, cores.share_of(0, limits.threads, cores.idlest_first())) as host:
+    own_cores = cores.share_of(0, limits.threads, cores.idlest_first())
+    with Host(limits, own_cores, package_of(games[0])) as host:
         try:
             trial = _Trial(lambda: open_session(host, program, pacing), limits)
         except BotFault as fault:
@@ -105,25 +89,25 @@ class _Trial:
         """The seconds that each turn of the current step took."""
         self._unanswered = b""
 
-    def steps(self, games: Sequence[AnyGame]) -> Iterator[Step]:
+    def steps(self, games: Sequence[AnyRules]) -> Iterator[Step]:
         yield self._start_up()
         try:
             for game in games:
                 yield self._sample_games(game, _THINKING_SECONDS / len(games))
             yield self._largest_turn(max(games, key=lambda game: len(game.largest_turn().legal)))
         except BotFault as fault:
-            yield Step.failed(self._title, fault, self._unanswered)
+            yield _failed(self._title, fault, self._unanswered)
         else:
             yield self._shutdown()
 
     def _start_up(self) -> Step:
         took, allowed = _duration(self._session.start_seconds), self._limits.start_time
-        takes = f"takes {_count(self._session.batch, 'turn')} at a time"
+        takes = f"takes {counted(self._session.batch, 'turn')} at a time"
         takes += ", with events" * self._session.wants_events
         return Step("start-up", Outcome.OK, f"{took} of {allowed:g} s; {takes}")
 
-    def _sample_games(self, rules: AnyGame, seconds: float) -> Step:
-        self._title, self._times = _count(rules.players, "player"), []
+    def _sample_games(self, rules: AnyRules, seconds: float) -> Step:
+        self._title, self._times = counted(rules.players, "player"), []
         playing = [
             self._game(rules, rules.start(_deal(rules, n)), seat=n % rules.players)
             for n in range(_GAMES)
@@ -133,13 +117,13 @@ class _Trial:
             if not size:
                 break
             self._play(playing[:size])
-        played = f"{_count(len(self._times), 'turn')} in {_count(_GAMES - len(playing), 'game')}"
+        played = f"{counted(len(self._times), 'turn')} in {counted(_GAMES - len(playing), 'game')}"
         if playing:
-            played = f"{_count(len(self._times), 'turn')}, cut short to save time"
+            played = f"{counted(len(self._times), 'turn')}, cut short to save time"
         mean = sum(self._times) / max(1, len(self._times))
         return self._timed(f"{played}; mean {_duration(mean)}, longest")
 
-    def _game(self, rules: AnyGame, state: AnyState, seat: int) -> _SampleGame:
+    def _game(self, rules: AnyRules, state: AnyState, seat: int) -> _SampleGame:
         questioner = Questioner(rules, state, self._rng.randbytes(16), self._limits.time_control)
         return _SampleGame(questioner, seat)
 
@@ -162,7 +146,7 @@ class _Trial:
         fitting = int((seconds - spent) * len(self._times) / max(spent, 1e-6))
         return max(0, min(fitting, _MOST_TURNS - len(self._times)))
 
-    def _largest_turn(self, rules: AnyGame) -> Step:
+    def _largest_turn(self, rules: AnyRules) -> Step:
         self._title, self._times = "largest turn", []
         state = rules.largest_turn()
         moves = len(state.legal)
@@ -225,12 +209,8 @@ class _Trial:
         return Step("shutdown", Outcome.WARNING, detail, self._session.link.last_words())
 
 
-def _deal(rules: AnyGame, index: int) -> Deal:
+def _deal(rules: AnyRules, index: int) -> Deal:
     return Deal(derive(_KEY, rules.name, rules.players, index), index + 1)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _duration(seconds: float) -> str:

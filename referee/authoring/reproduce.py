@@ -119,7 +119,7 @@ def saved_turn(file: Path) -> SavedTurn:
     message = read_small(file, 4 * MESSAGE_BYTES)
     with contextlib.suppress(DecodeError, ValueError, LookupError):
         question = SavedTurn(message)
-        if question.turn.view and (question.moves or question.turn.events):
+        if question.turn.view is not None and (question.moves or question.turn.events):
             return question
     raise InputError(
         f"{file} is no saved turn. Name a file that --save wrote or a feedback page offers, or "
@@ -173,7 +173,7 @@ def _tournament_of(store: Store, warn: Callable[[str], None]) -> Tournament | No
     if results.parts[-2:] == ("results", file.stem) and (results.parents[1] / file.name).is_file():
         file = results.parents[1] / file.name
     try:
-        return load_tournament(file, to_play=False)
+        return load_tournament(file, to_play=False, rules=store.rules)
     except InputError as error:
         warn(f"going on without the tournament file, which cannot be used: {error}")
         return None

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from string import Template
 
 from referee import bundle
 from referee.errors import InputError
-from referee.games.base import AnyGame
-from referee.games.registry import PACKAGES, starter_of
-from referee.hosting.program.manifest import MANIFEST
+from referee.games.base import AnyRules
+from referee.games.generic.source import file_stem
+from referee.games.registry import built_in_name, package_of, reference_to, starter_of
+from referee.hosting.program.manifest import MANIFEST, builtin_program, plays
 from referee.tomlfile import check_name
 
 TOURNAMENT_FILE = "tournament.toml"
@@ -30,39 +32,65 @@ _TEMPLATES = Path(__file__).with_name("templates")
 _JAVASCRIPT = bundle.BOTS / "javascript"
 
 
-def write_bot(folder: Path, rules: AnyGame, language: str) -> None:
+def write_bot(folder: Path, rules: AnyRules, language: str) -> None:
     try:
         name = check_name(Path(os.path.normpath(folder.absolute())).name)
     except ValueError as error:
         raise InputError(f"{folder}: a bot is named after its folder, and {error}") from None
-    _write_new(folder, _bot_files(name, rules, language))
+    _write_new(folder, _bot_files(name, rules, language, folder))
 
 
-def write_tournament(folder: Path, rules: AnyGame) -> None:
+def write_tournament(folder: Path, rules: AnyRules) -> None:
+    opponents = [name for name in ("greedy", "random") if plays(builtin_program(name), rules)]
     text = _fill(
-        TOURNAMENT_FILE, game=rules.name, players=rules.players, rules=_rules(rules), bot=STARTER
+        TOURNAMENT_FILE,
+        game=_game_from(folder, rules),
+        players=rules.players,
+        rules=_rules(rules),
+        bot=STARTER,
+        opponents="\n\n".join(f'[[bots]]\nbuiltin = "{name}"' for name in opponents),
     )
-    bot = {f"{STARTER}/{name}": data for name, data in _bot_files(STARTER, rules, "python").items()}
+    files = _bot_files(STARTER, rules, "python", folder / STARTER)
+    bot = {f"{STARTER}/{name}": data for name, data in files.items()}
     _write_new(folder, {TOURNAMENT_FILE: text, **bot})
 
 
-def starter_scripts(rules: AnyGame) -> list[bytes]:
+def write_game(folder: Path) -> Path:
+    """A file that is named after the folder, as is its game."""
+    words = re.findall(r"[a-z0-9]+", Path(os.path.normpath(folder.absolute())).name.lower())
+    name = "-".join(words)[:50].strip("-") or "my-game"
+    name = f"my-{name}" if built_in_name(name) else name
+    file = f"{name.replace('-', '_')}.py"
+    _write_new(folder, {file: _fill("game.py.txt", name=name, file=file)})
+    return folder / file
+
+
+def starter_scripts(rules: AnyRules) -> list[bytes]:
     """In each language, the file of a new bot that its author edits."""
-    return [_bot_files(STARTER, rules, language)[script] for language, script in SCRIPTS.items()]
+    return [_bot_files(STARTER, rules, each, Path())[script] for each, script in SCRIPTS.items()]
 
 
-def _rules(rules: AnyGame) -> str:
+def _game_from(folder: Path, rules: AnyRules) -> str:
+    """How a TOML file in `folder` names the game."""
+    reference = reference_to(rules)
+    if file_stem(reference):
+        reference = os.path.relpath(reference, folder)
+        reference = reference if "/" in reference else f"./{reference}"
+    return json.dumps(reference, ensure_ascii=False)
+
+
+def _rules(rules: AnyRules) -> str:
     """Every option at its default, commented out; but few hands, for a quick first result."""
     lines = {key: f"# {key} = {json.dumps(value)}" for key, value in rules.settings.items()}
-    if "hands" in rules.options:
+    if "hands" in rules.kind.options and "hands" not in rules.settings:
         target = rules.settings["target"]
         lines["target"] = f"hands = 3  # for full games, write target = {target} instead"
     return "\n".join(lines.values())
 
 
-def _bot_files(name: str, rules: AnyGame, language: str) -> dict[str, bytes]:
+def _bot_files(name: str, rules: AnyRules, language: str, folder: Path) -> dict[str, bytes]:
     quoted_name = json.dumps(name, ensure_ascii=False)
-    manifest = _fill(f"{language}.toml", name=quoted_name, game=rules.name)
+    manifest = _fill(f"{language}.toml", name=quoted_name, game=_game_from(folder, rules))
     if language == "javascript":
         return {MANIFEST: manifest} | _javascript(rules)
     script = SCRIPTS[language]
@@ -70,8 +98,8 @@ def _bot_files(name: str, rules: AnyGame, language: str) -> dict[str, bytes]:
     return {MANIFEST: manifest, script: code}
 
 
-def _javascript(rules: AnyGame) -> dict[str, bytes]:
-    sources = {SCRIPTS["javascript"]: _JAVASCRIPT / f"{PACKAGES[rules.name]}.js"}
+def _javascript(rules: AnyRules) -> dict[str, bytes]:
+    sources = {SCRIPTS["javascript"]: _JAVASCRIPT / f"{package_of(rules)}.js"}
     sources |= {each: _JAVASCRIPT / each for each in ("referee.js", "build.js", "package.json")}
     for proto in sorted(bundle.PROTOS.rglob("*.proto")):
         sources[f"protos/{proto.relative_to(bundle.PROTOS)}"] = proto

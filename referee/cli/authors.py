@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import shlex
 from enum import StrEnum
@@ -16,12 +15,11 @@ from referee.cli.options import GameName, Players, RuleOptions
 from referee.cli.reproduce import save_turn
 from referee.errors import InputError
 from referee.files import at_home
-from referee.games.registry import DEFAULT
+from referee.games.registry import DEFAULT, is_built_in
 from referee.report.text import printable
 
 if TYPE_CHECKING:
-    from referee.authoring.check import Step
-    from referee.games.base import AnyGame
+    from referee.authoring.steps import Step
     from referee.hosting.program.description import Program
 
 
@@ -44,7 +42,7 @@ def init(folder: NewFolder, game: GameName = DEFAULT) -> None:
     folder = at_home(folder)
     starters.write_tournament(folder, game_from(game, None, None))
     file, bot = folder / starters.TOURNAMENT_FILE, folder / starters.STARTER
-    _print_next(
+    print_next(
         f"Wrote {file} and a bot to edit, {bot / starters.SCRIPTS['python']}.",
         ["tournament", file],
     )
@@ -64,10 +62,10 @@ def new_bot(
     folder, rules = at_home(folder), game_from(game, None, None)
     starters.write_bot(folder, rules, language)
     bot = folder if "/" in str(folder) else f"./{folder}"  # A bare `random` is the built-in bot.
-    _print_next(
+    print_next(
         f"Wrote a {rules.title} bot. Its play is in {folder / starters.SCRIPTS[language]}.",
         ["check", bot],
-        ["duel", bot, "random", "--game", rules.name],
+        ["duel", bot, "random", "--game", rules.name if is_built_in(rules) else game],
     )
 
 
@@ -97,7 +95,7 @@ def check(
     """Take a bot through start-up, sample games, the largest turn and shutdown."""
     from referee.authoring.check import build_step, playing_steps
     from referee.authoring.lookup import named_program
-    from referee.cli.rules import amended, game_from
+    from referee.cli.rules import amended, require_same_game, variants_of
     from referee.config.loading import load_tournament
     from referee.hosting.limits import Limits
     from referee.hosting.process import sandbox
@@ -106,51 +104,45 @@ def check(
     plan = load_tournament(source, to_play=False) if source else None
     program = named_program(bot, plan)
     program = dataclasses.replace(program, sandboxed=program.sandboxed or confine)
-    if plan:
-        if game and game_from(game, None, None).name != plan.rules.name:
-            raise InputError(f"{source} is a tournament of {plan.rules.name}, so leave out --game")
+    if plan and source:
+        require_same_game(game, plan.rules, source)
         program, trials = plan.shielded(program), [[amended(plan.rules, players, rule)]]
     else:
-        trials = [_variants(name, players, rule) for name in _games_to_try(program, game)]
-    manifest.require_game(program, trials[0][0].name)
+        trials = [variants_of(name, players, rule) for name in _games_to_try(program, game)]
+    manifest.require_game(program, trials[0][0])
     sandbox.require([program])
 
     print(printable(program.name) + ", in the sandbox" * program.sandboxed, flush=True)
-    _report(build_step(program, terminal.tell), save)
+    print_step(build_step(program, terminal.tell), save)
     for variants in trials:
         print(variants[0].title, flush=True)
         for step in playing_steps(program, variants, plan.limits if plan else Limits()):
-            _report(step, save)
+            print_step(step, save)
     print("Passed.")
 
 
-def _games_to_try(program: Program, game: str | None) -> tuple[str, ...]:
+def _games_to_try(program: Program, game: str | None) -> list[str]:
+    from referee.games.generic.source import file_stem, names_code
     from referee.games.registry import NAMES
 
-    if not game and not program.games:
+    if game:
+        return [game]
+    if not program.games:
         raise InputError(
             f'"{program.name}" has no bot.toml that lists its games. '
             f"Name one with --game: {', '.join(NAMES)}."
         )
-    return (game,) if game else program.games
+    if (program.sandboxed or program.submitted) and any(map(names_code, program.games)):
+        raise InputError(
+            f'the bot.toml of "{program.name}" names code as its game, which would run outside the '
+            "sandbox. Name a game that you trust with --game."
+        )
+    return [str(program.folder / each) if file_stem(each) else each for each in program.games]
 
 
-def _variants(name: str, players: int | None, rules: list[str] | None) -> list[AnyGame]:
-    """The game at each player count that the rules allow, or at the one that was asked for."""
-    from referee.cli.rules import game_from
-
-    if players is not None:
-        return [game_from(name, players, rules)]
-    variants = []
-    for count in game_from(name, None, None).player_counts:
-        with contextlib.suppress(InputError):
-            variants.append(game_from(name, count, rules))
-    return variants or [game_from(name, None, rules)]  # Which then says what is wrong.
-
-
-def _report(step: Step, save: Path | None) -> None:
-    """Print a step. One that failed ends the command."""
-    from referee.authoring.check import Outcome
+def print_step(step: Step, save: Path | None = None) -> None:
+    """One that failed ends the command."""
+    from referee.authoring.steps import Outcome
     from referee.hosting.faults import quoted
 
     line = f"  {step.outcome:<7}  {step.title:<12}  {printable(step.detail)}"
@@ -161,7 +153,7 @@ def _report(step: Step, save: Path | None) -> None:
         raise typer.Exit(1)
 
 
-def _print_next(done: str, *commands: list[object]) -> None:
+def print_next(done: str, *commands: list[object]) -> None:
     print(f"{printable(done)} Next:\n")
     for command in commands:
         print(printable(f"  referee {shlex.join(map(str, command))}"))

@@ -68,7 +68,7 @@ def duel(
     plan = _rules_and_limits(game, source, players, rule)
     pair = _named_apart(named_program(a, plan), named_program(b, plan))
     for program in pair:
-        require_game(program, plan.rules.name)
+        require_game(program, plan.rules)
     name = " vs ".join(program.name for program in pair)
     plan = dataclasses.replace(plan, name=name, programs=pair, deals=max_deals, seed=seed)
     folder = at_home(out) if out else _new_folder(pair)
@@ -90,7 +90,7 @@ def duel(
 def _rules_and_limits(
     game: str | None, source: Path | None, players: int | None, rules: list[str] | None
 ) -> Tournament:
-    from referee.cli.rules import amended, game_from
+    from referee.cli.rules import amended, game_from, require_same_game
     from referee.config.loading import load_tournament
     from referee.config.tournament import Tournament
 
@@ -99,8 +99,7 @@ def _rules_and_limits(
             raise InputError("name the game with --game, or a tournament file with --from")
         return Tournament("", game_from(game, players, rules), (), deals=0)
     plan = load_tournament(source, to_play=False)
-    if game and game_from(game, None, None).name != plan.rules.name:
-        raise InputError(f"{source} is a tournament of {plan.rules.name}, so leave out --game")
+    require_same_game(game, plan.rules, source)
     changed = amended(plan.rules, players, rules)
     return dataclasses.replace(
         plan, rules=changed, mixed=False, challenger=None, tables=None, anchor=None

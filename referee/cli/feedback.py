@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from referee.cli import terminal
-from referee.cli.options import ResultsFolder
+from referee.cli.options import ResultsFolder, TrustedGame
 from referee.report.text import printable
 from referee.units import counted
 
@@ -18,10 +18,13 @@ def feedback(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FOLDER", help="Made if it does not exist.")
     ],
+    trusted: TrustedGame = None,
 ) -> None:
     """Write a private page for each entrant, and grades.csv for the organiser."""
+    from referee.cli.rules import bring_game
     from referee.organising.feedback import write_feedback
     from referee.organising.grades import GRADES
 
+    bring_game(folder, trusted, terminal.warn)
     pages = counted(write_feedback(folder, output, terminal.warn), "page")
     print(printable(f"Wrote {pages} to {output}. {output / GRADES} says whose each is."))

@@ -8,7 +8,7 @@ import typer
 
 from referee.games.registry import NAMES
 
-GAME_HELP = f"{', '.join(NAMES[:-1])} or {NAMES[-1]}."
+GAME_HELP = f"{', '.join(NAMES)}, an installed game, FILE.py or openspiel:NAME."
 
 
 class Format(StrEnum):
@@ -20,6 +20,10 @@ class Format(StrEnum):
 
 ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder of results.")]
 GameName = Annotated[str, typer.Option("--game", help=GAME_HELP)]
+TrustedGame = Annotated[
+    str | None,
+    typer.Option("--game", metavar="FILE.py", help="Its game, if that is a file or a module."),
+]
 Workers = Annotated[
     int | None,
     typer.Option(

@@ -19,7 +19,9 @@ def play(
     further: Annotated[list[str] | None, typer.Argument(metavar="BOT", hidden=True)] = None,
     against: Annotated[
         list[str] | None,
-        typer.Option(metavar="BOT ...", help="Built-in names or paths. By default greedy."),
+        typer.Option(
+            metavar="BOT ...", help="Built-in names or paths. By default greedy, or random."
+        ),
     ] = None,
     players: Players = None,
     seed: Annotated[str | None, typer.Option(help="The same seed deals the same cards.")] = None,
@@ -30,6 +32,7 @@ def play(
 ) -> None:
     """Take a seat yourself, against bots or at the solitaire."""
     from referee.cli.rules import game_from
+    from referee.games.registry import is_built_in
     from referee.hosting.limits import Limits
     from referee.play.match import opponents_for, play_match
     from referee.play.screen import Screen
@@ -38,12 +41,13 @@ def play(
         raise InputError(f"opponents follow --against, as in: --against {shlex.join(further)}")
     bots = [*(against or ()), *(further or ())]
     rules = game_from(game, players, rule)
-    if players is None and rules.players <= len(bots) < rules.player_counts[-1]:
+    if players is None and rules.players <= len(bots) < rules.kind.player_counts[-1]:
         rules = game_from(game, len(bots) + 1, rule)
     opponents = opponents_for(rules, bots, terminal.tell)
     seed = seed or str(secrets.randbelow(10**9))
+    screen = Screen(terminal.out(), spells_cards=is_built_in(rules))
     try:
-        play_match(rules, opponents, seed, Limits(move_time=move_time), Screen(terminal.out()))
+        play_match(rules, opponents, seed, Limits(move_time=move_time), screen)
     except KeyboardInterrupt:
         print()
         raise

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from referee.cli import terminal
+from referee.cli.options import TrustedGame
 from referee.errors import InputError, RefereeError
 from referee.files import at_home
+from referee.games.registry import is_built_in
 from referee.report.text import printable
 
 if TYPE_CHECKING:
@@ -33,13 +35,16 @@ def reproduce(
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Only write the turn, for sdk.load_turn.")
     ] = None,
+    trusted: TrustedGame = None,
 ) -> None:
     """Hand one stored turn to a bot's current code, with no clock and the terminal attached."""
     from referee.authoring.reproduce import current_program, find_turn
+    from referee.cli.rules import bring_game
     from referee.results.store.reader import open_store
 
     if place is None:
         return _reproduce_saved(at_home(source), bot, save)
+    bring_game(source, trusted)
     with open_store(source) as store:
         turn = find_turn(store, place)
         question = turn.question
@@ -66,7 +71,8 @@ def _reproduce_saved(file: Path, bot: str | None, save: Path | None) -> None:
         raise InputError(f"{file} is a saved turn. {cure}.")
     program = named_program(bot, None)
     rules = question.turn.rules
-    manifest.require_game(program, rules.name)
+    if is_built_in(rules):  # Of another game, a turn does not tell all the names.
+        manifest.require_game(program, rules)
     _print_turn(f"A turn of {rules.title} with {question.moves:,} legal moves.", question)
     _ask_again(program, Limits(move_time=question.turn.time_left), question)
 

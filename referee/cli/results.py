@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from referee.cli import terminal
-from referee.cli.options import Format, ResultsFolder
+from referee.cli.options import Format, ResultsFolder, TrustedGame
 from referee.errors import InputError, RefereeError
 
 if TYPE_CHECKING:
@@ -99,14 +99,17 @@ def verify(
         str | None,
         typer.Option(metavar="HASH", help="The hash that was published before the first game."),
     ] = None,
+    trusted: TrustedGame = None,
 ) -> None:
     """Deal every game again from the seed, replay it, and name any that is altered or missing."""
+    from referee.cli.rules import bring_game
     from referee.games import deal
     from referee.report.text import printable
     from referee.results.set_aside import replay_notice
     from referee.results.store.reader import open_store
     from referee.tournament.verify import Verification
 
+    bring_game(folder, trusted)
     with open_store(folder) as store:
         actual = deal.seed_hash(store.settings["seed"])
         print(f"Seed hash: {actual}")

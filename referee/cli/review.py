@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from referee.cli import terminal
-from referee.cli.options import ResultsFolder
+from referee.cli.options import ResultsFolder, TrustedGame
 from referee.errors import InputError
 
 
@@ -23,10 +23,13 @@ def report(
             "--anonymous", help="With aliases and no bot's output, as DIR/report-anonymous.html."
         ),
     ] = False,
+    trusted: TrustedGame = None,
 ) -> None:
     """Write the standings, faults and replays as one HTML file that can be published."""
+    from referee.cli.rules import bring_game
     from referee.report.page import write_anonymous_report, write_report
 
+    bring_game(folder, trusted, terminal.warn)
     if anonymous:
         print(write_anonymous_report(folder, output, terminal.warn))
     else:
@@ -43,8 +46,12 @@ def replay(
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="With --html: not DIR/game-N.html."),
     ] = None,
+    trusted: TrustedGame = None,
 ) -> None:
     """Show one game, move by move."""
+    from referee.cli.rules import bring_game
+
+    bring_game(folder, trusted, terminal.warn)
     if html:
         from referee.report.page import write_replay
 

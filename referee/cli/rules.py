@@ -2,29 +2,79 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 
 from referee.errors import InputError
-from referee.games.base import AnyGame
+from referee.games.base import AnyRules, GameKind
 from referee.games.options import RulesError
-from referee.games.registry import find_game
+from referee.games.registry import find_game, is_built_in
+
+_MOST_COUNTS_TRIED = 4
 
 
-def game_from(name: str, players: int | None, rule_options: Sequence[str] | None) -> AnyGame:
-    return _create(name, players, _parse(rule_options))
+def game_from(name: str, players: int | None, rule_options: Sequence[str] | None) -> AnyRules:
+    return _create(_find(name), players, _parse(rule_options))
 
 
-def amended(rules: AnyGame, players: int | None, rule_options: Sequence[str] | None) -> AnyGame:
+def variants_of(
+    name: str, players: int | None, rule_options: Sequence[str] | None
+) -> list[AnyRules]:
+    """The game at the player count that was asked for, or else at those that the rules allow."""
+    kind, options = _find(name), _parse(rule_options)
+    counts = list(kind.player_counts)
+    if len(counts) > _MOST_COUNTS_TRIED:
+        counts = sorted({counts[0], kind.default_players, counts[-1]})
+    variants = []
+    for count in counts if players is None else ():
+        with contextlib.suppress(InputError):
+            variants.append(_create(kind, count, options))
+    return variants or [_create(kind, players, options)]  # Which may say what is wrong.
+
+
+def amended(rules: AnyRules, players: int | None, rule_options: Sequence[str] | None) -> AnyRules:
     """A tournament file's game, with what the command line changes of it."""
-    given = _parse(rule_options)
+    given, kind = _parse(rule_options), rules.kind
+    if not given and players is None:
+        return rules
     # What the file left at its default may have another default now.
-    usual = rules.create(rules.players).settings
+    usual = kind.create(rules.players if is_built_in(rules) else None).settings
     chosen = {key: value for key, value in rules.settings.items() if usual.get(key) != value}
     for key, value in list(chosen.items()):
-        if rules.conflicts(players or rules.players, {key: value} | given):
+        if kind.conflicts(players or rules.players, {key: value} | given):
             del chosen[key]
-    return _create(rules.name, players or rules.players, chosen | given)
+    return _create(kind, players or rules.players, chosen | given)
+
+
+def require_same_game(name: str | None, rules: AnyRules, file: Path) -> None:
+    if name and _find(name).name != rules.name:
+        raise InputError(f"{file} is a tournament of {rules.name}, so leave out --game")
+
+
+def bring_game(folder: Path, name: str | None, warn: Callable[[str], None] | None = None) -> None:
+    """Load the game that the user vouches for, so that the store in `folder` finds its code.
+
+    With `warn`, the command can make do with the moves alone.
+    """
+    from referee.results.store.reader import open_store
+
+    with open_store(folder) as store:
+        rules = store.rules
+    if name and (other := _find(name).name) != rules.name:
+        raise InputError(f'{folder} holds games of "{rules.name}", and not of "{other}"')
+    if reason := rules.why_unplayable():
+        if name or not warn:
+            raise InputError(reason)
+        warn(f"replays have only the moves, since {reason}")
+
+
+def _find(name: str) -> GameKind:
+    try:
+        return find_game(name)
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 def _parse(rule_options: Sequence[str] | None) -> dict[str, object]:
@@ -33,19 +83,19 @@ def _parse(rule_options: Sequence[str] | None) -> dict[str, object]:
         key, equals, text = (part.strip() for part in option.partition("="))
         if not equals:
             raise InputError(f'--rule "{option}": write KEY=VALUE, as in --rule hands=1')
-        value = {"true": True, "false": False}.get(text.lower(), text.strip("\"'"))
-        options[key] = int(text) if re.fullmatch(r"-?[0-9]{1,20}", text) else value
+        if number := re.fullmatch(r"-?[0-9]{1,20}(\.[0-9]+)?", text):
+            options[key] = float(text) if number[1] else int(text)
+        else:
+            options[key] = {"true": True, "false": False}.get(text.lower(), text.strip("\"'"))
     return options
 
 
-def _create(name: str, players: int | None, options: Mapping[str, object]) -> AnyGame:
+def _create(kind: GameKind, players: int | None, options: Mapping[str, object]) -> AnyRules:
     try:
-        return find_game(name).create(players, options)
+        return kind.create(players, options)
     except RulesError as error:
         flags = {
             key: "--players" if key == "players" else f"--rule {key}" for key in error.problems
         }
         lines = [f"{flags[key]}: {problem}" for key, problem in error.problems.items()]
         raise InputError("\n".join(lines)) from None
-    except ValueError as error:
-        raise InputError(str(error)) from None

@@ -7,18 +7,19 @@ from pathlib import Path
 
 from referee.config.tournament import Tournament
 from referee.errors import InputError
+from referee.games.base import AnyRules
 from referee.hosting.program.description import Program
 from referee.results.store.database import NoResults
 from referee.results.store.reader import open_store
 
 
-def file_of(results: Path) -> Path:
-    """The tournament file that was played into a results folder."""
+def origin_of(results: Path) -> tuple[Path, AnyRules]:
+    """The tournament file that was played into a results folder, and the rules as stored there."""
     with open_store(results) as store:
-        file = store.settings["file"]
+        file, rules = store.settings["file"], store.rules
     if not file or not Path(file).is_file():
         raise InputError(f"the tournament file of {results} is gone. It was {file or 'a duel'}.")
-    return Path(file)
+    return Path(file), rules
 
 
 def entrants_of(earlier: Tournament) -> list[Program]:

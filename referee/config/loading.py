@@ -15,13 +15,14 @@ from referee.config.keys import AnchorKeys, BotKeys, FileKeys, LimitKeys, homes
 from referee.config.tournament import Tournament, results_folder
 from referee.errors import InputError
 from referee.files import at_home
-from referee.games.base import AnyGame
+from referee.games.base import AnyRules
 from referee.games.options import RulesError, suggest
 from referee.games.registry import NAMES, find_game
 from referee.hosting.limits import Limits
 from referee.hosting.program import manifest
 from referee.hosting.program.description import Program
 from referee.schedule.fixtures import size_problem
+from referee.schedule.seating import MOST_MIXED_SEATS
 from referee.submissions import storage
 from referee.tomlfile import Problems, check_name, locate, read_toml, salvage
 
@@ -29,21 +30,27 @@ MOST_BOTS = 1000
 _SOURCES = ("builtin", "path", "command")
 
 
-def load_tournament(file: Path, to_play: bool = True) -> Tournament:
-    """Unless it is `to_play`, the field may still be too small for a tournament."""
+def load_tournament(file: Path, to_play: bool = True, rules: AnyRules | None = None) -> Tournament:
+    """Unless it is `to_play`, the field may still be too small for a tournament.
+
+    Given `rules`, it takes those, and so loads no game. That is for a file that a store points to.
+    """
     file = at_home(file)
     if not file.exists():
         file = locate(str(file), Path.cwd())
     if file.is_dir():
         raise InputError(f"{file} is a folder. Name the tournament's .toml file.")
-    return _Reader(file).read(to_play)
+    return _Reader(file, given_rules=rules).read(to_play)
 
 
 class _Reader:
-    def __init__(self, file: Path, later: tuple[Path, ...] = ()) -> None:
+    def __init__(
+        self, file: Path, later: tuple[Path, ...] = (), given_rules: AnyRules | None = None
+    ) -> None:
         """The files of `later` rounds are being read, and take their entrants from this one."""
         self.file = file
         self.later = later
+        self.given_rules = given_rules
         self.warnings = list(storage.damage_warnings(file))
         self.earlier: tuple[Path, ...] = ()
         self.folder = Path(os.path.normpath(file.absolute().parent))
@@ -55,7 +62,7 @@ class _Reader:
 
     def read(self, to_play: bool) -> Tournament:
         keys = self.keys
-        rules = self._rules()
+        rules = self.given_rules or self._rules()
         limits = Limits(**salvage(LimitKeys, keys.limits, "limits.", self.problems).model_dump())
         python = self._interpreter(keys.python, "python")
         entries = storage.entries(self.file)
@@ -106,13 +113,15 @@ class _Reader:
         except (InputError, ValueError) as error:
             self.problems.add(key, str(error))
 
-    def _rules(self) -> AnyGame | None:
+    def _rules(self) -> AnyRules | None:
         if "game" not in self.data:
             self.problems.add("game", f"is missing. Choose from: {', '.join(NAMES)}.")
         if self.keys.game is not None:
             with self._at("game"):
                 try:
-                    return find_game(self.keys.game).create(self.keys.players, self.keys.rules)
+                    return find_game(self.keys.game, self.folder).create(
+                        self.keys.players, self.keys.rules
+                    )
                 except RulesError as error:
                     for key, problem in error.problems.items():
                         at_top = key == "players" and key not in self.keys.rules
@@ -130,7 +139,7 @@ class _Reader:
         return ""
 
     def _listed(
-        self, data: Mapping[str, Any], at: str, rules: AnyGame | None, python: str
+        self, data: Mapping[str, Any], at: str, rules: AnyRules | None, python: str
     ) -> Program | None:
         data = manifest.keep_file_names_whole(data, self.folder)
         keys = salvage(BotKeys, data, f"{at}.", self.problems)
@@ -142,7 +151,7 @@ class _Reader:
             with self._at(f"{at}.{sources[0]}"):
                 program = self._source(keys)
                 if program and rules:
-                    manifest.require_game(program, rules.name)
+                    manifest.require_game(program, rules)
         name = keys.name or (program and program.name)
         if name and (keys.name or "name" not in data):
             with self._at(f"{at}.name"):
@@ -191,7 +200,7 @@ class _Reader:
             return dataclasses.replace(program, name=entry.name, python=python, sandboxed=sandboxed)
         return None
 
-    def _taken_over(self, rules: AnyGame | None, python: str) -> list[Program]:
+    def _taken_over(self, rules: AnyRules | None, python: str) -> list[Program]:
         """The entrants of `entrants_from`. One who handed in here too counts as they do here."""
         if not self.keys.entrants_from:
             if self.keys.top:
@@ -217,17 +226,18 @@ class _Reader:
 
     def _earlier_round(self, path: Path) -> tuple[Tournament, Path]:
         """The tournament of a file or of a results folder, and where its results are."""
-        file = earlier_round.file_of(path) if path.is_dir() else path
+        # A store says where its file is, and so must not get that file's game loaded.
+        file, rules = earlier_round.origin_of(path) if path.is_dir() else (path, self.given_rules)
         later = (*self.later, self.file.resolve())
         if file.resolve() in later:
             raise InputError(f"{file.name} would take its entrants from itself")
-        earlier = _Reader(file, later).read(to_play=False)
+        earlier = _Reader(file, later, rules).read(to_play=False)
         return earlier, path if path.is_dir() else results_folder(file)
 
-    def _plays(self, program: Program, rules: AnyGame | None) -> bool:
+    def _plays(self, program: Program, rules: AnyRules | None) -> bool:
         try:
             if rules:
-                manifest.require_game(program, rules.name)
+                manifest.require_game(program, rules)
         except InputError as error:
             self.warnings.append(f"{error}, and is left out.")
             return False
@@ -260,17 +270,19 @@ class _Reader:
             self._check_known("anchor.bot", anchor.bot)
         return (anchor.bot, anchor.elo) if anchor.bot else None
 
-    def _check_field(self, rules: AnyGame, bots: int | None) -> None:
+    def _check_field(self, rules: AnyRules, bots: int | None) -> None:
         keys, add = self.keys, self.problems.add
         mixed = keys.seating == "mixed"
-        if mixed and len(set(rules.sides)) == rules.players:
+        if mixed and (len(set(rules.sides)) == rules.players or rules.has_one_side):
             return add("seating", '"mixed" is for games that are played in partnerships')
+        if mixed and rules.players > MOST_MIXED_SEATS:
+            return add("seating", f'"mixed" is for tables of up to {MOST_MIXED_SEATS}')
         for key in ("challenger", "tables"):
-            if rules.players == 1 and getattr(keys, key):
+            if rules.has_one_side and getattr(keys, key):
                 return add(key, "has no meaning in a solitaire, where every bot plays every deal")
         if bots is None or (not bots and self.data.get("bots")):
             return None
-        fewest = rules.players if mixed else min(2, rules.players)
+        fewest = rules.players if mixed else min(2, len(set(rules.sides)))
         if bots < fewest:
             cure = "Add a [[bots]] section, or use `referee submit`."
             return add("bots", f"this tournament needs at least {fewest}, and has {bots}. {cure}")

@@ -6,7 +6,7 @@ import dataclasses
 from dataclasses import dataclass
 from pathlib import Path
 
-from referee.games.base import AnyGame
+from referee.games.base import AnyRules
 from referee.hosting.limits import Limits
 from referee.hosting.program.description import Program
 from referee.submissions.storage import submissions_folder
@@ -15,7 +15,7 @@ from referee.submissions.storage import submissions_folder
 @dataclass(frozen=True)
 class Tournament:
     name: str
-    rules: AnyGame
+    rules: AnyRules
     programs: tuple[Program, ...]
     deals: int
     seed: str | None = None

@@ -1,17 +1,16 @@
-"""What every game provides: a `Game` holds the rules, a `State` one play-through."""
+"""What every game provides: its `Rules`, and a `State` for one play-through."""
 
 from __future__ import annotations
 
-import dataclasses
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 from referee.games.deal import Deal
 from referee.games.events import Event, PublicHand, events_in
-from referee.games.options import Option, RulesError, check_options
+from referee.games.options import Option
 
 MoveT = TypeVar("MoveT")
 ViewT = TypeVar("ViewT")
@@ -29,7 +28,7 @@ class Hand:
     cards: tuple[str, ...]
     """What each seat was dealt, or the columns of a solitaire."""
     stock: str
-    points: tuple[int, ...]
+    points: tuple[float, ...]
     seats: tuple[int, ...]
     """Who made each of `moves`."""
     moves: tuple[str, ...]
@@ -43,8 +42,11 @@ class State(ABC, Generic[MoveT, ViewT]):
     seat: int
     """Whose turn it is."""
     over: bool
-    scores: tuple[int, ...]
+    scores: tuple[float, ...]
     """For each seat, its side's total from the hands that have ended; in a solitaire, so far."""
+    capped = False
+    """Whether it is over only because it grew too long."""
+    has_secrets = True
 
     @property
     @abstractmethod
@@ -85,59 +87,67 @@ class State(ABC, Generic[MoveT, ViewT]):
         return events_in(self.public_hands(), self.scores if self.over else None, skip)
 
 
-@dataclass(frozen=True)
-class Game(ABC, Generic[MoveT, ViewT]):
-    """A game with its player count and options settled. Each option is a field."""
+class GameKind(Protocol):
+    """A game before its player count and options are settled."""
 
-    name: ClassVar[str]
-    title: ClassVar[str]
-    player_counts: ClassVar[range]
-    default_players: ClassVar[int]
-    options: ClassVar[Mapping[str, Option]]
-    solved_score: ClassVar[int | None] = None
-    """The score that solves a deal, in a game that can be solved."""
-
-    players: int
-
-    @classmethod
-    def create(cls, players: int | None = None, options: Mapping[str, object] = {}) -> Self:
-        """Check what a user asked for and fill in the rest. RulesError lists every mistake."""
-        players = cls.default_players if players is None else players
-        given, problems = check_options(cls.options, options)
-        if players in cls.player_counts:
-            problems |= cls.conflicts(players, given)
-        else:
-            fewest, most = cls.player_counts[0], cls.player_counts[-1]
-            counts = f"{fewest} player" if fewest == most else f"{fewest} to {most} players"
-            problems["players"] = f"{cls.title} is for {counts}, not {players}"
-        if problems:
-            raise RulesError(problems)
-        return cls(players, **(cls.defaults(players, given) | given))
-
-    @classmethod
-    def conflicts(cls, players: int, given: Mapping[str, Any]) -> dict[str, str]:
-        """What is wrong, by option, with values that are each valid alone."""
-        return {}
-
-    @classmethod
-    def defaults(cls, players: int, given: Mapping[str, Any]) -> dict[str, Any]:
-        """Those defaults that depend on the player count or on other options."""
-        return {}
+    name: str
+    title: str
+    default_players: int
 
     @property
+    def player_counts(self) -> Sequence[int]: ...
+
+    @property
+    def options(self) -> Mapping[str, Option]: ...
+
+    def create(self, players: int | None = None, options: Mapping[str, object] = {}) -> AnyRules:
+        """Check what a user asked for and fill in the rest. RulesError lists every mistake."""
+
+    def conflicts(self, players: int, given: Mapping[str, Any]) -> dict[str, str]:
+        """What is wrong, by option, with values that are each valid alone."""
+
+
+class Rules(ABC, Generic[MoveT, ViewT]):
+    """A game with its player count and options settled. Each option is an attribute."""
+
+    name: str
+    title: str
+    players: int
+    version: str = ""
+    """Empty for a built-in game, which never changes."""
+    solved_score: int | None = None
+    """The score that solves a deal, in a game that can be solved."""
+
+    @property
+    @abstractmethod
+    def kind(self) -> GameKind: ...
+
+    @property
+    @abstractmethod
     def settings(self) -> dict[str, Any]:
-        """Every option that is set. Given these, `create` makes an equal game."""
-        values = dataclasses.asdict(self)
-        return {key: values[key] for key in self.options if values[key] is not None}
+        """Every option that is set. Given these, `kind.create` makes equal rules."""
 
     @property
     def sides(self) -> tuple[int, ...]:
         """The side that each seat plays for, counted from 0."""
         return tuple(range(self.players))
 
+    @property
+    def has_one_side(self) -> bool:
+        """Then a bot plays alone or with copies of itself, and bots are compared deal by deal."""
+        return not any(self.sides)
+
+    @property
+    def can_sample(self) -> bool:
+        return True
+
+    def why_unplayable(self) -> str:
+        """The rules in a store may only describe a game whose code is not at hand."""
+        return ""
+
+    @abstractmethod
     def plain_view(self, view: Any) -> Mapping[str, object]:
         """A view as cards, moves, numbers and text, and as lists and mappings of those."""
-        return dict(zip(view._fields, view, strict=True))
 
     def stand_in(self, legal: Sequence[MoveT]) -> MoveT:
         """The fixed player that takes over a seat whose bot has failed."""
@@ -148,8 +158,11 @@ class Game(ABC, Generic[MoveT, ViewT]):
         """The state before the first move."""
 
     @abstractmethod
-    def sample(self, view: ViewT, rng: random.Random) -> State[MoveT, ViewT]:
-        """A state drawn at random from those that show `view` to the seat to move."""
+    def sample(self, view: ViewT, rng: random.Random, seat: int = 0) -> State[MoveT, ViewT]:
+        """A state drawn at random from those that show `view` to the seat to move.
+
+        Only an outside game needs to be told which `seat` that is.
+        """
 
     @abstractmethod
     def parse_move(self, text: str) -> MoveT:
@@ -160,5 +173,5 @@ class Game(ABC, Generic[MoveT, ViewT]):
         """A state with about as many legal moves as these rules allow, to try a bot on."""
 
 
-AnyGame = Game[Any, Any]
+AnyRules = Rules[Any, Any]
 AnyState = State[Any, Any]

@@ -41,6 +41,9 @@ class _RankText(str):
     __gt__ = _with_warning(str.__gt__)
     __ge__ = _with_warning(str.__ge__)
 
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (str(self),)
+
 
 class Card(EqualToItsText, int):
     """One of the 54 cards. `Card("TD")` is the ten of diamonds, and there is only one of it.
@@ -74,6 +77,13 @@ class Card(EqualToItsText, int):
 
     def __reduce__(self) -> tuple[type[Card], tuple[str]]:
         return Card, (str(self),)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            self is other if type(other) is Card else super().__eq__(other)
+        )  # The quick way first.
+
+    __hash__ = int.__hash__
 
     def _is_written(self, text: str) -> bool:
         return _find(text) is self

@@ -42,6 +42,11 @@ class Deal:
         lots = list(struct.unpack(f"<{count}Q", stream))  # Its __getitem__ beats a tuple's.
         return [items[i] for i in sorted(range(count), key=lots.__getitem__)]
 
+    def fraction(self, number: int) -> float:
+        """From 0 up to but not including 1, for the choice with this number, counted from 0."""
+        lot = hashlib.shake_256(b"%b choice %d" % (self.key, number)).digest(6)
+        return int.from_bytes(lot) / 2**48
+
     def first_dealer(self, players: int) -> int:
         return int.from_bytes(hashlib.shake_256(self.key + b" dealer").digest(16)) % players
 

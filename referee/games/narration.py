@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from enum import StrEnum
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from referee.games.base import AnyGame, MoveT, State, ViewT
+from referee.games.base import AnyRules, MoveT, State, ViewT
 from referee.games.deal import Deal
 
 T = TypeVar("T")
@@ -34,6 +34,9 @@ class SceneLayout(StrEnum):
     TABLEAU = "tableau"
     """For each column `face_down` and `face_up`; the top card of each of the `foundations`; and
     the cards just `moved`."""
+    PLAIN = "plain"
+    """Text: the `views` of the seats, and perhaps an `overview` of everything. A move's caption
+    is finished by its text, `move`, or for another seat by what was `announced` of it."""
 
 
 class FrameKind(StrEnum):
@@ -59,7 +62,7 @@ class Narrator(ABC, Generic[MoveT, ViewT]):
     typing: ClassVar[str]
     """How a person types a move."""
 
-    def __init__(self, rules: AnyGame, deal: Deal) -> None:
+    def __init__(self, rules: AnyRules, deal: Deal) -> None:
         self.rules = rules
         self.state: State[MoveT, ViewT] = rules.start(deal)
         self.scene: Scene = {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,6 +42,25 @@ def suggest(word: str, known: Iterable[str]) -> str:
     if close := difflib.get_close_matches(word.lower(), choices, n=1):
         return f'Did you mean "{close[0]}"?'
     return f"Choose from: {', '.join(choices)}."
+
+
+def options_text(settings: Mapping[str, object]) -> str:
+    shown = {key: str(v).lower() if isinstance(v, bool) else v for key, v in settings.items()}
+    return ", ".join(f"{key} = {value}" for key, value in shown.items())
+
+
+def count_problem(title: str, counts: Sequence[int], players: int) -> dict[str, str]:
+    """Under the key "players", if that is none of the rising `counts`."""
+    if players in counts:
+        return {}
+    fewest, most = counts[0], counts[-1]
+    if len(counts) == 1:
+        allowed = f"{most} player{'s' * (most > 1)}"
+    elif len(counts) == most - fewest + 1:
+        allowed = f"{fewest} to {most} players"
+    else:
+        allowed = f"{' or '.join(map(str, counts))} players"
+    return {"players": f"{title} is for {allowed}, not {players}"}
 
 
 def check_options(

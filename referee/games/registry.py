@@ -1,30 +1,109 @@
-"""Which games there are, and finding the parts of each in its folder."""
+"""Finding a game by what a user calls it, and the parts of each in its folder."""
 
 from __future__ import annotations
 
-import functools
 import importlib
 import re
-from typing import Any
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, cast
 
-from referee.games.base import AnyGame
+from referee.games.base import AnyRules, GameKind
+from referee.games.built_in import BuiltInRules
 from referee.games.narration import AnyNarrator
 from referee.games.options import suggest
 
 PACKAGES = {"zheng-fen": "zheng_fen", "yukon": "yukon", "yukon-solitaire": "solitaire"}
-"""Each game's name, and that of its folder here and of its fields in the protocol."""
+"""Each built-in game's name, and that of its folder here and of its fields in the protocol.
+
+They are entry points like any other game. This list is for a bot that is only lent the SDK.
+"""
 NAMES = tuple(PACKAGES)
 DEFAULT = NAMES[0]
+GENERIC = "generic"
+"""The folder and the fields of all other games."""
+_DESCRIPTION = "outside_game"
 
 
-@functools.lru_cache(maxsize=32)
-def find_game(name: str) -> type[AnyGame]:
-    """The game of this name, whatever its letter case and whatever stands between its words."""
-    for known, package in PACKAGES.items():
-        if _letters(known) == _letters(name):
-            game: type[AnyGame] = importlib.import_module(f"{__package__}.{package}").GAME
-            return game
-    raise ValueError(f'there is no game "{name}". {suggest(name, NAMES)}')
+def find_game(game: str | type, folder: Path = Path()) -> GameKind:
+    """By its name, a path from `folder`, MODULE:CLASS or its class. Raises ValueError.
+
+    No other game is imported.
+    """
+    if isinstance(game, str) and (name := built_in_name(game)):
+        return cast(GameKind, importlib.import_module(f"{__package__}.{PACKAGES[name]}").GAME)
+    # Not at the top, where the bots of the built-in games would pay for it.
+    from referee.games.generic import source
+    from referee.games.generic.kind import OutsideKind
+
+    named = source.source_named(game.strip(), folder) if isinstance(game, str) else None
+    try:
+        found = source.load(named) if named else cast(type, game)
+    except LookupError:
+        known = dict.fromkeys([*NAMES, *source.installed_names()])
+        others = "A game may also be a .py file, MODULE:CLASS or openspiel:NAME."
+        raise ValueError(
+            f'there is no game "{game}". {suggest(str(game), known)} {others}'
+        ) from None
+    if issubclass(found, BuiltInRules):
+        return cast(GameKind, found)
+    kind = OutsideKind(found, named)
+    if built_in_name(kind.name):
+        raise ValueError(f'"{kind.name}" is the name of a built-in game. Give it another `name`.')
+    return kind
+
+
+def built_in_name(written: str) -> str | None:
+    """Whatever its letter case, and whatever stands between its words."""
+    letters = re.sub(r"[\s_-]", "", written.lower())
+    return next((name for name in NAMES if name.replace("-", "") == letters), None)
+
+
+def is_built_in(rules: AnyRules) -> bool:
+    return rules.name in PACKAGES
+
+
+def package_of(rules: AnyRules) -> str:
+    return PACKAGES.get(rules.name, GENERIC)
+
+
+def reference_to(rules: AnyRules) -> str:
+    """What a user would write to name this game."""
+    return getattr(rules, "origin", "") or rules.name
+
+
+def is_named(rules: AnyRules, written: str) -> bool:
+    """Whether a bot.toml means this game. Nothing is imported to find out."""
+    if is_built_in(rules):
+        return built_in_name(written) == rules.name
+    from referee.games.generic.source import file_stem, letters
+
+    origin = reference_to(rules)
+    names = {letters(name) for name in (rules.name, origin, file_stem(origin)) if name}
+    return letters(file_stem(written) or written) in names
+
+
+def to_store(rules: AnyRules) -> dict[str, Any]:
+    """The settings of a store from which `from_store` makes the rules again."""
+    settings = {"game": rules.name, "players": rules.players, "rules": rules.settings}
+    if not is_built_in(rules):
+        fields = ("title", "sides", "version", "summary", "origin")
+        settings[_DESCRIPTION] = {field: getattr(rules, field) for field in fields}
+    return settings
+
+
+def from_store(settings: Mapping[str, Any]) -> AnyRules:
+    """No outside game is loaded for this."""
+    name, players, options = settings["game"], settings["players"], settings["rules"]
+    if name in PACKAGES:
+        return find_game(name).create(players, options)
+    from referee.games.generic.rules import OutsideRules
+
+    about = settings[_DESCRIPTION]
+    texts = about["version"], about["summary"], about["origin"]
+    return OutsideRules(
+        name, about["title"], players, tuple(options.items()), tuple(about["sides"]), *texts
+    )
 
 
 def codec_in(package: str) -> Any:
@@ -32,19 +111,14 @@ def codec_in(package: str) -> Any:
     return importlib.import_module(f"{__package__}.{package}.codec").CODEC
 
 
-def narrator_of(rules: AnyGame) -> type[AnyNarrator]:
-    module = importlib.import_module(f"{__package__}.{PACKAGES[rules.name]}.narrator")
+def narrator_of(rules: AnyRules) -> type[AnyNarrator]:
+    module = importlib.import_module(f"{__package__}.{package_of(rules)}.narrator")
     narrator: type[AnyNarrator] = module.NARRATOR
     return narrator
 
 
-def starter_of(rules: AnyGame) -> bytes:
+def starter_of(rules: AnyRules) -> bytes:
     """The source of a first bot in Python."""
     from importlib import resources  # Not at the top, where every bot would pay for it.
 
-    folder = resources.files(f"{__package__}.{PACKAGES[rules.name]}")
-    return folder.joinpath("starter.py").read_bytes()
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
+    return resources.files(f"{__package__}.{package_of(rules)}").joinpath("starter.py").read_bytes()

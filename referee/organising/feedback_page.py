@@ -21,6 +21,7 @@ from referee.results.dataframes import Results
 from referee.results.replay import Replay
 from referee.results.store.anonymous import AnonymousStore, as_oneself
 from referee.results.store.reader import Store
+from referee.units import mean_score_format
 
 _DEALS_OF_EACH_KIND = 2
 
@@ -97,6 +98,7 @@ class FeedbackPages:
         firsts = (group.cases[0].fault for group in digest.groups)
         return {
             "oneself": oneself,
+            "score_format": mean_score_format(self._results.standings["mean_score"].dropna()),
             "compared": compared,
             "anchor": (self._public.settings["anchor"] or [None])[0],
             "elo_axis": figures.elo_axis(compared) if own.rank else None,
@@ -131,7 +133,9 @@ class FeedbackPages:
         )
 
     def _saved_turn(self, fault: int) -> str:
-        """What `referee reproduce --save` would write, in Base64."""
+        """What `referee reproduce --save` would write, in Base64. That needs the game's code."""
+        if self._store.rules.why_unplayable():
+            return ""
         game, turn = self._store.fault(fault)
         replay = Replay(self._store, game)
         return base64.b64encode(for_a_file(replay.question(replay.seek(turn)))).decode()

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from referee.authoring.causes import cause_of
-from referee.authoring.check import Outcome, Step, playing_steps
+from referee.authoring.check import playing_steps
 from referee.authoring.starters import starter_scripts
+from referee.authoring.steps import Outcome, Step
 from referee.config.tournament import Tournament
 from referee.errors import InputError
 from referee.hosting.faults import BotFault
@@ -64,7 +65,7 @@ class Trial:
         code_digest, remarks = likeness.code_digest(folder), [*found.remarks]
         try:
             program = self._program_at(folder)
-            manifest.require_game(program, self._plan.rules.name)
+            manifest.require_game(program, self._plan.rules)
             if self._is_starter(program):
                 remarks.append("the starter, unchanged")
             program = self._built(program) if program.build else program

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from referee.errors import InputError
-from referee.games.base import AnyGame
+from referee.games.base import AnyRules
 from referee.games.deal import Deal
-from referee.games.narration import Frame, FrameKind
+from referee.games.narration import Frame, FrameKind, SceneLayout
+from referee.games.options import options_text
 from referee.games.registry import narrator_of
 from referee.hosting.dialogue.hosted import hosted_player
 from referee.hosting.dialogue.player import Player
@@ -18,20 +20,21 @@ from referee.hosting.limits import Limits
 from referee.hosting.process.build import Tell, build_if_changed
 from referee.hosting.process.host import Host
 from referee.hosting.program.description import Program
-from referee.hosting.program.manifest import builtin_program, find_program, require_game
+from referee.hosting.program.manifest import builtin_program, find_program, plays, require_game
 from referee.play.person import COMMANDS, Left, Person
 from referee.play.screen import Screen
 from referee.protocol.questions import Questioner
 from referee.report.drawing import Artist, aligned
 from referee.report.text import printable
+from referee.units import score_text
 
 YOU = 0
-USUAL_OPPONENT = "greedy"
+USUAL_OPPONENTS = ("greedy", "random")
 ADVISER = "search"
 _OUTPUT_LINES = 12
 
 
-def opponents_for(rules: AnyGame, words: Sequence[str], tell: Tell) -> list[Program]:
+def opponents_for(rules: AnyRules, words: Sequence[str], tell: Tell) -> list[Program]:
     """A built bot for each other seat. If too few are named, they take further seats in turn."""
     seats = rules.players - 1
     if len(words) > seats:
@@ -41,9 +44,10 @@ def opponents_for(rules: AnyGame, words: Sequence[str], tell: Tell) -> list[Prog
             f"{len(words)} opponents do not fit at a table of {rules.players}. "
             "Name fewer, or change --players."
         )
-    programs = [find_program(word) for word in words or [USUAL_OPPONENT]]
+    usual = next(name for name in USUAL_OPPONENTS if plays(builtin_program(name), rules))
+    programs = [find_program(word) for word in words or [usual]]
     for program in programs:
-        require_game(program, rules.name)
+        require_game(program, rules)
         try:
             build_if_changed(program, tell)
         except BotFault as fault:
@@ -52,12 +56,13 @@ def opponents_for(rules: AnyGame, words: Sequence[str], tell: Tell) -> list[Prog
 
 
 def play_match(
-    rules: AnyGame, opponents: Sequence[Program], seed: str, limits: Limits, screen: Screen
+    rules: AnyRules, opponents: Sequence[Program], seed: str, limits: Limits, screen: Screen
 ) -> None:
     with Host(limits) as host:
         players = {seat: hosted_player(host, bot) for seat, bot in enumerate(opponents, start=1)}
         # The adviser is a process of its own, which is asked the person's turns and no others.
-        players[YOU] = hosted_player(host, builtin_program(ADVISER))
+        if plays(adviser := builtin_program(ADVISER), rules):
+            players[YOU] = hosted_player(host, adviser)
         names = [f"{printable(bot.name)} ({seat})" for seat, bot in enumerate(opponents, start=1)]
         deal = Deal.from_seed(seed, (), 1)
         try:
@@ -73,7 +78,7 @@ def play_match(
 class Match:
     def __init__(
         self,
-        rules: AnyGame,
+        rules: AnyRules,
         deal: Deal,
         limits: Limits,
         names: Sequence[str],
@@ -86,7 +91,9 @@ class Match:
         self._narrator = narrator_of(rules)(rules, deal)
         self._state = self._narrator.state
         self._artist = Artist(self._narrator.layout, names, YOU, screen.spell)
-        self._person = Person(screen, self._narrator.typing, lambda: self._ask(players[YOU]))
+        hint = partial(self._ask, players[YOU]) if YOU in players else None
+        lists_moves = self._narrator.layout is SceneLayout.PLAIN
+        self._person = Person(screen, self._narrator.typing, hint, lists_moves)
         self._questioner = Questioner(rules, self._state, deal.turn_key(0, ()), limits.time_control)
         self._turn = 1
         self._failed: set[int] = set()
@@ -95,8 +102,9 @@ class Match:
         self._introduce()
         self._tell(self._narrator.deal())
         while not self._state.over:
+            seat = self._state.seat
             for frame in self._narrator.play(self._next_move()):
-                self._tell(frame)
+                self._tell(frame, seat)
             self._turn += 1
         self._conclude()
         for seat, player in self._players.items():
@@ -128,19 +136,21 @@ class Match:
 
     def _introduce(self) -> None:
         rules, names, say = self._rules, self._artist.names, self._screen.say
-        options = ", ".join(f"{key} = {value}".lower() for key, value in rules.settings.items())
-        say(f"{rules.title} ({options})", "bold")
+        say(rules.title + f" ({options_text(rules.settings)})" * bool(rules.settings), "bold")
         for seat in range(1, rules.players):
             if rules.sides[seat] == rules.sides[YOU]:
                 say(f"Your partner is {names[seat]}.")
         say(self._narrator.typing)
         say(COMMANDS)
 
-    def _tell(self, frame: Frame) -> None:
+    def _tell(self, frame: Frame, mover: int = YOU) -> None:
         if frame.kind is FrameKind.DEAL:
             self._screen.say()
-        style = "" if frame.kind is FrameKind.MOVE else "bold"
-        self._screen.say(self._artist.sentence(frame.caption), style)
+        sentence = self._artist.sentence(frame.caption)
+        if frame.kind is FrameKind.MOVE:
+            self._screen.say(sentence + self._artist.move(frame.scene, mover))
+        else:
+            self._screen.say(sentence, "bold")
         if frame.kind is FrameKind.OUTCOME:
             for line in self._artist.draws(frame.scene):
                 self._screen.say(line)
@@ -161,15 +171,22 @@ class Match:
 
     def _conclude(self) -> None:
         scores, names, say = self._state.scores, self._artist.names, self._screen.say
+        if self._narrator.layout is SceneLayout.PLAIN:
+            self._show_table()
         say()
-        if goal := self._rules.solved_score:
-            say(f"Game over. You scored {scores[YOU]} of {goal}.", "bold")
+        if self._rules.has_one_side:
+            goal = f" of {self._rules.solved_score}" if self._rules.solved_score else ""
+            say(f"Game over. You scored {score_text(scores[YOU])}{goal}.", "bold")
             return
         ranked = sorted(range(len(scores)), key=lambda seat: -scores[seat])
         winners = [names[seat] for seat in ranked if scores[seat] == max(scores)]
         say(f"Game over. {' and '.join(winners)} came first.", "bold")
         rows = [
-            (names[seat], f"{scores[seat]:4}", "ended by a stand-in" * (seat in self._failed))
+            (
+                names[seat],
+                score_text(scores[seat]).rjust(4),
+                "ended by a stand-in" * (seat in self._failed),
+            )
             for seat in ranked
         ]
         for line in aligned(rows):

@@ -26,15 +26,21 @@ class Left(Exception):
 
 
 class Person:
-    def __init__(self, screen: Screen, typing: str, hint: Callable[[], Any]) -> None:
+    def __init__(
+        self, screen: Screen, typing: str, hint: Callable[[], Any] | None, lists_moves: bool = False
+    ) -> None:
         self._screen = screen
         self._typing = typing
         self._hint = hint
+        self._lists_moves = lists_moves
 
     def choose(self, state: AnyState) -> Any:
-        listed = False
+        if listed := self._lists_moves:
+            self._list(state.legal, ())
         while True:
             typed = self._ask("Your move> ")
+            if self._lists_moves and typed in state.legal:
+                return typed  # Even if it looks like a command or a number.
             match typed.lower().split():
                 case []:
                     pass
@@ -103,6 +109,8 @@ class Person:
         cells = [
             f"{number:{digits + 2}}. {self._screen.spell(str(move))}" for number, move in moves
         ]
+        if any(str(move).isdecimal() for _, move in moves):  # A second number would mislead.
+            cells = [f"  {move}" for _, move in moves]
         width = max(map(len, cells)) + 1
         columns = max(1, self._screen.width // width) if len(cells) > 8 else 1
         rows = -(-len(cells) // columns)
@@ -110,6 +118,9 @@ class Person:
             self._screen.say("".join(cell.ljust(width) for cell in cells[row::rows]).rstrip())
 
     def _give_hint(self) -> None:
+        if not self._hint:
+            self._screen.say("There is no hint: no built-in bot knows this game.", "yellow")
+            return
         try:
             self._screen.say(f"Hint: {self._screen.spell(str(self._hint()))}")
         except BotFault as fault:

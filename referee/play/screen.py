@@ -18,9 +18,9 @@ _RED_CARD = re.compile(r"\w+[♦♥]|\bRJ\b")
 
 
 class Screen:
-    def __init__(self, console: Console) -> None:
+    def __init__(self, console: Console, spells_cards: bool = True) -> None:
         self._console = console
-        self._has_symbols = console.encoding.startswith("utf")
+        self._has_symbols = spells_cards and console.encoding.startswith("utf")
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
         if sys.stdin.isatty():

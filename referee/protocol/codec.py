@@ -5,21 +5,21 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import Any, Generic, TypeVar
 
-from referee.games.base import AnyGame, AnyState, MoveT, ViewT
+from referee.games.base import AnyRules, AnyState, MoveT, ViewT
 from referee.protocol.v1 import referee_pb2 as pb
 
-GameT = TypeVar("GameT", bound=AnyGame)
+RulesT = TypeVar("RulesT", bound=AnyRules)
 StateT = TypeVar("StateT", bound=AnyState)
 
 
-class Codec(ABC, Generic[GameT, StateT, ViewT, MoveT]):
+class Codec(ABC, Generic[RulesT, StateT, ViewT, MoveT]):
     """Translates one game. Its folder is named like its field in Rules, View and Move."""
 
     @abstractmethod
-    def encode_rules(self, rules: GameT) -> pb.Rules: ...
+    def encode_rules(self, rules: RulesT) -> pb.Rules: ...
 
     @abstractmethod
-    def decode_rules(self, message: pb.Rules) -> GameT: ...
+    def decode_rules(self, message: pb.Rules) -> RulesT: ...
 
     @abstractmethod
     def encode_move(self, move: MoveT) -> pb.Move: ...
@@ -39,7 +39,7 @@ class Codec(ABC, Generic[GameT, StateT, ViewT, MoveT]):
         """
 
     @abstractmethod
-    def decode_view(self, view: pb.View, rules: GameT) -> ViewT: ...
+    def decode_view(self, view: pb.View, rules: RulesT) -> ViewT: ...
 
 
 AnyCodec = Codec[Any, Any, Any, Any]

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from referee.games.base import AnyGame
+from referee.games.base import AnyRules
 from referee.games.cards import Card
 from referee.games.events import Event
 
@@ -20,7 +20,7 @@ _SPELLINGS = {"True": "true", "False": "false", "None": "-"}
 
 
 class TurnParts(NamedTuple):
-    rules: AnyGame
+    rules: AnyRules
     seed: int
     game_id: bytes
     seat: int
@@ -53,7 +53,7 @@ def ended_line(game_ids: Sequence[bytes]) -> str:
 
 
 @functools.cache
-def _rules_lines(rules: AnyGame) -> str:
+def _rules_lines(rules: AnyRules) -> str:
     facts = {"game": rules.name, "players": rules.players, "sides": rules.sides}
     facts["rules"] = rules.settings
     return "\n".join(line for key, value in facts.items() for line in _lines(key, value))
@@ -76,21 +76,18 @@ def _lines(key: str, value: object) -> Iterator[str]:
         for name, part in value.items():
             yield from _lines(f"{key}.{name}", part)
     elif isinstance(value, str):
-        yield from (_line(key, line.split()) for line in value.splitlines())
+        # With its own spaces, since it may be a drawing.
+        yield from (f"{_line(key, [])} {line}".rstrip() for line in value.splitlines())
     elif not isinstance(value, list | tuple):
         if value is not None:
             yield _line(key, [value])
-    elif all(map(_is_word, value)):
+    elif _WORDS.issuperset(map(type, value)):
         if value:
             yield _line(key, value)
     elif any(map(_is_deep, value)):
         yield from _lines(key, dict(enumerate(value)))
     else:
         yield from (_line(key, row if isinstance(row, list | tuple) else [row]) for row in value)
-
-
-def _is_word(value: object) -> bool:
-    return type(value) in _WORDS or (isinstance(value, str) and value.split() == [value])
 
 
 def _is_deep(row: object) -> bool:
@@ -106,6 +103,6 @@ def _line(key: str, values: Sequence[object]) -> str:
 
 def _words(value: object) -> str:
     if isinstance(value, str):
-        return " ".join(value.split()) or "-"
+        return r"\n".join(value.splitlines()) or "-"
     text = str(value)
     return _SPELLINGS.get(text, text)

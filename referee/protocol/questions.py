@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import Protocol
 
-from referee.games.base import AnyGame, AnyState
+from referee.games.base import AnyRules, AnyState
 from referee.games.deal import game_id, turn_seed
 from referee.games.events import Event
 from referee.protocol import TimeControl
@@ -50,7 +50,7 @@ class Questioner:
     __slots__ = ("game_ids", "key", "move_time", "number", "rules", "state", "time_left", "writer")
 
     def __init__(
-        self, rules: AnyGame, state: AnyState, key: bytes, control: TimeControl, number: int = 0
+        self, rules: AnyRules, state: AnyState, key: bytes, control: TimeControl, number: int = 0
     ) -> None:
         """`key` is from `Deal.turn_key`, and `number` is the game's in a store."""
         self.rules = rules

@@ -7,10 +7,10 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from referee.games.base import AnyGame, AnyState
+from referee.games.base import AnyRules, AnyState
 from referee.games.events import Event
 from referee.games.memo import Memo
-from referee.games.registry import PACKAGES, codec_in
+from referee.games.registry import codec_in, package_of
 from referee.protocol import MESSAGE_BYTES, wire
 from referee.protocol.codec import AnyCodec
 from referee.protocol.v1 import referee_pb2 as pb
@@ -26,8 +26,8 @@ _ENDED = wire.nested(pb.Turns, "ended")
 class TurnWriter:
     """Serialises the turns of one game."""
 
-    def __init__(self, rules: AnyGame) -> None:
-        codec: AnyCodec = codec_in(PACKAGES[rules.name])
+    def __init__(self, rules: AnyRules) -> None:
+        codec: AnyCodec = codec_in(package_of(rules))
         self._rules = pb.Turn(rules=codec.encode_rules(rules)).SerializeToString()
         self._view = codec.encode_view
         self._encode_move = codec.encode_move
@@ -86,7 +86,7 @@ class TurnReader:
             raise ValueError("this version of the referee package does not know the turn's game")
         codec: AnyCodec = codec_in(package)
         self._codec = codec
-        self.rules: AnyGame = codec.decode_rules(message)
+        self.rules: AnyRules = codec.decode_rules(message)
         self.move = Memo(self._read_move, _MOVES_KEPT).__getitem__
         self._event = Memo(self._read_event, _MOVES_KEPT).__getitem__
 

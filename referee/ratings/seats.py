@@ -20,7 +20,7 @@ def rate(
 ) -> Ratings:
     """Rate every bot in `seats`: game, deal, side, bot, score, place, forfeit and withdrawn.
 
-    Sides are compared by place, and games of one seat by score within their deal. `anchor` pins
+    Sides are compared by place, and games of one side by score within their deal. `anchor` pins
     one bot's Elo. Without `penalty`, a perfect score raises NoFitError.
     """
     sides = Sides.of(seats)

@@ -51,7 +51,7 @@ class Sides:
         dropped = any_seat(withdrawn)
         lineup, lineups = _number_lineups(side[~innocent], bot[~innocent], len(bots))
 
-        alone = (np.bincount(game)[game] == 1)[leader]
+        alone = np.bincount(game[leader])[game[leader]] == 1
         place = seats["place"].to_numpy(float, na_value=np.nan)[leader]
         score = seats["score"].to_numpy(float, na_value=np.nan)[leader]
         standing = np.where(alone & ~np.isnan(score), -score, place)

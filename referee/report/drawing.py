@@ -10,6 +10,7 @@ from itertools import zip_longest
 from rich.cells import cell_len
 
 from referee.games.narration import Scene, SceneLayout
+from referee.report.text import printable
 from referee.units import counted
 
 _PLACEHOLDER = re.compile(r"\{(\d+)\}|\[(.*?)\]")
@@ -34,6 +35,13 @@ class Artist:
 
         return _PLACEHOLDER.sub(fill, caption)
 
+    def move(self, scene: Scene, seat: int) -> str:
+        """What finishes the caption of a seat's move, in the plain layout."""
+        if self.layout is not SceneLayout.PLAIN:
+            return ""
+        text = scene["move"] if self.viewpoint in (None, seat) else scene["announced"]
+        return f" {text or 'a hidden move'}"
+
     def draws(self, scene: Scene) -> list[str]:
         """Who has just drawn what, as far as it may be known."""
         return [
@@ -43,8 +51,22 @@ class Artist:
         ]
 
     def scene(self, scene: Scene) -> list[str]:
-        draw = {SceneLayout.TABLE: self._table, SceneLayout.TABLEAU: self._tableau}[self.layout]
-        return [line.rstrip() for line in draw(scene)]
+        draw = {
+            SceneLayout.TABLE: self._table,
+            SceneLayout.TABLEAU: self._tableau,
+            SceneLayout.PLAIN: self._plain,
+        }
+        return [line.rstrip() for line in draw[self.layout](scene)]
+
+    def _plain(self, scene: Scene) -> Iterator[str]:
+        if self.viewpoint is not None or scene["overview"]:
+            text = scene["overview"] if self.viewpoint is None else scene["views"][self.viewpoint]
+            yield from map(printable, text.splitlines())
+            return
+        for name, view in zip(self.names, scene["views"], strict=True):
+            if view:
+                yield f"{name} sees"
+                yield from (f"  {printable(line)}" for line in view.splitlines())
 
     def _table(self, scene: Scene) -> Iterator[str]:
         if self.viewpoint is None:

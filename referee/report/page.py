@@ -28,7 +28,7 @@ from referee.results.set_aside import replay_notice
 from referee.results.store.anonymous import AnonymousStore, open_anonymous
 from referee.results.store.database import FILE_NAME
 from referee.results.store.reader import Store, open_store
-from referee.units import counted, duration
+from referee.units import counted, duration, mean_score_format
 
 _HERE = Path(__file__).parent
 _STYLES = ("page.css", "figures.css", "viewer.css", "felt.css", "print.css")
@@ -82,6 +82,7 @@ def write_report_on(store: Store, results: Results, output: Path | None = None) 
         selection,
         opening=next(iter(selection.recordings), None),
         standings=standings,
+        score_format=mean_score_format(row["mean_score"] for row in standings),
         anchor=(store.settings["anchor"] or [None])[0],
         warnings=results.warnings,
         withdrawals=figures.withdrawals(standings, results.seats, results.faults),
@@ -128,7 +129,9 @@ def render(
             deals=store.settings["deals"],
             seed_hash=store.settings["seed_hash"],
             rules=rules,
-            summary=narrator.summary,
+            summary=narrator.summary or getattr(rules, "summary", ""),
+            layout=narrator.layout,
+            moves_alone=bool(rules.why_unplayable()),
             version=__version__,
             embedded=selection.recordings.keys(),
             has_every_highlight=selection.has_every_highlight,

@@ -14,7 +14,7 @@ from rich.console import Console
 from referee.report.grid import Column, markdown_grid, print_grid, print_line, width_of
 from referee.report.text import inert_json, markdown_cell, printable
 from referee.results.spreadsheet import csv_line
-from referee.units import counted
+from referee.units import counted, mean_score_format
 
 FIRST_COLUMNS = (
     *("rank", "bot", "elo", "elo_low", "elo_high"),
@@ -133,6 +133,7 @@ def _ranks_and_names(rows: list[Row]) -> tuple[Column, Column]:
 def _results(rows: list[Row]) -> list[Column]:
     several_groups = any((row.get("group") or 0) > 1 for row in rows)
     any_provisional = any(row.get("provisional") for row in rows)
+    score_format = mean_score_format(row.get("mean_score") for row in rows)
     ratings = [
         Column("Elo", [_elo(row, room_for_mark=any_provisional) for row in rows]),
         Column("95%", [_margin(row) for row in rows]),
@@ -141,7 +142,7 @@ def _results(rows: list[Row]) -> list[Column]:
         *([] if rows and all(row["elo"] is None for row in rows) else ratings),
         *_column(rows, "games", "Games", "{:,}".format),
         *_column(rows, "win_rate", "Won", "{:.1%}".format),
-        *_column(rows, "mean_score", "Score", "{:z.1f}".format),
+        *_column(rows, "mean_score", "Score", lambda mean: format(mean, score_format)),
         *_column(rows, "solved", "Solved", "{:.1%}".format),
         *_column(rows, "chance_better", "Ahead", _chance),
         *(_column(rows, "group", "Group", str) if several_groups else []),

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from referee.errors import RefereeError
-from referee.games.base import AnyGame, IllegalMove
+from referee.games.base import AnyRules, IllegalMove
+from referee.games.generic.narrator import frames_of_the_record
 from referee.games.narration import Frame
-from referee.games.registry import narrator_of
+from referee.games.registry import is_built_in, narrator_of
 from referee.results.records import StoredGame, unpack_moves
 
 
@@ -30,33 +31,42 @@ class StoryFrame(NamedTuple):
 
 
 class Story:
-    def __init__(self, rules: AnyGame, game: StoredGame) -> None:
+    def __init__(self, rules: AnyRules, game: StoredGame) -> None:
         self._rules = rules
         self._game = game
-        hands, self._times = unpack_moves(game.play.moves)
-        self._texts = [text for hand in hands for text in hand.moves]
+        self._hands, self._times = unpack_moves(game.play.moves)
+        self._plays = [play for h in self._hands for play in zip(h.seats, h.moves, strict=False)]
 
     @property
     def turns(self) -> int:
-        return len(self._texts)
+        return len(self._plays)
 
     def __iter__(self) -> Iterator[StoryFrame]:
-        narrator = narrator_of(self._rules)(self._rules, self._game.cards)
-        parse = functools.cache(self._rules.parse_move)
+        """Without the game's code, the frames show the moves alone."""
         notes = {note.turn: note.text for note in self._game.play.notes}
-        yield StoryFrame(0, narrator.deal())
-        for turn, (text, time) in enumerate(zip(self._texts, self._times, strict=False), start=1):
-            move = MoveMade(narrator.state.seat, text, time, notes.get(turn, ""))
-            try:
-                shown, *outcomes = narrator.play(parse(text))
-            except IllegalMove as error:
-                raise RefereeError(
-                    f"game {self._game.number} breaks the rules at turn {turn} ({error}), so the "
-                    "store was altered. `referee verify` names every such game."
-                ) from None
-            yield StoryFrame(turn, shown, move)
+        told = (
+            frames_of_the_record(self._hands[0]) if self._rules.why_unplayable() else self._told()
+        )
+        yield StoryFrame(0, next(told)[0])
+        steps = zip(self._plays, self._times, told, strict=False)
+        for turn, ((seat, text), time, (shown, *outcomes)) in enumerate(steps, start=1):
+            yield StoryFrame(turn, shown, MoveMade(seat, text, time, notes.get(turn, "")))
             for frame in outcomes:
                 yield StoryFrame(turn, frame)
+
+    def _told(self) -> Iterator[list[Frame]]:
+        narrator = narrator_of(self._rules)(self._rules, self._game.cards)
+        parse = functools.cache(self._rules.parse_move)
+        yield [narrator.deal()]
+        for turn, (_, text) in enumerate(self._plays, start=1):
+            try:
+                yield narrator.play(parse(text))
+            except IllegalMove as error:
+                cause = "the store was altered. `referee verify` names every such game"
+                if not is_built_in(self._rules):
+                    cause = f"the game is not repeatable (try `referee check-game`), or {cause}"
+                where = f"game {self._game.number} breaks the rules at turn {turn} ({error})"
+                raise RefereeError(f"{where}, so {cause}.") from None
 
 
 def stand_in_from(game: StoredGame, seat: int) -> int | None:
@@ -66,8 +76,8 @@ def stand_in_from(game: StoredGame, seat: int) -> int | None:
     return next((fault.turn for fault in game.play.faults if fault.seat == seat), None)
 
 
-def has_won(rules: AnyGame, game: StoredGame, seat: int) -> bool:
-    """Whether a seat came first, or solved the deal in a game that can be solved."""
+def has_won(rules: AnyRules, game: StoredGame, seat: int) -> bool:
+    """Whether a seat came first, or solved the deal in a game of one side."""
     result = game.play.seats[seat]
-    best = result.place == 1 if rules.solved_score is None else result.score == rules.solved_score
+    best = result.score == rules.solved_score if rules.has_one_side else result.place == 1
     return best and not result.forfeit

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 
 from referee.games.narration import FrameKind, SceneLayout
+from referee.games.options import options_text
 from referee.games.registry import narrator_of
 from referee.report.drawing import Artist, aligned, padded
 from referee.report.story import MoveMade, Story, has_won, stand_in_from
 from referee.report.text import printable
 from referee.results.records import BY_RULES, BY_STAND_IN, Fault, StoredGame
 from referee.results.store.reader import Store
-from referee.units import duration
+from referee.units import duration, score_text
 
 _MARGIN = " " * 7
 _NAME_WIDTH = 24
@@ -34,7 +35,7 @@ def transcript(store: Store, number: int) -> Iterator[str]:
         if move:
             if turn in faults:
                 yield from _fault(faults[turn], names)
-            played = f"{padded(names[move.seat], width)}  {move.text:{_MOVE_WIDTH}}"
+            played = f"{padded(names[move.seat], width)}  {printable(move.text):{_MOVE_WIDTH}}"
             note = f"# {printable(move.note)}" if move.note else ""
             yield f"{turn:5}  {played}  {_how_chosen(game, turn, move):9}  {note}".rstrip()
         elif kind is FrameKind.DEAL:
@@ -45,7 +46,7 @@ def transcript(store: Store, number: int) -> Iterator[str]:
             yield f"{_MARGIN}{artist.sentence(caption)}."
             if draws := artist.draws(scene):
                 yield f"{_MARGIN}{', '.join(draws)}."
-    if artist.layout is SceneLayout.TABLEAU:
+    if artist.layout is not SceneLayout.TABLE:
         yield from ("", *(_MARGIN + line for line in artist.scene(scene)))
     yield from ("", "Result")
     yield from (_MARGIN + line for line in _result(store, game, names))
@@ -53,9 +54,10 @@ def transcript(store: Store, number: int) -> Iterator[str]:
 
 def _heading(store: Store, game: StoredGame) -> Iterator[str]:
     rules = store.rules
-    rotation = f", rotation {game.rotation}" if rules.players > 1 else ""
-    yield f"Game {game.number}: {rules.title}, deal {game.deal}{rotation}"
-    yield "Rules: " + ", ".join(f"{key} = {value}".lower() for key, value in rules.settings.items())
+    rotation = "" if rules.has_one_side else f", rotation {game.rotation}"
+    yield printable(f"Game {game.number}: {rules.title}, deal {game.deal}{rotation}")
+    if rules.settings:
+        yield printable(f"Rules: {options_text(rules.settings)}")
     if others := store.same_deal(game.number)[1:]:
         yield f"Other games with the same cards: {', '.join(map(str, others))}"
     if not store.is_rated(game.number):
@@ -89,6 +91,6 @@ def _result(store: Store, game: StoredGame, names: list[str]) -> list[str]:
             remark = "won" if rules.solved_score is None else "solved"
         else:
             remark = ""
-        place = [f"place {result.place}"] if rules.players > 1 else []
-        rows.append((names[seat], f"score {result.score}", *place, remark))
+        place = [] if rules.has_one_side else [f"place {result.place}"]
+        rows.append((names[seat], f"score {score_text(result.score)}", *place, remark))
     return aligned(rows)

@@ -26,7 +26,8 @@ def verdict_text(duel: DuelSummary) -> str:
     if duel.worst_deals:
         lines += ["", f"Deals where {duel.a} did worst:"]
     for deal in duel.worst_deals:
-        result = f"won {deal.share:4.0%}, {deal.score_lead:+6.1f} points"
+        decimals = 1 if abs(deal.score_lead) >= 1 else 2
+        result = f"won {deal.share:4.0%}, {deal.score_lead:+6.{decimals}f} points"
         lines.append(f"  deal {deal.deal:<5} {result}   {_replay(duel, deal)}")
     return "\n".join(map(printable, lines))
 

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from referee import ratings
+from referee.games.registry import is_built_in
 from referee.results.export import SEAT_COLUMNS
 from referee.results.records import SeatResult
 from referee.results.set_aside import replay_notice
@@ -36,7 +37,7 @@ class SeatOutcome(NamedTuple):
     game: int
     bot: str
     seat: int
-    score: int
+    score: float
     place: int
 
 
@@ -103,8 +104,9 @@ def results_of(store: Store) -> Results:
 
 def seat_frame(store: Store) -> pd.DataFrame:
     """The seats of the rated games, with their thinking times, and each bot as a category."""
-    rows = np.fromiter(store.seat_rows(), [(name, "i8") for name in (*_KEYS, *SeatResult._fields)])
-    seats = pd.DataFrame(rows)
+    types = dict.fromkeys((*_KEYS, *SeatResult._fields), "i8")
+    types["score"] = "i8" if is_built_in(store.rules) else "f8"
+    seats = pd.DataFrame(np.fromiter(store.seat_rows(), list(types.items())))
     entered = {key: bot for key, bot in store.bots.items() if bot.entered}
     codes = pd.Index(list(entered)).get_indexer(pd.Index(seats["bot"]))
     return seats.assign(

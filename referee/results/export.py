@@ -11,23 +11,27 @@ from pathlib import Path
 from typing import IO, Any
 
 from referee.errors import InputError
+from referee.games.registry import is_built_in
 from referee.results.records import StoredGame, chooser, unpack_moves
 from referee.results.spreadsheet import csv_line
 from referee.results.store.reader import FaultRow, Store
 
 Row = dict[str, Any]
 
+_SCORE = "score"
+"""As the type of a column: a whole number in a built-in game, and any number in another."""
+
 SEAT_COLUMNS: dict[str, object] = {
     **dict.fromkeys(["game", "table", "deal", "rotation", "seat", "side"], int),
-    **{"bot": str, "score": int, "place": int, "forfeit": bool, "withdrawn": bool},
+    **{"bot": str, "score": _SCORE, "place": int, "forfeit": bool, "withdrawn": bool},
 }
 _HAND = {
-    **{"dealer": int, "cards": [str], "stock": str, "points": [int]},
+    **{"dealer": int, "cards": [str], "stock": str, "points": [_SCORE]},
     **{"moves": [{"seat": int, "move": str}], "by": [str], "seconds": [float]},
 }
 _GAME_COLUMNS: dict[str, object] = {
     **{"game": int, "table": int, "deal": int, "rotation": int, "bots": [str]},
-    **{"scores": [int], "places": [int], "forfeits": [bool], "hands": [_HAND]},
+    **{"scores": [_SCORE], "places": [int], "forfeits": [bool], "hands": [_HAND]},
     "notes": [{"turn": int, "seat": int, "text": str}],
 }
 
@@ -84,6 +88,7 @@ class Export:
             if isinstance(kind, dict):
                 return pa.struct({name: arrow_type(part) for name, part in kind.items()})
             types: dict[object, Any] = {int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+            types[_SCORE] = pa.int64() if is_built_in(store.rules) else pa.float64()
             return types.get(kind, pa.string())
 
         schema = pa.schema(arrow_type(self.columns))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from referee.games.base import AnyGame, Hand
+from referee.games.base import AnyRules, Hand
 from referee.games.deal import Deal
 
 # In a list of thinking times, these stand for moves that no bot chose.
@@ -39,7 +39,7 @@ class Note(NamedTuple):
 
 
 class SeatResult(NamedTuple):
-    score: int
+    score: float
     place: int
     forfeit: bool
     turns: int
@@ -59,10 +59,12 @@ class Play(NamedTuple):
     moves: bytes
     """From `pack_moves`."""
     notes: tuple[Note, ...] = ()
+    capped: bool = False
+    """Whether it was stopped for its length. Only the run that plays it is told."""
 
     def checksum(self) -> bytes:
         """Shows an edit that leaves a legal game, unless the editor knows to make this anew."""
-        seats = [list(map(int, seat)) for seat in self.seats]
+        seats = [[seat.score, *map(int, seat[1:])] for seat in self.seats]
         facts = json.dumps([self.game, self.stand_ins, seats, [f[:3] for f in self.faults]])
         facts += json.dumps(self.notes) if self.notes else ""
         return hashlib.blake2s(facts.encode() + self.moves, digest_size=8).digest()
@@ -86,7 +88,7 @@ class StoredGame:
         return self.play.game
 
     @property
-    def scores(self) -> list[int]:
+    def scores(self) -> list[float]:
         return [seat.score for seat in self.play.seats]
 
     @property
@@ -94,9 +96,9 @@ class StoredGame:
         return [seat.place for seat in self.play.seats]
 
 
-def deal_names(rules: AnyGame, table: Sequence[str]) -> tuple[str, ...]:
+def deal_names(rules: AnyRules, table: Sequence[str]) -> tuple[str, ...]:
     """The names that a table's shuffles derive from. In a solitaire all bots share them."""
-    return tuple(sorted(set(table))) if rules.players > 1 else ()
+    return () if rules.has_one_side else tuple(sorted(set(table)))
 
 
 def pack_moves(hands: Sequence[Hand], times: Sequence[int]) -> bytes:
@@ -129,8 +131,8 @@ def chooser(time: int) -> str:
 
 
 def settle(
-    rules: AnyGame,
-    scores: Sequence[int],
+    rules: AnyRules,
+    scores: Sequence[float],
     bots: Sequence[str],
     stand_ins: int,
     faults: Sequence[Fault],
@@ -142,7 +144,9 @@ def settle(
     sides = rules.sides
     failures = [(0, seat) for seat in range(rules.players) if stand_ins >> seat & 1]
     failures += [(fault.turn, fault.seat) for fault in faults]
-    merit = {side: (True, score, 0) for side, score in zip(sides, scores, strict=True)}
+    merit: dict[int, tuple[bool, float, int]] = {
+        side: (True, score, 0) for side, score in zip(sides, scores, strict=True)
+    }
     for turn, seat in sorted(failures, reverse=True):
         merit[sides[seat]] = (False, turn, -sides[seat])
     culprits = {(sides[seat], bots[seat]) for _, seat in failures}

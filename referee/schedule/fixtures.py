@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from referee.games.base import AnyGame
+from referee.games.base import AnyRules
 from referee.games.deal import derive
 from referee.schedule import seating
 
@@ -34,7 +34,7 @@ class Fixture(NamedTuple):
 
 @dataclass(frozen=True)
 class Schedule:
-    rules: AnyGame
+    rules: AnyRules
     seed: str
     tables: Sequence[Table]
     deals: int
@@ -64,7 +64,7 @@ class Schedule:
 
 
 def round_robin(
-    rules: AnyGame, mixed: bool, bots: list[str], challenger: str | None
+    rules: AnyRules, mixed: bool, bots: list[str], challenger: str | None
 ) -> list[Table]:
     """Every choice of bots, or every one that includes the challenger."""
     size = seating.table_size(rules.sides, mixed, len(bots))
@@ -76,7 +76,7 @@ def round_robin(
 
 
 def size_problem(
-    rules: AnyGame, mixed: bool, bots: int, deals: int, wanted: int | None, challenger: str | None
+    rules: AnyRules, mixed: bool, bots: int, deals: int, wanted: int | None, challenger: str | None
 ) -> tuple[str, str] | None:
     """The key to change and why, if the tournament is too large to play."""
     size = seating.table_size(rules.sides, mixed, bots)
@@ -89,7 +89,7 @@ def size_problem(
         f"{tables:,} table(s) of {deals:,} deals make {tables * per_table:,} games; the limits are "
         f"{MOST_TABLES:,} tables and {MOST_GAMES:,} games."
     )
-    if rules.players == 1 or MOST_GAMES // per_table * size < bots:
+    if rules.has_one_side or MOST_GAMES // per_table * size < bots:
         return "deals", f"{problem} Play fewer deals."
     # About two meetings for every pair, if there is room for that.
     enough = 2 * math.ceil(bots * (bots - 1) / (size * (size - 1)))

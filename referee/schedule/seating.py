@@ -9,6 +9,12 @@ import functools
 import itertools
 from collections import Counter
 
+from referee.games.deal import Deal
+
+MOST_MIXED_SEATS = 6
+_MOST_PLACES_IN_FULL = 6
+_CIRCLES_BY_LOT = 120
+
 Seating = tuple[int, ...]
 """For each seat, which of the table's bots takes it."""
 Rotations = tuple[Seating, ...]
@@ -48,6 +54,8 @@ def _every_pairing(seats: int) -> Rotations:
 
 def _circles(places: int, bots: int) -> list[Seating]:
     """Every way to fill a round table so that no bot has two places more than another."""
+    if places > _MOST_PLACES_IN_FULL:
+        return _some_circles(places, bots)
     each, spare = divmod(places, bots)
     circles = {
         min(_rotations(order))
@@ -55,6 +63,16 @@ def _circles(places: int, bots: int) -> list[Seating]:
         for order in itertools.permutations([*range(bots)] * each + [*extra])
     }
     return sorted(circles)
+
+
+def _some_circles(places: int, bots: int) -> list[Seating]:
+    """For a table at which there are too many to list. The bots take turns at the spare places."""
+    lots = Deal(b"seatings")
+    orders = (
+        lots.shuffled([(first + place) % bots for place in range(places)], first)
+        for first in range(_CIRCLES_BY_LOT)
+    )
+    return sorted({min(_rotations(tuple(order))) for order in orders})
 
 
 def _most_even_first(circles: list[Seating]) -> list[Seating]:

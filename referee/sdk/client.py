@@ -9,11 +9,12 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 
 from referee import protocol
+from referee.games.registry import codec_in
 from referee.protocol.v1 import referee_pb2 as pb
 from referee.protocol.v1.lazy_pb2 import LazyTurns
 from referee.sdk.marks import Marks
 from referee.sdk.outbox import Answer, Outbox
-from referee.sdk.turn import AnyTurn, Memories, index_of, read_turn
+from referee.sdk.turn import AnyTurn, Memories, Turn, index_of, read_turn
 
 _OnEnd = Callable[[AnyTurn], object] | None
 _Answering = Callable[[Iterator[AnyTurn]], Iterator[Answer]]
@@ -93,6 +94,8 @@ def _serve(answer: _Answering, max_batch: int, events: bool, one_by_one: bool) -
         return
     import grpc  # Not at the top: games in one process need none of it.
 
+    if codec := os.environ.get("REFEREE_CODEC"):
+        codec_in(codec)
     memories, marks = Memories(dict), Marks()
 
     def turns_in(batch: LazyTurns) -> Iterator[AnyTurn]:
@@ -106,7 +109,7 @@ def _serve(answer: _Answering, max_batch: int, events: bool, one_by_one: bool) -
     hello = pb.Hello(
         token=token, protocol_version=protocol.VERSION, max_batch=max_batch, events=events
     )
-    outbox = Outbox(hello)
+    outbox = Outbox(hello, needs_own_clock=lambda: one_by_one and Turn.is_relied_on)
     options = [("grpc.enable_http_proxy", 0), *protocol.NO_PINGS]
     with grpc.insecure_channel(address, options) as channel:
         play = channel.stream_stream(

@@ -16,7 +16,7 @@ from referee.sdk.turn import AnyTurn, Memory, Turn, index_of
 
 
 def new_game(
-    game: str,
+    game: str | type,
     *,
     players: int | None = None,
     rules: Mapping[str, object] = {},
@@ -28,13 +28,13 @@ def new_game(
 
 
 def play_game(
-    game: str,
+    game: str | type,
     players: Sequence[Callable[[AnyTurn], object]],
     *,
     rules: Mapping[str, object] = {},
     seed: int | str | None = None,
     deal: int = 1,
-) -> tuple[int, ...]:
+) -> tuple[float, ...]:
     """Play one game with a `choose` function in each seat, and return each seat's score."""
     settled = find_game(game).create(len(players), rules)
     cards = _deal(seed, deal)

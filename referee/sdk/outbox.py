@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import queue
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from time import monotonic
 
 from referee.protocol.v1 import referee_pb2 as pb
@@ -23,9 +23,10 @@ _MOST_NOTES = 512
 class Outbox:
     """Sends quick answers together, but holds none back for long, so a slow turn is timed alone."""
 
-    def __init__(self, hello: pb.Hello) -> None:
+    def __init__(self, hello: pb.Hello, needs_own_clock: Callable[[], bool]) -> None:
         self._queue: queue.SimpleQueue[pb.BotMessage | threading.Event | None] = queue.SimpleQueue()
         self._queue.put(pb.BotMessage(hello=hello))
+        self._needs_own_clock = needs_own_clock
         self._lock = threading.Lock()
         self._ready: list[Answer] = []
         self._next_turn = 0
@@ -90,5 +91,6 @@ class Outbox:
     def _put(self, answers: list[Answer], notes: list[str]) -> None:
         if choices := [choice for choice, _ in answers]:
             message = pb.Answers(first_turn=self._next_turn, choices=choices, notes=notes)
+            message.unshared_clock = self._needs_own_clock()
             self._next_turn = (self._next_turn + len(choices)) % 2**32
             self._queue.put(pb.BotMessage(answers=message))

@@ -9,10 +9,11 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, Generic, NoReturn
+from typing import Any, ClassVar, Generic, NoReturn
 
-from referee.games.base import Game, IllegalMove, MoveT, State, ViewT
+from referee.games.base import IllegalMove, MoveT, Rules, State, ViewT
 from referee.games.events import Event
+from referee.games.registry import is_built_in
 from referee.protocol import NOTE_LENGTH
 from referee.protocol.turns import reader_for
 from referee.protocol.v1.lazy_pb2 import LazyTurn
@@ -30,13 +31,16 @@ class Turn(Generic[MoveT, ViewT]):
     """What a bot is given to choose a move."""
 
     __slots__ = (
-        "_read_events", "_read_view", "_rng", "_seed", "_source", "_view", "game_time_left",
-        "legal", "memory", "noted", "rules", "seat", "time_left",
+        "_memory", "_read_events", "_read_view", "_rng", "_seed", "_source", "_time_left", "_view",
+        "game_time_left", "legal", "noted", "rules", "seat",
     )  # fmt: skip
+
+    is_relied_on: ClassVar[bool] = False
+    """Internal: whether this process has looked at the clock or the memory of any turn."""
 
     def __init__(
         self,
-        rules: Game[MoveT, ViewT],
+        rules: Rules[MoveT, ViewT],
         legal: tuple[MoveT, ...],
         seed: int,
         read_view: Callable[[Any], ViewT],
@@ -52,12 +56,10 @@ class Turn(Generic[MoveT, ViewT]):
         self.legal = legal
         """The moves to choose from, in the game's fixed order."""
         self.seat = seat
-        self.time_left = time_left
-        """The seconds that this move may take."""
+        self._time_left = time_left
         self.game_time_left = game_time_left
         """The seconds that this seat has for the rest of the game, if there is a `game_time`."""
-        self.memory = {} if memory is None else memory
-        """The same dict in every turn of this seat in this game. A restart empties it."""
+        self._memory = {} if memory is None else memory
         self.noted = ""
         # A view and a generator cost more than all the rest of a turn, so both wait until used.
         self._seed = seed
@@ -66,6 +68,18 @@ class Turn(Generic[MoveT, ViewT]):
         self._source = source
         self._view: ViewT | None = None
         self._read_events = read_events
+
+    @property
+    def time_left(self) -> float:
+        """The seconds that this move may take."""
+        Turn.is_relied_on = True
+        return self._time_left
+
+    @property
+    def memory(self) -> Memory:
+        """The same dict in every turn of this seat in this game. A restart empties it."""
+        Turn.is_relied_on = True
+        return self._memory
 
     @property
     def events(self) -> tuple[Event, ...]:
@@ -88,7 +102,7 @@ class Turn(Generic[MoveT, ViewT]):
 
     def sample_state(self) -> State[MoveT, ViewT]:
         """A full game state, drawn with `rng` from those that agree with what the seat has seen."""
-        return self.rules.sample(self.view, self.rng)
+        return self.rules.sample(self.view, self.rng, self.seat)
 
     def note(self, text: object) -> None:
         """Have a remark stored with this move, to be shown in its replay. Several are joined."""
@@ -133,7 +147,7 @@ def read_saved(saved: bytes) -> AnyTurn:
     message = LazyTurn.FromString(saved)
     turn = read_turn(message)
     if not message.HasField("time_left"):  # The first release told neither.
-        turn.seat, turn.time_left = turn.view.seat, math.inf
+        turn.seat, turn._time_left = turn.view.seat, math.inf
     return turn
 
 
@@ -147,5 +161,6 @@ def index_of(turn: AnyTurn, choice: object) -> int:
         return turn.legal.index(move)
     except ValueError:
         pass
-    turn.sample_state().play(move)  # The engine refuses it with the rule that it breaks.
+    if is_built_in(turn.rules):
+        turn.sample_state().play(move)  # The engine refuses it with the rule that it breaks.
     raise IllegalMove(f"{move} is not among the legal moves")

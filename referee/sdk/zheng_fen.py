@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from referee.games.base import Game
+from referee.games.base import Rules
 from referee.games.cards import Card, parse_cards
 from referee.games.zheng_fen import Kind, Move, Rank, View, ZhengFen, bits
 
@@ -15,7 +15,7 @@ def strength(card: Card) -> Rank:
 
 
 def combinations(
-    cards: Iterable[Card] | str, rules: Game[Move, View], to_beat: Move | None = None
+    cards: Iterable[Card] | str, rules: Rules[Move, View], to_beat: Move | None = None
 ) -> tuple[Move, ...]:
     """Every combination in `cards`, or those that beat a play, in the order of legal moves.
 

@@ -47,6 +47,7 @@ class Coordinator:
         self._overloaded = False
         self._most_at_once = 0
         self._faulty: set[str] = set()
+        self._deaf: set[str] = set()
 
     def play(self, open_pool: Callable[[], WorkerPool], deadline: float = math.inf) -> None:
         """Play until the source is done, or `monotonic()` passes the `deadline`."""
@@ -155,6 +156,12 @@ class Coordinator:
                 "the machine is overloaded: other programs keep the bots waiting for their cores. "
                 "That time is not charged, but a bot that stops thinking by its own wall clock "
                 "gets less done."
+            )
+        for bot in sorted(progress.deaf - self._deaf):
+            self._deaf.add(bot)
+            self._observer.warn(
+                f'"{bot}" failed on being told how a game ended. That costs it no game, but it is '
+                f"told no more results. Its log is {log_path(self._results, bot)}."
             )
         self._unsaved += progress.plays
         for play in progress.plays:

@@ -11,7 +11,8 @@ from typing import Any
 
 from referee.config.tournament import Tournament
 from referee.errors import InputError
-from referee.games.base import AnyGame
+from referee.games import registry
+from referee.games.base import AnyRules
 from referee.games.deal import seed_hash
 from referee.schedule import seating
 from referee.schedule.fixtures import Schedule, Table, round_robin
@@ -25,9 +26,7 @@ def settle_settings(
     seed = tournament.seed or stored.get("seed") or str(secrets.randbits(128))
     settings: dict[str, Any] = {
         "name": tournament.name,
-        "game": rules.name,
-        "players": rules.players,
-        "rules": rules.settings,
+        **registry.to_store(rules),
         "seed": seed,
         "drawn": not tournament.seed,
         "seed_hash": seed_hash(seed),
@@ -47,7 +46,7 @@ def settle_settings(
     return settings | _chosen_tables(tournament, stored)
 
 
-def schedule_of(settings: Mapping[str, Any], rules: AnyGame, bots: list[str]) -> Schedule:
+def schedule_of(settings: Mapping[str, Any], rules: AnyRules, bots: list[str]) -> Schedule:
     if settings["tables"]:
         tables = list(map(tuple, settings["chosen_tables"]))
     else:
@@ -62,7 +61,9 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
 
     if other_game := differ("game", old["game"], new["game"]):
         return other_game
-    differences = differ("players", old["players"], new["players"])
+    versions = (registry.from_store(settings).version for settings in (old, new))
+    differences = differ("the game's version", *versions)
+    differences += differ("players", old["players"], new["players"])
     for key in old["rules"] | new["rules"]:
         differences += differ(f"rules.{key}", old["rules"].get(key), new["rules"].get(key))
     # The stored seed may be a contest's secret, so it is not shown.

@@ -30,6 +30,7 @@ class TournamentWork:
         self._observer = observer
         self._enough = enough
         self._announced = set(schedule.withdrawn)
+        self._told_of_the_cap = False
         self.bots = list(roster.programs)
         self.total = schedule.total
         self.may_end_early = enough is not None
@@ -59,6 +60,13 @@ class TournamentWork:
         for bot in sorted(self._schedule.withdrawn.keys() - self._announced):
             self._announced.add(bot)
             self._observer.warn(f'"{bot}" is withdrawn: {self._schedule.withdrawn[bot]}.')
+        capped = next((play.game for play in plays if play.capped), None)
+        if capped and not self._told_of_the_cap:
+            self._told_of_the_cap = True
+            self._observer.warn(
+                f"game {capped} did not end within the game's most_moves. It was stopped and "
+                "scored as it stood, and so is any other such game."
+            )
         return changed
 
     def programs_to_try(self) -> list[Program]:

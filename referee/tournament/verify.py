@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Iterator
 
+from referee.errors import InputError
 from referee.games.base import IllegalMove
 from referee.results import records
 from referee.results.records import BY_RULES, BY_STAND_IN, CUT_SHORT, StoredGame
@@ -25,6 +26,8 @@ class Verification:
         """Games that an unfinished run has not come to."""
 
     def __iter__(self) -> Iterator[str]:
+        if reason := self._store.rules.why_unplayable():
+            raise InputError(reason)
         yield from self._check_schedule()
         for number in self._store.unexplained_replays():
             yield f"game {number} was altered: it was played again without the record saying why"

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from referee.config.tournament import Tournament
-from referee.games.base import AnyGame
+from referee.games.base import AnyRules
 from referee.games.deal import Deal
 from referee.results.store.reader import Store, Thinking
 from referee.schedule.fixtures import Schedule, Table
@@ -68,7 +68,7 @@ class Workload:
         turn = sum(map(self._seconds_a_turn, self.turns)) / bots
         game = turn * self.turns_of_a_seat * schedule.rules.players + overhead
         deals = room / game * len(schedule.tables) * schedule.deals / schedule.games
-        if schedule.rules.players == 1:
+        if schedule.rules.has_one_side:
             return {"deals": int(deals / bots)} if deals >= bots else None
         gauntlet = self.tournament.challenger is not None
         to_seat_all = math.ceil((bots - 1) / (size - 1))  # With one bot in common, to link them.
@@ -121,7 +121,7 @@ def workload_of(
     return Workload(tournament, schedule, missing, turns_of_a_seat, turns, measured)
 
 
-def _turns_of_a_seat(rules: AnyGame, thinking: Mapping[int, Thinking]) -> float:
+def _turns_of_a_seat(rules: AnyRules, thinking: Mapping[int, Thinking]) -> float:
     """In one game: as in the stored ones, or else as in a few of random moves."""
     seats = sum(each.seats for each in thinking.values())
     if seats >= _FEWEST_SEATS_MEASURED:

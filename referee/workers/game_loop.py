@@ -41,7 +41,11 @@ class GameLoop:
     arrives, and among which others, follows from the moves that everybody saw.
     """
 
-    def __init__(self, setup: Setup, unit: Unit, players: Mapping[Slot, Player]) -> None:
+    def __init__(
+        self, setup: Setup, unit: Unit, players: Mapping[Slot, Player], deaf: set[str]
+    ) -> None:
+        """A bot that fails a last turn joins the `deaf`, who get none: each costs a restart."""
+        self._deaf = deaf
         self._setup = setup
         self._rules = setup.rules
         self._players = players
@@ -143,10 +147,12 @@ class GameLoop:
                 if slot:
                     seats.setdefault(slot, []).append((game, seat))
         for slot, own in seats.items():
-            player = self._players[slot]
+            bot, player = slot[0], self._players[slot]
             to_the_end = [(game, seat) for game, seat in own if not game.standing_in >> seat & 1]
-            if to_the_end and player.wants_events:
-                player.tell_results([g.questioner.last_question(seat) for g, seat in to_the_end])
+            if to_the_end and bot not in self._deaf and player.wants_events:
+                last_turns = [game.questioner.last_question(seat) for game, seat in to_the_end]
+                if not player.tell_results(last_turns):
+                    self._deaf.add(bot)
             for game, seat in own:
                 player.forget(game.questioner.game_ids[seat])
 
@@ -164,4 +170,5 @@ class GameLoop:
         )
         stand_ins = CUT_SHORT if game.cut_short else pairing.stand_ins
         moves = records.pack_moves(hands, game.times)
-        return Play(pairing.game, stand_ins, seats, tuple(game.faults), moves, tuple(game.notes))
+        faults, notes = tuple(game.faults), tuple(game.notes)
+        return Play(pairing.game, stand_ins, seats, faults, moves, notes, game.state.capped)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from referee.games.base import AnyGame
+from referee.games.base import AnyRules
 from referee.hosting.limits import Limits
 from referee.hosting.program.description import Program
 from referee.results.records import Play
@@ -17,7 +17,7 @@ from referee.schedule.withdrawal import Withdrawals
 class Setup:
     """The first message to a worker."""
 
-    rules: AnyGame
+    rules: AnyRules
     limits: Limits
     most_live_bots: int
     cores: tuple[int, ...] = ()
@@ -74,6 +74,8 @@ class Progress:
     """The worker's own, on a unit that is done."""
     overloaded: bool = False
     """Whether its bots have had to queue for their cores much of the time."""
+    deaf: frozenset[str] = frozenset()
+    """The bots that it no longer tells how their games ended, since they failed at that."""
     start_failure: tuple[str, str] | None = None
     """After a TrialStart that failed: what happened, and the end of the bot's output."""
 

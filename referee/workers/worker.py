@@ -15,6 +15,7 @@ from multiprocessing.connection import Connection
 from time import monotonic, process_time
 
 from referee.errors import RefereeError
+from referee.games.registry import package_of
 from referee.hosting.dialogue.hosted import hosted_player
 from referee.hosting.dialogue.pacing import Pacing, pacing_for
 from referee.hosting.dialogue.player import Player
@@ -36,6 +37,7 @@ class Worker:
         self._setup = setup
         self._host = host
         self._pacings: dict[Program, Pacing | None] = {}
+        self._deaf: set[str] = set()
         self._bots = BotProcesses(
             setup.most_live_bots,
             start=self._player,
@@ -61,7 +63,7 @@ class Worker:
         players = self._bots.seat(unit.pairings, unit.programs)
         plays: list[Play] = []
         reported, began = monotonic(), process_time()
-        for ended in GameLoop(self._setup, unit, players).play():
+        for ended in GameLoop(self._setup, unit, players, self._deaf).play():
             plays += ended
             if monotonic() - reported > _REPORT_SECONDS:
                 yield self._progress(plays, done=False)
@@ -78,7 +80,8 @@ class Worker:
 
     def _progress(self, plays: list[Play], done: bool, cpu_seconds: float = 0) -> Progress:
         host = self._host
-        return Progress(plays, host.outputs.collect(), done, cpu_seconds, host.overload.noticed)
+        output, deaf = host.outputs.collect(), frozenset(self._deaf)
+        return Progress(plays, output, done, cpu_seconds, host.overload.noticed, deaf)
 
     def _memory_is_short(self) -> bool:
         """Whether idle processes might take the room that a table's bots are allowed."""
@@ -97,7 +100,7 @@ def _retire(players: list[Player]) -> None:
 
 def _serve(pipe: Connection) -> None:
     setup: Setup = pipe.recv()
-    host = Host(setup.limits, setup.cores)
+    host = Host(setup.limits, setup.cores, package_of(setup.rules))
     tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
     speaking = threading.Lock()
 

@@ -8,6 +8,7 @@ from referee import bundle
 from referee.games.registry import PACKAGES
 from tests.authoring.programs import script
 from tests.cups import PATIENCE, Cup, builtin, needs_node, needs_sandbox, referee
+from tests.games.generic.kuhn import cup_of, kuhn
 
 pytestmark = [pytest.mark.slow, needs_node]
 
@@ -52,6 +53,20 @@ def test_bundled_bot_plays_without_a_fault(bundled, tmp_path, game):
     row = cup.play().standings.set_index("bot").loc["javascript"]
     assert row["games"] >= 2
     assert row["faults"] == 0
+
+
+def test_starter_plays_a_game_from_outside_with_a_memory_a_clock_and_notes(bundled, tmp_path):
+    game = kuhn(tmp_path)
+    choose = """({ rules, view, legal, memory, timeLeft, note }) => {
+        memory.turns = (memory.turns ?? 0) + 1;
+        note(`${rules.name} ${timeLeft} ${memory.turns} ${view.bets.length}`);
+        return legal[0];
+    }"""
+    bots = [new_bot(tmp_path / "a", game, bundled, choose), new_bot(tmp_path / "b", game, bundled)]
+    cup = cup_of(tmp_path, game, [{"path": str(bot)} for bot in bots], deals=20)
+    assert cup.play().faults.empty
+    notes = {n["text"] for game in cup.games() for n in game["notes"] if "card" not in n["text"]}
+    assert notes == {"kuhn 60 1 0", "kuhn 60 1 1", "kuhn 60 2 2"}
 
 
 def test_random_choices_follow_from_the_seed_whatever_the_batch(bundled, tmp_path):

@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 from referee import bundle
-from referee.authoring.check import Outcome, playing_steps
+from referee.authoring.check import playing_steps
+from referee.authoring.steps import Outcome
 from referee.games.registry import NAMES, find_game
 from referee.hosting.limits import Limits
 from referee.hosting.process import build

@@ -96,5 +96,15 @@ def test_examples_of_a_games_page_run(tmp_path, page):
     follow(page, tmp_path)
 
 
+def test_tutorial_for_a_game_leads_to_a_verified_tournament(tmp_path):
+    printed = follow("adding-a-game.md", tmp_path)
+    assert "Passed." in printed and "warning" not in printed
+    assert "All 400 stored games follow" in printed
+
+
+def test_example_of_openspiel_plays_hearts(tmp_path):
+    assert "information_state " in follow("openspiel.md", tmp_path)
+
+
 def test_first_example_of_the_bots_page_passes_its_check(tmp_path):
     assert "Passed." in follow("bots.md", tmp_path)

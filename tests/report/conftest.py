@@ -1,19 +1,12 @@
-"""One small tournament of each game, and a browser in which to open their reports."""
-
-import contextlib
-import shutil
+"""One small tournament of each game, for the tests of its report."""
 
 import pytest
 
 from referee.report.page import write_report
-from tests.cups import PATIENCE, Cup, builtin
+from tests.cups import Cup, builtin
 from tests.report.cast import HOSTILE_NAME, HOSTILE_SOURCE, LONG_NAMES, SEED
 from tests.report.inflation import inflate
 
-_QUIET = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-]
 _KEYS = {
     "zheng-fen": {"rules": {"hands": 2}},
     "yukon": {"players": 4, "rules": {"hands": 2}},
@@ -68,35 +61,3 @@ def large_field(cups, tmp_path_factory):
     """The report on a solitaire, which has the most columns, with 14 long names."""
     source, folder = cups("yukon-solitaire").results, tmp_path_factory.mktemp("field")
     return write_report(inflate(source, folder, bots=14, games=120))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    chromium = shutil.which("chromium")
-    assert chromium, "chromium is not on the PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=_QUIET)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page. The test fails if the page complains, shows a dialog or asks for anything."""
-    problems = []
-
-    def open_page(file, link="", **options):
-        tab = tabs.enter_context(browser.new_page(**options))
-        tab.set_default_timeout(PATIENCE * 1000)
-        tab.on("console", lambda message: problems.append(message.text))
-        tab.on("pageerror", problems.append)
-        tab.on("dialog", lambda dialog: problems.append(dialog.message) or dialog.dismiss())
-        tab.on("request", lambda r: r.url.startswith(file.as_uri()) or problems.append(r.url))
-        tab.goto(f"{file.as_uri()}#{link}")
-        if tab.locator("#viewer").count():
-            tab.wait_for_selector("#viewer[data-game]")
-        return tab
-
-    with contextlib.ExitStack() as tabs:
-        yield open_page
-    assert not problems

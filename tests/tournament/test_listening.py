@@ -14,7 +14,7 @@ from referee.hosting.program.manifest import program_at
 from referee.protocol import TimeControl
 from referee.protocol.questions import Questioner
 from tests.authoring.programs import script
-from tests.cups import Cup, bot, builtin, referee
+from tests.cups import Cup, bot, builtin, needs_sandbox, referee
 
 pytestmark = pytest.mark.slow
 
@@ -119,15 +119,35 @@ def test_the_memory_of_a_game_that_is_over_is_let_go(tmp_path):
         assert player.ask([second])[0].notes == {0: "1"}
 
 
+@needs_sandbox
+def test_a_sandboxed_bot_that_is_quick_at_first_still_has_all_its_time_and_keeps_its_memory(
+    tmp_path,
+):
+    choose = """
+        earlier = turn.memory["turns"] = turn.memory.get("turns", -1) + 1
+        time.sleep(0.4 * turn.time_left * (earlier == 1))
+        turn.note(earlier)
+        return turn.legal[0]
+    """
+    script(tmp_path / "a.py", choose)
+    keys = {"game": "yukon-solitaire", "rules": {"stall_limit": 3}, "limits": {"move_time": 0.6}}
+    cup = Cup(tmp_path, [{"path": "a.py"}], deals=8, sandbox=True, **keys)
+    assert cup.play().faults.empty
+    for notes in ([int(note["text"]) for note in game["notes"]] for game in cup.games()):
+        assert notes == list(range(len(notes))) != [0]
+
+
 def test_events_that_were_not_asked_for_are_an_error_and_not_an_empty_list(tmp_path):
     done = referee("check", script(tmp_path / "a.py", "turn.events"), "--game", "yukon", status=1)
     assert "only if it asks: sdk.run(choose, events=True)" in done.stdout
 
 
-def test_a_check_fails_a_bot_that_cannot_take_the_last_turn(tmp_path):
+def test_a_bot_that_cannot_take_the_last_turn_fails_its_check_and_is_warned_of(tmp_path):
     before = "sdk.run(lambda turn: turn.legal[0], on_end=lambda turn: 1 / 0)"
     done = referee("check", script(tmp_path / "a.py", before=before), "--game", "yukon", status=1)
     assert "ZeroDivisionError: division by zero, in the last turn of a game" in done.stdout
+    told = Cup(tmp_path, [{"path": "a.py"}, builtin("random")], deals=1).run().stderr
+    assert told.count('"a" failed on being told how a game ended') == 1
 
 
 def test_a_check_warns_of_ranks_that_are_put_in_order(tmp_path):

@@ -19,6 +19,7 @@ from referee.workers import dask_agent
 from referee.workers.dask_pool import DaskPool
 from referee.workers.messages import Setup
 from tests.cups import BOTS, PATIENCE, Cup, bot, builtin, living, needs, wait_until
+from tests.games.generic.kuhn import cup_of, kuhn
 
 DASK = [sys.executable, "-P", "-m", "dask"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -90,6 +91,15 @@ def test_a_line_bot_plays_on_a_cluster_with_its_notes_and_its_log(tmp_path, clus
     assert remote.games() == local.games()
     assert all(game["notes"] for game in remote.games())
     assert "[game 1, turn " in (remote.results / "logs/listening_lines.log").read_text()
+
+
+@pytest.mark.slow
+def test_a_game_in_a_file_reaches_a_worker_that_has_no_such_file(tmp_path, cluster):
+    cluster.add_worker()
+    cup = cup_of(tmp_path, kuhn(tmp_path, "os.unlink(__file__) if os.path.exists(__file__) else 0"))
+    cup.run("--scheduler", cluster.address, workers=None)
+    assert not (tmp_path / "kuhn.py").exists()
+    assert len(cup.games()) == 4
 
 
 @pytest.mark.slow

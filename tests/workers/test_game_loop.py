@@ -37,7 +37,9 @@ def play(bot, games=1):
     ]
     bots = (bot, *(ScriptedBot(at_once, **vars(bot.limits)) for _ in NAMES[1:]))
     players = {(name, 0): each.player() for name, each in zip(NAMES, bots, strict=True)}
-    loop = GameLoop(Setup(RULES, bot.limits, 3), Unit(pairings, {}, Withdrawals(99)), players)
+    loop = GameLoop(
+        Setup(RULES, bot.limits, 3), Unit(pairings, {}, Withdrawals(99)), players, set()
+    )
     return sorted(itertools.chain(*loop.play()))
 
 
@@ -70,11 +72,11 @@ def test_after_a_restart_the_other_games_are_told_again_from_their_start():
     assert all(events[: len(before[game])] == before[game] != [] for game, events in after.items())
 
 
-def test_a_failure_on_hearing_a_result_is_logged_and_costs_no_game():
+def test_a_failure_on_hearing_a_result_costs_no_game_and_only_one_restart():
     failure = [BotFault(FaultKind.ERROR, "failed")]
     bot = ScriptedBot(lambda turns: at_once(turns) if turns[0].moves else failure, events=True)
     assert [each.faults for each in play(bot, games=2)] == [(), ()]
-    assert sorted(bot.logged) == [f"game {n}, result: it failed; that is no fault" for n in (1, 2)]
+    assert [line[6:] for line in bot.logged] == [", result: it failed; that is no fault"]
 
 
 def test_a_note_becomes_one_line_and_is_cut_to_size():

@@ -21,7 +21,7 @@ class Solitaire(SolitaireOptions):
         layout = pysol_layout(deal.number) if self.pysol_deals else lay_out(deal.shuffled(DECK, 0))
         return SolitaireState(self, layout)
 
-    def sample(self, view: View, rng: random.Random) -> SolitaireState:
+    def sample(self, view: View, rng: random.Random, seat: int = 0) -> SolitaireState:
         face_up = tuple(map(bytes, view.columns))
         unseen = [
             card

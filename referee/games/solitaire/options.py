@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from referee.games.base import Game
+from referee.games.built_in import BuiltInRules
 from referee.games.cards import DECK
 from referee.games.options import FLAG, POSITIVE, Option, one_of
 from referee.games.solitaire.building import OPENERS
@@ -15,7 +15,7 @@ from referee.games.solitaire.view import View
 
 
 @dataclass(frozen=True)
-class SolitaireOptions(Game[Move, View]):
+class SolitaireOptions(BuiltInRules[Move, View]):
     name = "yukon-solitaire"
     title = "Yukon solitaire"
     player_counts = range(1, 2)

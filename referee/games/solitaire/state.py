@@ -59,6 +59,7 @@ class SolitaireState(State[Move, View]):
     )
 
     legal: tuple[Move, ...]
+    scores: tuple[int, ...]
     _moves_at: list[tuple[Move, ...]]
     """For each column, the move of its last card to a foundation and the moves onto it."""
 

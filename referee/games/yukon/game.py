@@ -19,7 +19,7 @@ class Yukon(YukonOptions):
         deck = deal.shuffled(DECKS[self.players], 0)
         return YukonState(self, deal, deal.first_dealer(self.players), deck)
 
-    def sample(self, view: View, rng: random.Random) -> YukonState:
+    def sample(self, view: View, rng: random.Random, seat: int = 0) -> YukonState:
         return YukonState.behind(view, self, Deal(rng.randbytes(16)), *deal_unseen(view, rng))
 
     def largest_turn(self) -> YukonState:

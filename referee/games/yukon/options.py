@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from referee.games.base import Game, IllegalMove
+from referee.games.base import IllegalMove
+from referee.games.built_in import BuiltInRules
 from referee.games.cards import Card
 from referee.games.options import FLAG, POSITIVE, Option
 from referee.games.scoring import length_conflicts
@@ -14,7 +15,7 @@ from referee.games.yukon.view import View
 
 
 @dataclass(frozen=True)
-class YukonOptions(Game[Card, View]):
+class YukonOptions(BuiltInRules[Card, View]):
     name = "yukon"
     title = "Yukon"
     player_counts = range(3, 6)

@@ -80,6 +80,7 @@ class YukonState(State[Card, View]):
     )  # fmt: skip
 
     legal: tuple[Card, ...]
+    scores: tuple[int, ...]
     held: list[CardSet]
     stock: list[Card]
     """The next card last."""

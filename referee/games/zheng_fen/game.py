@@ -20,12 +20,12 @@ class ZhengFen(ZhengFenOptions):
         dealer = deal.first_dealer(self.players)
         return ZhengFenState(self, deal, dealer, deal_cards(deal, 1, self.players, dealer))
 
-    def sample(self, view: View, rng: random.Random) -> ZhengFenState:
+    def sample(self, view: View, rng: random.Random, seat: int = 0) -> ZhengFenState:
         held, unseen = _known_cards(view)
         draw = rng.random
         deck = sorted(unseen, key=lambda _: draw())  # Twice as quick as rng.shuffle.
-        for seat, size in enumerate(view.cards_left):
-            _fill(held, seat, size, deck)
+        for holder, size in enumerate(view.cards_left):
+            _fill(held, holder, size, deck)
         return ZhengFenState.resume(self, Deal(rng.randbytes(16)), view, held)
 
     def largest_turn(self) -> ZhengFenState:

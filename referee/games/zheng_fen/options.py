@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
-from referee.games.base import Game, IllegalMove
+from referee.games.base import IllegalMove
+from referee.games.built_in import BuiltInRules
 from referee.games.options import FLAG, POSITIVE, Option, one_of
 from referee.games.scoring import length_conflicts
 from referee.games.zheng_fen import notation, refusals
@@ -17,11 +18,11 @@ from referee.games.zheng_fen.view import View
 
 
 @dataclass(frozen=True)
-class ZhengFenOptions(Game[Move, View]):
+class ZhengFenOptions(BuiltInRules[Move, View]):
     """A climbing game in which fives, tens and kings count."""
 
-    name: ClassVar[str] = "zheng-fen"
-    title: ClassVar[str] = "Zheng Fen"
+    name = "zheng-fen"
+    title = "Zheng Fen"
     player_counts: ClassVar[range] = range(3, 7)
     default_players: ClassVar[int] = 4
     options: ClassVar[Mapping[str, Option]] = {

@@ -54,6 +54,7 @@ class ZhengFenState(State[Move, View]):
     )  # fmt: skip
 
     legal: tuple[Move, ...]
+    scores: tuple[int, ...]
     held: list[CardSet]
     to_beat: Move | None
     to_beat_seat: int | None

@@ -110,4 +110,4 @@ class GrpcLink(ProcessLink):
         if notes and len(notes) != len(choices):
             breach = f"sent {len(notes)} notes with {len(choices)} choices; send one each, or none"
             raise BotFault(FaultKind.PROTOCOL, breach)
-        return Reply(choices, notes)
+        return Reply(choices, notes, answers.unshared_clock)

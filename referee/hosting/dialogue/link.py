@@ -30,6 +30,8 @@ class Reply(NamedTuple):
     choices: list[int]
     notes: Sequence[str] = ()
     """One for each choice, or none."""
+    unshared_clock: bool = False
+    """Whether it asks never to have one `move_time` for several turns."""
 
 
 class Link(Protocol):

@@ -34,6 +34,10 @@ class Pacing:
         fitting = self._share * self._move_time * self._turns / max(self._seconds, 1e-9)
         self.size = math.ceil(min(fitting, 2 * self._turns, self._largest))
 
+    def go_singly(self) -> None:
+        """A bot that relies on its clock or its memory must not be restarted for our sake."""
+        self.size = self._largest = 1
+
     def overran(self, turns: int) -> None:
         """Time ran out after so many turns. That is excused, so it must not be a way of life."""
         self._largest = max(1, self._largest // 2)

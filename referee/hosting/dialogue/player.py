@@ -48,14 +48,16 @@ class Player:
                 return answers, guilty
         return answers, {}
 
-    def tell_results(self, turns: Sequence[Question]) -> None:
-        """Ask the last turns of games that are over. Those results stand, whatever the bot does."""
-        while turns:
-            answers, faults = self.ask(turns)
-            for index, fault in faults.items():
-                assert self._last_link
-                self._last_link.log(f"{turns[index].place}: it {fault.message}; that is no fault")
-            turns = turns[len(answers.choices) :]
+    def tell_results(self, turns: Sequence[Question]) -> bool:
+        """Ask the last turns of games that are over, and say whether it took them all.
+
+        Those results stand, whatever the bot does.
+        """
+        _, faults = self.ask(turns)
+        for index, fault in faults.items():
+            assert self._last_link
+            self._last_link.log(f"{turns[index].place}: it {fault.message}; that is no fault")
+        return not faults
 
     def forget(self, game_id: bytes) -> None:
         if self._session:
@@ -82,6 +84,7 @@ class Player:
                     break
             else:
                 if not fault.excuse:
+                    answers.notes.pop(oldest, None)  # Its answer to that turn does not count.
                     return {oldest: fault}
                 assert self._session
                 self._session.link.log(f"{fault.excuse}; that is no fault")

@@ -94,6 +94,8 @@ class Session:
             clock = Clock(min(for_move, for_game), link.meter(), self._now, bool(limits.game_time))
             try:
                 reply = self._wait(link.receive, clock, limit)
+                if pacing and reply.unshared_clock:
+                    pacing.go_singly()
                 if clock.used > _TIME_TO_GROW:
                     link.check_limits()  # Now, while it is known which turn took the memory.
                 done += _take(reply, counts[done:], clock.used, answers)

@@ -39,8 +39,10 @@ _LAUNCHER = 'echo "+$$" >&2; exec 2>{log}; exec "$@"'
 class Host:
     """Within one host a single bot thinks at a time, on `cores` where the system allows it."""
 
-    def __init__(self, limits: Limits, cores: Sequence[int] = ()) -> None:
+    def __init__(self, limits: Limits, cores: Sequence[int] = (), codec: str = "") -> None:
+        """With the name of the game's `codec`, the SDK loads that before a move's clock runs."""
         self.limits = limits
+        self._codec = codec
         self.outputs = Outputs()
         self.overload = Overload()
         self.scratch = _make_scratch()
@@ -203,7 +205,7 @@ class Host:
             variables["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
         # Unbuffered, so that the last words survive a kill; one hash seed, so that the order of a
         # set of strings is the same in every process.
-        variables |= {"PYTHONUNBUFFERED": "1", "PYTHONHASHSEED": "0"}
+        variables |= {"PYTHONUNBUFFERED": "1", "PYTHONHASHSEED": "0", "REFEREE_CODEC": self._codec}
         return variables | dict.fromkeys(_THREAD_VARIABLES, str(self.limits.threads))
 
     def _patrol(self) -> None:

@@ -15,8 +15,9 @@ from typing import Any
 from referee import bundle
 from referee.errors import InputError
 from referee.files import at_home
+from referee.games.base import AnyRules
 from referee.games.options import suggest
-from referee.games.registry import find_game
+from referee.games.registry import built_in_name, is_named
 from referee.hosting.program.description import BotProtocol, Program
 from referee.tomlfile import (
     Name,
@@ -111,10 +112,14 @@ def _is_runnable(word: str, folder: Path) -> bool:
     )
 
 
-def require_game(program: Program, game: str) -> None:
-    if program.games and game not in program.games:
+def plays(program: Program, rules: AnyRules) -> bool:
+    return not program.games or any(is_named(rules, game) for game in program.games)
+
+
+def require_game(program: Program, rules: AnyRules) -> None:
+    if not plays(program, rules):
         games = ", ".join(program.games)
-        raise InputError(f'"{program.name}" plays {games} by its {MANIFEST}, but not {game}')
+        raise InputError(f'"{program.name}" plays {games} by its {MANIFEST}, but not {rules.name}')
 
 
 def _from_folder(folder: Path, submitted: bool) -> Program:
@@ -122,12 +127,7 @@ def _from_folder(folder: Path, submitted: bool) -> Program:
     problems = Problems(MANIFEST if submitted else file)
     data = read_toml(file) if file.is_file() else {}
     manifest = salvage(_Manifest, keep_file_names_whole(data, folder), "", problems)
-    games, files = [], []
-    for game in manifest.games:
-        try:
-            games.append(find_game(game).name)
-        except ValueError as error:
-            problems.add("games", str(error))
+    files = []
     # A stranger's bot is its folder and nothing else, whatever it asks for.
     for written in [] if submitted else manifest.files:
         try:
@@ -144,7 +144,7 @@ def _from_folder(folder: Path, submitted: bool) -> Program:
         paths=(folder, *files),
         ignore=tuple(manifest.ignore),
         build=tuple(manifest.build),
-        games=tuple(games),
+        games=tuple(built_in_name(game) or game for game in manifest.games),
         author=manifest.author[:200],
         submitted=submitted,
         protocol=manifest.protocol,

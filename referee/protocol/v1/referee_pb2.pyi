@@ -42,14 +42,16 @@ class Turns(_message.Message):
     def __init__(self, first_turn: _Optional[int] = ..., turns: _Optional[_Iterable[_Union[Turn, _Mapping]]] = ..., ended: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Answers(_message.Message):
-    __slots__ = ("first_turn", "choices", "notes")
+    __slots__ = ("first_turn", "choices", "notes", "unshared_clock")
     FIRST_TURN_FIELD_NUMBER: _ClassVar[int]
     CHOICES_FIELD_NUMBER: _ClassVar[int]
     NOTES_FIELD_NUMBER: _ClassVar[int]
+    UNSHARED_CLOCK_FIELD_NUMBER: _ClassVar[int]
     first_turn: int
     choices: _containers.RepeatedScalarFieldContainer[int]
     notes: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, first_turn: _Optional[int] = ..., choices: _Optional[_Iterable[int]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
+    unshared_clock: bool
+    def __init__(self, first_turn: _Optional[int] = ..., choices: _Optional[_Iterable[int]] = ..., notes: _Optional[_Iterable[str]] = ..., unshared_clock: bool = ...) -> None: ...
 
 class Failure(_message.Message):
     __slots__ = ("reason",)
@@ -102,33 +104,57 @@ class Event(_message.Message):
     def __init__(self, kind: _Optional[_Union[Event.Kind, str]] = ..., seat: _Optional[int] = ..., move: _Optional[_Union[Move, _Mapping]] = ..., scores: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Rules(_message.Message):
-    __slots__ = ("players", "zheng_fen", "yukon", "solitaire")
+    __slots__ = ("players", "zheng_fen", "yukon", "solitaire", "generic")
     PLAYERS_FIELD_NUMBER: _ClassVar[int]
     ZHENG_FEN_FIELD_NUMBER: _ClassVar[int]
     YUKON_FIELD_NUMBER: _ClassVar[int]
     SOLITAIRE_FIELD_NUMBER: _ClassVar[int]
+    GENERIC_FIELD_NUMBER: _ClassVar[int]
     players: int
     zheng_fen: _zheng_fen_pb2.ZhengFenRules
     yukon: _yukon_pb2.YukonRules
     solitaire: _solitaire_pb2.SolitaireRules
-    def __init__(self, players: _Optional[int] = ..., zheng_fen: _Optional[_Union[_zheng_fen_pb2.ZhengFenRules, _Mapping]] = ..., yukon: _Optional[_Union[_yukon_pb2.YukonRules, _Mapping]] = ..., solitaire: _Optional[_Union[_solitaire_pb2.SolitaireRules, _Mapping]] = ...) -> None: ...
+    generic: GenericRules
+    def __init__(self, players: _Optional[int] = ..., zheng_fen: _Optional[_Union[_zheng_fen_pb2.ZhengFenRules, _Mapping]] = ..., yukon: _Optional[_Union[_yukon_pb2.YukonRules, _Mapping]] = ..., solitaire: _Optional[_Union[_solitaire_pb2.SolitaireRules, _Mapping]] = ..., generic: _Optional[_Union[GenericRules, _Mapping]] = ...) -> None: ...
 
 class View(_message.Message):
-    __slots__ = ("zheng_fen", "yukon", "solitaire")
+    __slots__ = ("zheng_fen", "yukon", "solitaire", "generic")
     ZHENG_FEN_FIELD_NUMBER: _ClassVar[int]
     YUKON_FIELD_NUMBER: _ClassVar[int]
     SOLITAIRE_FIELD_NUMBER: _ClassVar[int]
+    GENERIC_FIELD_NUMBER: _ClassVar[int]
     zheng_fen: _zheng_fen_pb2.ZhengFenView
     yukon: _yukon_pb2.YukonView
     solitaire: _solitaire_pb2.SolitaireView
-    def __init__(self, zheng_fen: _Optional[_Union[_zheng_fen_pb2.ZhengFenView, _Mapping]] = ..., yukon: _Optional[_Union[_yukon_pb2.YukonView, _Mapping]] = ..., solitaire: _Optional[_Union[_solitaire_pb2.SolitaireView, _Mapping]] = ...) -> None: ...
+    generic: GenericView
+    def __init__(self, zheng_fen: _Optional[_Union[_zheng_fen_pb2.ZhengFenView, _Mapping]] = ..., yukon: _Optional[_Union[_yukon_pb2.YukonView, _Mapping]] = ..., solitaire: _Optional[_Union[_solitaire_pb2.SolitaireView, _Mapping]] = ..., generic: _Optional[_Union[GenericView, _Mapping]] = ...) -> None: ...
 
 class Move(_message.Message):
-    __slots__ = ("zheng_fen", "yukon", "solitaire")
+    __slots__ = ("zheng_fen", "yukon", "solitaire", "generic")
     ZHENG_FEN_FIELD_NUMBER: _ClassVar[int]
     YUKON_FIELD_NUMBER: _ClassVar[int]
     SOLITAIRE_FIELD_NUMBER: _ClassVar[int]
+    GENERIC_FIELD_NUMBER: _ClassVar[int]
     zheng_fen: _zheng_fen_pb2.ZhengFenMove
     yukon: _yukon_pb2.YukonMove
     solitaire: _solitaire_pb2.SolitaireMove
-    def __init__(self, zheng_fen: _Optional[_Union[_zheng_fen_pb2.ZhengFenMove, _Mapping]] = ..., yukon: _Optional[_Union[_yukon_pb2.YukonMove, _Mapping]] = ..., solitaire: _Optional[_Union[_solitaire_pb2.SolitaireMove, _Mapping]] = ...) -> None: ...
+    generic: str
+    def __init__(self, zheng_fen: _Optional[_Union[_zheng_fen_pb2.ZhengFenMove, _Mapping]] = ..., yukon: _Optional[_Union[_yukon_pb2.YukonMove, _Mapping]] = ..., solitaire: _Optional[_Union[_solitaire_pb2.SolitaireMove, _Mapping]] = ..., generic: _Optional[str] = ...) -> None: ...
+
+class GenericRules(_message.Message):
+    __slots__ = ("name", "options", "sides")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    SIDES_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    options: str
+    sides: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, name: _Optional[str] = ..., options: _Optional[str] = ..., sides: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class GenericView(_message.Message):
+    __slots__ = ("json", "message")
+    JSON_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    json: str
+    message: bytes
+    def __init__(self, json: _Optional[str] = ..., message: _Optional[bytes] = ...) -> None: ...

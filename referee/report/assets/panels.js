@@ -5,6 +5,13 @@ const LOG_LENGTH = 60;
 /** `viewpoint` is the seat whose knowledge is shown, or null for everything. */
 const knows = (viewpoint, seat) => viewpoint === null || viewpoint === seat;
 
+/** In the plain layout a move's text is not in its caption, since it may be a secret. */
+function plainMove({ move, scene }, viewpoint) {
+  if (!move || !("announced" in scene)) return false;
+  const text = knows(viewpoint, move.seat) ? scene.move : scene.announced;
+  return [" ", text === null ? "a hidden move" : html("code", {}, text)];
+}
+
 /** A note may name its bot's cards, so no other seat's view has it. */
 function told(frame, recording, viewpoint) {
   const { move, turn } = frame;
@@ -12,7 +19,7 @@ function told(frame, recording, viewpoint) {
   const failed = Boolean(move) && recording.faults.some((fault) => fault.turn === turn);
   return [
     html("span", { class: "turn", title: "Turn" }, move ? turn : ""),
-    html("span", { class: "words" }, captionOf(frame, recording), failed && tag("fault", "bad"), note),
+    html("span", { class: "words" }, captionOf(frame, recording), plainMove(frame, viewpoint), failed && tag("fault", "bad"), note),
   ];
 }
 
@@ -31,7 +38,7 @@ function drawScores({ recording, frame, atEnd }) {
   const row = (score, seat) => {
     const who = [...occupant(recording, seat, frame.turn), atEnd && outcomeTag(recording, seat)];
     const heading = html("th", { scope: "row", class: "left" }, html("span", { class: "entry" }, who));
-    return html("tr", {}, heading, html("td", {}, score));
+    return html("tr", {}, heading, html("td", {}, scoreText(score)));
   };
   byId("score-heading").textContent = atEnd ? "Final score" : "Score";
   byId("scores").tBodies[0].replaceChildren(...frame.scene.scores.map(row));

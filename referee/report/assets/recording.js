@@ -53,10 +53,14 @@ function lineup(recording) {
       "span",
       { class: won ? "entry won" : "entry" },
       occupant(recording, seat),
-      html("span", { class: "score" }, score),
+      html("span", { class: "score" }, scoreText(score)),
       outcomeTag(recording, seat),
     );
   return html("span", { class: "lineup" }, recording.seats.map(entry));
+}
+
+function scoreText(score) {
+  return Number.isInteger(score) ? score : Number(score.toPrecision(6));
 }
 
 function durationText(microseconds) {

@@ -175,7 +175,7 @@ class Viewer {
     const origin = html("small", {}, `deal ${recording.deal}${rotation}`);
     byId("game-title").replaceChildren(`Game ${recording.game} `, origin);
     byId("perspective").replaceChildren(
-      new Option("every card", ""),
+      new Option("views" in frames[0].scene ? "everything" : "every card", ""),
       ...recording.seats.map((_, seat) => new Option(alone ? "the bot’s view" : `seat ${seat}’s view`, seat)),
     );
     byId("viewer").classList.toggle("has-notes", frames.some((frame) => frame.move?.note));

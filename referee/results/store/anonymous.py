@@ -11,13 +11,14 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
+from referee.games import registry
 from referee.games.deal import derive
 from referee.results.aliases import aliases, mentions_of
 from referee.results.records import Note, StoredGame
 from referee.results.store.reader import Store, StoredBot, open_store
 
 UNNAMED = "an entrant"
-_KEPT_SETTINGS = ("game", "players", "rules", "seed", "seed_hash", "deals", "limits", "finished")
+_KEPT_SETTINGS = ("seed", "seed_hash", "deals", "limits", "finished")
 _FAULT_MESSAGES = {
     "error": "failed with an error",
     "illegal": "chose no legal move",
@@ -108,11 +109,16 @@ class AnonymousStore(Store):
 
     def _public_settings(self, settings: dict[str, Any]) -> dict[str, Any]:
         title, anchor = settings["name"], settings["anchor"]
-        return {key: settings[key] for key in _KEPT_SETTINGS} | {
-            "name": "" if mentions_of(self.aliases).search(title) else title,
-            "anchor": anchor and [self.aliases.get(anchor[0], anchor[0]), anchor[1]],
-            "file": None,
-        }
+        kept = registry.to_store(registry.from_store(settings))
+        return (
+            kept
+            | {key: settings[key] for key in _KEPT_SETTINGS}
+            | {
+                "name": "" if mentions_of(self.aliases).search(title) else title,
+                "anchor": anchor and [self.aliases.get(anchor[0], anchor[0]), anchor[1]],
+                "file": None,
+            }
+        )
 
     def _public_row(self, key: int, bot: StoredBot) -> tuple[int, str, str, bool, str]:
         program = json.dumps({"builtin": bot.name not in self.aliases})

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 from referee.errors import InputError
 from referee.files import at_home
-from referee.games.base import AnyGame
+from referee.games import registry
+from referee.games.base import AnyRules
 from referee.games.deal import Deal
-from referee.games.registry import find_game
 from referee.protocol import TimeControl
 from referee.results.records import Fault, Note, Play, SeatResult, StoredGame, unpack_notes
 from referee.results.store import database
@@ -56,7 +56,7 @@ class DealSeat(NamedTuple):
     stand_ins: int
     seat: int
     bot: str
-    score: int
+    score: float
     place: int
     forfeit: int
 
@@ -89,9 +89,9 @@ class Store:
         return {key: json.loads(value) for key, value in self._sql("SELECT * FROM settings")}
 
     @cached_property
-    def rules(self) -> AnyGame:
-        settings = self.settings
-        return find_game(settings["game"]).create(settings["players"], settings["rules"])
+    def rules(self) -> AnyRules:
+        """Those of an outside game load its code only to play, and never from a path."""
+        return registry.from_store(self.settings)
 
     @property
     def time_control(self) -> TimeControl:

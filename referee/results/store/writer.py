@@ -78,7 +78,7 @@ class Writer(Store):
         played = self.bots_that_played()
         veterans = {bot.name for bot in played.values()}
         new = {bot.name for key, bot in self.bots.items() if bot.entered and key not in played}
-        shared_by_all = self.rules.players == 1 and played
+        shared_by_all = self.rules.has_one_side and played
         return new if shared_by_all else new & veterans
 
     def clear_schedule(self) -> None:

@@ -1,0 +1,41 @@
+"""Commands for the authors of games: `new-game` and `check-game`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from referee.cli.authors import NewFolder, print_next, print_step
+from referee.cli.options import GAME_HELP, Players, RuleOptions
+from referee.files import at_home
+from referee.units import counted
+
+
+def new_game(folder: NewFolder) -> None:
+    """Write a small working game to start from."""
+    from referee.authoring import starters
+
+    file = starters.write_game(at_home(folder))
+    print_next(
+        f"Wrote a dice game to change into your own: {file}.",
+        ["check-game", file],
+        ["play", file],
+        ["init", file.parent, "--game", file],
+    )
+
+
+def check_game(
+    game: Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP)],
+    players: Players = None,
+    rule: RuleOptions = None,
+) -> None:
+    """Play a game at random, and test all that a fair tournament needs of it."""
+    from referee.authoring.check_game import conformance_steps
+    from referee.cli.rules import variants_of
+
+    for rules in variants_of(game, players, rule):
+        print(f"{rules.title}, {counted(rules.players, 'player')}", flush=True)
+        for step in conformance_steps(rules):
+            print_step(step)
+    print("Passed.")

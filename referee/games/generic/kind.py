@@ -1,0 +1,113 @@
+"""An outside game before its player count and options are settled."""
+
+from __future__ import annotations
+
+import inspect
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from referee.games.deal import Deal
+from referee.games.generic.interface import Game
+from referee.games.generic.rules import OutsideRules, new_game
+from referee.games.generic.source import GameSource, name_of, own_traceback, version_of
+from referee.games.generic.state import GameError
+from referee.games.options import FLAG, Option, RulesError, check_options, count_problem
+
+MOST_PLAYERS = 16
+
+_NAME = re.compile(r"(openspiel:)?[a-z0-9][a-z0-9_-]{0,59}")
+_OPTIONS: dict[type, Option] = {
+    bool: FLAG,
+    int: Option("a whole number", lambda value: type(value) is int),
+    float: Option("a number", lambda v: type(v) in (int, float) and math.isfinite(v)),  # type: ignore[arg-type]
+    str: Option("text", lambda value: type(value) in (str, int)),
+}
+
+
+class OutsideKind:
+    def __init__(self, game: type, source: GameSource | None) -> None:
+        """Raises ValueError if the class is no whole game."""
+        if not issubclass(game, Game):
+            raise ValueError(f"{game.__name__} is no game. It must be a subclass of referee.Game.")
+        if problem := _problem_with(game):
+            raise ValueError(f"the game {game.__name__} {problem}")
+        self._game, self._source = game, source
+        self.name = name_of(game)
+        self.title = self.name.rpartition(":")[2].replace("-", " ").replace("_", " ").capitalize()
+        self.default_players = game.player_counts[0]
+        self.player_counts = sorted(set(game.player_counts))
+        self.options = {key: _OPTIONS[type(default)] for key, default in game.options.items()}
+
+    def create(
+        self, players: int | None = None, options: Mapping[str, object] = {}
+    ) -> OutsideRules:
+        players = self.default_players if players is None else players
+        given, problems = check_options(self.options, options)
+        if problems := problems | count_problem(self.title, self.player_counts, players):
+            raise RulesError(problems)
+        defaults = self._game.options
+        values = {key: type(usual)(given.get(key, usual)) for key, usual in defaults.items()}
+        chosen = [*given] or ["players"] * (players != self.default_players)
+        return OutsideRules(
+            name=self.name,
+            title=self.title,
+            players=players,
+            option_values=tuple(values.items()),
+            side_of_seat=self._sides(players, values, chosen),
+            version=version_of(self._game),
+            summary=" ".join((self._game.__doc__ or "").split()),
+            origin=self._source.reference if self._source else "",
+            named_now=self._source,
+        )
+
+    def conflicts(self, players: int, given: Mapping[str, Any]) -> dict[str, str]:
+        return {}
+
+    def _sides(self, players: int, values: Mapping[str, Any], chosen: list[str]) -> tuple[int, ...]:
+        """Those of a trial game. With a ValueError, that refuses what the user has `chosen`."""
+        try:
+            sides = list(
+                new_game(self._game, Deal(b"trial"), players, values).sides or range(players)
+            )
+        except (Exception, SystemExit) as error:
+            if chosen and isinstance(error, ValueError):
+                raise RulesError({", ".join(chosen): str(error)}) from None
+            raise GameError(self.name, "failed in its set-up", own_traceback(error)) from None
+        if len(sides) != players:
+            raise GameError(
+                self.name, f"has the sides {sides}, but needs one for each of {players} seats"
+            )
+        in_order = list(dict.fromkeys(sides))
+        return tuple(map(in_order.index, sides))
+
+
+def _problem_with(game: type[Game]) -> str:
+    if inspect.isabstract(game):
+        return f"lacks the methods: {', '.join(sorted(game.__abstractmethods__))}"
+    if not isinstance(game.name, str) or not _NAME.fullmatch(name_of(game)):
+        return "needs a `name` of up to 60 small letters, digits and hyphens"
+    counts = getattr(game, "player_counts", None)
+    if (
+        not isinstance(counts, list | tuple | range)
+        or not counts
+        or not all(map(_is_count, counts))
+    ):
+        return f"needs `player_counts`, such as [2], with numbers from 1 to {MOST_PLAYERS}"
+    if type(game.most_moves) is not int or game.most_moves < 1:
+        return "needs a `most_moves` that is a whole number above 0, or none at all"
+    if not isinstance(game.options, Mapping):
+        return "needs `options` that are a dict of defaults, or none at all"
+    for key, default in game.options.items():
+        if type(default) not in _OPTIONS:
+            return (
+                f"gives its option {key} the default {default!r}, which is no text, number or flag"
+            )
+        if key in ("chance", "players", "name", "sides") or not isinstance(key, str):
+            return f'cannot have an option that is called "{key}"'
+    return ""
+
+
+def _is_count(count: object) -> bool:
+    return type(count) is int and 1 <= count <= MOST_PLAYERS

@@ -1,0 +1,152 @@
+"""The rules of an outside game. They are plain data, and load its code only to play it."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import random
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from referee.errors import InputError
+from referee.games.base import GameKind, Rules
+from referee.games.deal import Deal
+from referee.games.generic import source
+from referee.games.generic.interface import Chance, Game
+from referee.games.generic.state import OutsideState, View, move_text
+
+_GAMES_SEARCHED = 6
+_MOVES_SEARCHED = 200
+
+
+class GameUnavailable(InputError):
+    """The game's code is needed, and is not at hand."""
+
+
+@dataclass(frozen=True)
+class OutsideRules(Rules[str, View]):
+    name: str
+    title: str
+    players: int
+    option_values: tuple[tuple[str, Any], ...]
+    side_of_seat: tuple[int, ...]
+    version: str = ""
+    """A bot is not told it, and then takes any."""
+    summary: str = field(default="", compare=False)
+    origin: str = field(default="", compare=False)
+    """How it was named when it was played."""
+    named_now: source.GameSource | None = field(default=None, compare=False, repr=False)
+    """Set only by the user's own word, and never from a store or a turn."""
+
+    def __getattr__(self, option: str) -> Any:
+        for key, value in vars(self).get("option_values", ()):
+            if key == option:
+                return value
+        raise AttributeError(f"the rules have no option {option!r}")
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return dict(self.option_values)
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return self.side_of_seat
+
+    @property
+    def kind(self) -> GameKind:
+        from referee.games.generic.kind import OutsideKind
+
+        return OutsideKind(self.code, self.named_now)
+
+    @functools.cached_property
+    def code(self) -> type[Game]:
+        """Raises GameUnavailable."""
+        versions = []
+        for game in self._candidates():
+            if self.version in ("", source.version_of(game)):
+                return game
+            versions.append(source.version_of(game))
+        if versions:
+            raise GameUnavailable(
+                f'the game "{self.name}" has changed: its version was {self.version}, and is '
+                f"{versions[0]} here. Bring that version back."
+            )
+        if source.names_code(self.origin):
+            cure = (
+                f"A folder of results never loads code. If you trust it, add --game {self.origin}"
+            )
+        elif self.name.startswith(source.OPENSPIEL):
+            cure = 'Install the extra "openspiel".'
+        else:
+            cure = "Install it, or in Python import it first."
+        raise GameUnavailable(f'the code of the game "{self.name}" is not at hand. {cure}')
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "code"}
+
+    def why_unplayable(self) -> str:
+        try:
+            _ = self.code
+        except GameUnavailable as error:
+            return str(error)
+        return ""
+
+    def plain_view(self, view: View) -> Mapping[str, object]:
+        return view
+
+    def start(self, deal: Deal) -> OutsideState:
+        game = self.code
+        return OutsideState(self, lambda: new_game(game, deal, self.players, self.settings))
+
+    @property
+    def can_sample(self) -> bool:
+        return self.code.sample is not Game.sample
+
+    def sample(self, view: View, rng: random.Random, seat: int = 0) -> OutsideState:
+        if not self.can_sample:
+            raise NotImplementedError(f'the game "{self.name}" has no sample method')
+
+        def begin() -> Game:
+            game = new_game(self.code, Deal(rng.randbytes(16)), self.players, self.settings)
+            game.sample(seat, view)
+            return game
+
+        return OutsideState(self, begin)
+
+    def parse_move(self, text: str) -> str:
+        return move_text(text)
+
+    def largest_turn(self) -> OutsideState:
+        """The largest that a few games of random moves come to."""
+        rng = random.Random(0)
+        largest = self.start(Deal(b"largest turn"))
+        for number in range(_GAMES_SEARCHED):
+            state = self.start(Deal(b"largest turn %d" % number))
+            for _ in range(_MOVES_SEARCHED):
+                if state.over:
+                    break
+                if len(state.legal) > len(largest.legal):
+                    largest = state.copy()
+                state.play(rng.choice(state.legal))
+        return largest
+
+    def _candidates(self) -> Iterator[type[Game]]:
+        if self.named_now:
+            try:
+                yield source.load(self.named_now)
+            except (ValueError, LookupError) as error:
+                raise GameUnavailable(f'a worker cannot load "{self.origin}": {error}') from None
+            return
+        yield from (g for g in source.games_in_this_process() if source.name_of(g) == self.name)
+        name = self.origin or self.name
+        if not source.names_code(name):
+            with contextlib.suppress(ValueError, LookupError):
+                if issubclass(game := source.load(source.GameSource(name)), Game):
+                    yield game
+
+
+def new_game(game: type[Game], deal: Deal, players: int, options: Mapping[str, Any]) -> Game:
+    make: Any = game
+    made: Game = make(Chance(deal), players, **options)
+    return made
