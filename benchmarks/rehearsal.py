@@ -32,8 +32,8 @@ TABLES_PER_CORE = 26
 SHORTEST_SECONDS = 15 * 60
 KILL_AT, LOAD_FROM, LOAD_UNTIL = 300, 480, 660
 RIVALS_PER_CORE = 8
-FEWEST_TO_JUDGE = 16
-"""Among fewer stored games, one deal that is not yet whole is over a fifth of all."""
+FEWEST_TO_JUDGE = 20
+"""Among fewer, the deal in play and the other worker's game of the next can be over a fifth."""
 
 
 def hand_in(folder: Path) -> tuple[list[Path], dict[str, str]]:
