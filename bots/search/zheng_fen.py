@@ -100,7 +100,7 @@ def doubtful_cards(view: View) -> dict[int, set[sdk.Card]]:
     return doubtful
 
 
-def play_out(state: State, me: int, scores: tuple[int, ...]) -> int:
+def play_out(state: State, me: int, scores: tuple[float, ...]) -> int:
     """Finish the hand that began on `scores`, and count the legal moves met on the way."""
     met = 0
     while state.scores == scores and not state.over:

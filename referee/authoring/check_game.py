@@ -14,7 +14,7 @@ from referee.authoring import playouts as random_play
 from referee.authoring.hidden import search_for_leaks
 from referee.authoring.playouts import Playout, fingerprint, goes_on_alike
 from referee.authoring.steps import Outcome, Step
-from referee.games.base import AnyRules
+from referee.games.base import AnyRules, random_move
 from referee.games.generic.state import GameError
 from referee.games.registry import narrator_of
 from referee.protocol import TimeControl
@@ -116,7 +116,7 @@ def _copies_are_independent(games: list[Playout]) -> _Finding:
         wanderer, twin = state.copy(), state.copy()
         for _ in range(_MOVES_TOLD):
             if not wanderer.over:
-                wanderer.play(random_play.random_move(wanderer, rng))
+                wanderer.play(random_move(wanderer, rng))
         if not goes_on_alike(game, state, turn):
             return Outcome.FAILED, "moves in a copy changed the game that it was copied from"
         if not goes_on_alike(game, twin, turn):
@@ -182,5 +182,5 @@ def _samples_agree(games: list[Playout]) -> _Finding:
                 )
             for _ in range(_MOVES_TOLD):
                 if not sample.over:
-                    sample.play(random_play.random_move(sample, rng))
+                    sample.play(random_move(sample, rng))
     return Outcome.OK, "a sample shows the same turn, and plays on"

@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from time import process_time
 from typing import NamedTuple
 
-from referee.games.base import AnyRules, AnyState, IllegalMove
+from referee.games.base import AnyRules, AnyState, IllegalMove, random_move
 from referee.games.deal import Deal
 
 _FEWEST_GAMES = 2
@@ -61,12 +61,6 @@ def random_playouts(rules: AnyRules) -> list[Playout]:
         if number >= _FEWEST_GAMES and (is_long or process_time() - began > _ENOUGH_SECONDS):
             break
     return playouts
-
-
-def random_move(state: AnyState, rng: random.Random) -> str:
-    """To resign at random would end most games at once."""
-    moves = list(map(str, state.legal))
-    return rng.choice([move for move in moves if move != "resign"] or moves)
 
 
 def first_difference(playouts: Sequence[Playout]) -> int | None:

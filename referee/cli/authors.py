@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from referee import bundle
 from referee.cli import terminal
 from referee.cli.options import GameName, Players, RuleOptions
 from referee.cli.reproduce import save_turn
@@ -127,6 +128,8 @@ def _games_to_try(program: Program, game: str | None) -> list[str]:
 
     if game:
         return [game]
+    if not program.games and program.folder.is_relative_to(bundle.BOTS):
+        return list(NAMES)
     if not program.games:
         raise InputError(
             f'"{program.name}" has no bot.toml that lists its games. '

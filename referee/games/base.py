@@ -175,3 +175,9 @@ class Rules(ABC, Generic[MoveT, ViewT]):
 
 AnyRules = Rules[Any, Any]
 AnyState = State[Any, Any]
+
+
+def random_move(state: AnyState, rng: random.Random) -> str:
+    """For trying a game out. To resign at random would end most games at once."""
+    moves = list(map(str, state.legal))
+    return rng.choice([move for move in moves if move != "resign"] or moves)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from referee.errors import InputError
-from referee.games.base import GameKind, Rules
+from referee.games.base import GameKind, Rules, random_move
 from referee.games.deal import Deal
 from referee.games.generic import source
 from referee.games.generic.interface import Chance, Game
@@ -128,7 +128,7 @@ class OutsideRules(Rules[str, View]):
                     break
                 if len(state.legal) > len(largest.legal):
                     largest = state.copy()
-                state.play(rng.choice(state.legal))
+                state.play(random_move(state, rng))
         return largest
 
     def _candidates(self) -> Iterator[type[Game]]:

@@ -5,7 +5,7 @@ const LOG_LENGTH = 60;
 /** `viewpoint` is the seat whose knowledge is shown, or null for everything. */
 const knows = (viewpoint, seat) => viewpoint === null || viewpoint === seat;
 
-/** In the plain layout a move's text is not in its caption, since it may be a secret. */
+/** In the plain layout a move's text is not in its caption, since other seats may not see it. */
 function plainMove({ move, scene }, viewpoint) {
   if (!move || !("announced" in scene)) return false;
   const text = knows(viewpoint, move.seat) ? scene.move : scene.announced;
