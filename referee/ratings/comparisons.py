@@ -81,6 +81,6 @@ def _batches(sides: Sides, later_rivals: Ints) -> Iterator[range]:
     """Runs of deals that each need arrays of about BATCH_CELLS cells."""
     bots, deals = len(sides.bots), len(sides.deals)
     seats = np.bincount(sides.deal, np.diff(sides.lineups.indptr)[sides.lineup], deals)
-    cells = np.bincount(sides.deal, later_rivals, deals) + np.minimum(seats, bots) ** 2 + bots
+    cells = np.bincount(sides.deal, later_rivals, deals) + np.minimum(seats, bots) ** 2
     starts = np.flatnonzero(np.diff(np.cumsum(cells) // BATCH_CELLS, prepend=-1))
     return (range(start, stop) for start, stop in pairwise([*starts, deals]))

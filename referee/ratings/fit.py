@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import LinAlgError, cho_solve, cholesky, eigh, lapack
 from scipy.sparse import diags_array
 from scipy.special import expit, log_expit
 
@@ -38,40 +40,55 @@ def fit(tally: Tally, *, penalty: bool) -> Fit:
     design, weight, points = tally.design, tally.weight, tally.points
     blind = _blind_directions(design)
 
-    def curvature(strength: Floats, weights: Floats) -> Floats:
-        # Adding `blind` makes the matrix invertible and changes it in no other direction.
+    def factor(strength: Floats, weights: Floats) -> Floats:
+        """Cholesky's, of the curvature. `blind` makes that invertible and changes nothing else."""
         lead = design @ strength
-        return information(design, weights * expit(lead) * expit(-lead)) + blind
+        curvature = information(design, weights * expit(lead) * expit(-lead))
+        curvature += blind
+        return cholesky(curvature.T, overwrite_a=True, check_finite=False)
 
-    def objective(strength: Floats) -> float:
+    def objective(strength: Floats, root: Floats) -> float:
         lead = design @ strength
         value = points @ log_expit(lead) + (weight - points) @ log_expit(-lead)
-        return float(
-            value + (np.linalg.slogdet(curvature(strength, weight))[1] / 2 if penalty else 0)
-        )
+        return float(value + penalty * np.log(root.diagonal()).sum())
 
     strength = np.zeros(len(tally.bots))
-    height = objective(strength)
+    root = factor(strength, weight)
+    height = objective(strength, root)
     for _ in range(MAX_STEPS):
-        covariance = np.linalg.inv(curvature(strength, weight)) - blind
+        covariance = _inverse(root) - blind
         if not penalty and np.abs(covariance).max(initial=0) > RUNAWAY_VARIANCE:
             raise NoFitError(_why_no_fit(tally))
         chance = expit(design @ strength)
         # Firth's penalty acts as a drawn game, shared out among the matchups by their leverage.
         extra = penalty * weight * chance * (1 - chance) * _variances(design, covariance)
         slope = design.T @ (points + extra / 2 - (weight + extra) * chance)
-        step = np.linalg.solve(curvature(strength, weight + extra), slope)
+        step = _solved(factor(strength, weight + extra), slope)
         longest = np.abs(step).max(initial=0)
         if longest < TOLERANCE:
             break
         step *= min(1, LONGEST_STEP / longest)
         for _ in range(MAX_HALVINGS):
-            reached = objective(strength + step)
-            if reached >= height - 1e-11 * (1 + abs(height)):
-                break
+            with contextlib.suppress(LinAlgError):  # So far out that nothing is known there.
+                root = factor(strength + step, weight)
+                reached = objective(strength + step, root)
+                if reached >= height - 1e-11 * (1 + abs(height)):
+                    strength, height = strength + step, reached
+                    break
             step /= 2
-        strength, height = strength + step, reached
+        else:
+            break
     return Fit(strength, covariance, blind)
+
+
+def _solved(root: Floats, values: Floats) -> Floats:
+    return cho_solve((root, False), values, check_finite=False) if len(values) else values
+
+
+def _inverse(root: Floats) -> Floats:
+    """Of the matrix with this Cholesky factor. LAPACK fills in the upper half."""
+    upper = lapack.dpotri(root)[0] if len(root) else root
+    return np.asarray(upper + np.triu(upper, 1).T)
 
 
 def information(design: Sparse, weights: Floats) -> Floats:
@@ -80,8 +97,10 @@ def information(design: Sparse, weights: Floats) -> Floats:
 
 
 def _blind_directions(design: Sparse) -> Floats:
-    values, vectors = np.linalg.eigh(information(design, np.ones(design.shape[0])))
-    blind = vectors[:, values <= 1e-11 * values.max(initial=0)]
+    meetings = information(design, np.ones(design.shape[0]))
+    if not meetings.any():
+        return np.eye(len(meetings))
+    _, blind = eigh(meetings, subset_by_value=(-np.inf, 1e-11 * np.abs(meetings).sum(axis=0).max()))
     return np.asarray(blind @ blind.T)
 
 

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array, diags_array
 from scipy.special import expit
 
@@ -62,19 +63,17 @@ def _deals_by_size(batch: Comparisons, strength: Floats) -> Iterator[tuple[Ints,
 
     # An appearance is one bot in one deal; its slot is its place among the bots of that deal.
     cell = np.repeat(batch.deal * field, np.diff(design.indptr)) + design.indices
-    present = np.zeros((len(batch.deals), field), bool)
-    present.ravel()[cell] = True
-    sizes = present.sum(axis=1)
-    appearance = (present.cumsum() - 1)[cell]
-    slot = (present.cumsum(axis=1) - 1).ravel()[cell]
+    appearance, cells = pd.factorize(cell, sort=True)
+    deal, bot = np.divmod(cells, field)
+    sizes = np.bincount(deal, minlength=len(batch.deals))
+    starts = np.cumsum(sizes) - sizes
+    slot = (np.arange(len(cells)) - starts[deal])[appearance]
     by_appearance = csr_array((design.data, appearance, design.indptr), (len(chance), sizes.sum()))
     by_slot = csr_array((design.data, slot, design.indptr), (len(chance), sizes.max()))
 
-    bot = np.nonzero(present)[1]
     slope = by_appearance.T @ (batch.weight * (batch.share - chance))
     spread = diags_array(batch.weight * chance * (1 - chance), format="csr")
     information = (by_appearance.T.tocsr() @ (spread @ by_slot)).toarray()
-    starts = np.cumsum(sizes) - sizes
     for size in np.unique(sizes[sizes > 0]):
         rows = starts[sizes == size, None] + np.arange(size)
         yield bot[rows], slope[rows], information[rows, :size]

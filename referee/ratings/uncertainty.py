@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import expit, ndtr, ndtri, stdtr, stdtrit
 
 from referee.ratings.arrays import Flags, Floats, Ints
@@ -51,8 +52,11 @@ class Uncertainty:
         contrast = ahead - behind
         lead = contrast @ self.fit.strength
 
+        # With an anchor each row names two bots, of what may be thousands.
+        rows = csr_array(contrast) if np.count_nonzero(contrast) < contrast.size / 50 else contrast
+
         def variance(covariance: Floats) -> Floats:
-            return np.asarray(((contrast @ covariance) * contrast).sum(axis=1).clip(min=1e-30))
+            return np.asarray(np.einsum("ij,ij->i", rows @ covariance, contrast).clip(min=1e-30))
 
         model = variance(self.fit.covariance)
         margin = ndtri(UPPER_QUANTILE) * np.sqrt(model)
