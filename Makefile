@@ -8,7 +8,7 @@ GENERATOR := grpcio-tools==1.63.0
 # Tests start thousands of Python processes, and none should have to compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run quick test lint bench protos
+.PHONY: run quick test lint bench protos migration
 
 run: .venv/base.stamp
 	$(BIN)/referee tournament tournaments/round-robin.toml
@@ -29,6 +29,10 @@ lint: .venv/dev.stamp
 
 bench: .venv/bench.stamp
 	$(BIN)/python -m benchmarks.speed
+
+migration: .venv/dev.stamp
+	$(BIN)/django-admin makemigrations site --no-header --settings referee.site.settings
+	$(BIN)/ruff format referee/site/migrations
 
 protos: .venv/protos/stamp
 	.venv/protos/bin/python scripts/generate_stubs.py $(STUBS)

@@ -1,4 +1,4 @@
-"""Where the bots, examples and .proto files that ship with the package are."""
+"""Where the bots, docs, examples and .proto files that ship with the package are."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ PACKAGE = Path(__file__).resolve().parent
 _ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 
 BOTS = _ROOT / "bots"
+DOCS = _ROOT / "docs"
 PROTOS = _ROOT / "protos"
 TOURNAMENTS = _ROOT / "tournaments"
 

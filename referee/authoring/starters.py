@@ -70,10 +70,12 @@ def starter_scripts(rules: AnyRules) -> list[bytes]:
     return [_bot_files(STARTER, rules, each, Path())[script] for each, script in SCRIPTS.items()]
 
 
-def _game_from(folder: Path, rules: AnyRules) -> str:
+def _game_from(folder: Path | None, rules: AnyRules) -> str:
     """How a TOML file in `folder` names the game."""
     reference = reference_to(rules)
-    if file_stem(reference):
+    if file_stem(reference) and not folder:
+        reference = rules.name
+    elif file_stem(reference):
         reference = os.path.relpath(reference, folder)
         reference = reference if "/" in reference else f"./{reference}"
     return json.dumps(reference, ensure_ascii=False)
@@ -88,7 +90,12 @@ def _rules(rules: AnyRules) -> str:
     return "\n".join(lines.values())
 
 
-def _bot_files(name: str, rules: AnyRules, language: str, folder: Path) -> dict[str, bytes]:
+def portable_starter(rules: AnyRules, language: str) -> dict[str, bytes]:
+    """The files of a new bot for another machine, and so with no path of this one."""
+    return _bot_files(STARTER, rules, language, None)
+
+
+def _bot_files(name: str, rules: AnyRules, language: str, folder: Path | None) -> dict[str, bytes]:
     quoted_name = json.dumps(name, ensure_ascii=False)
     manifest = _fill(f"{language}.toml", name=quoted_name, game=_game_from(folder, rules))
     if language == "javascript":

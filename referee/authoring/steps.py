@@ -22,3 +22,7 @@ class Step:
     """What was printed, if that explains the outcome."""
     turn: bytes = b""
     """The turn that a bot failed."""
+
+    @property
+    def line(self) -> str:
+        return f"{self.outcome:<7}  {self.title:<12}  {self.detail}"

@@ -20,6 +20,7 @@ from referee.cli import (
     reproduce,
     results,
     review,
+    serve,
     submit,
     tournament,
 )
@@ -53,6 +54,7 @@ for command in (
     submit.submit,
     entries.entries,
     feedback.feedback,
+    serve.serve,
 ):
     parser = tournament.Command if command is tournament.tournament else None
     app.command(cls=parser, short_help=(command.__doc__ or "").partition("\n")[0])(command)

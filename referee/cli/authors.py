@@ -148,7 +148,7 @@ def print_step(step: Step, save: Path | None = None) -> None:
     from referee.authoring.steps import Outcome
     from referee.hosting.faults import quoted
 
-    line = f"  {step.outcome:<7}  {step.title:<12}  {printable(step.detail)}"
+    line = f"  {printable(step.line)}"
     print(line + printable(quoted(step.output), keep_newlines=True), flush=True)
     if step.outcome is Outcome.FAILED:
         if save and step.turn:

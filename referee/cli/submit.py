@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
@@ -17,13 +17,17 @@ from referee.report.text import printable
 if TYPE_CHECKING:
     from referee.organising.submit import Ruling
 
+_TOKEN = "REFEREE_LADDER_TOKEN"
+
 
 def submit(
     bots: Annotated[
         list[Path],
         typer.Argument(metavar="BOT...", help="Each a script, a notebook, a folder or an archive."),
     ],
-    file: Annotated[Path, typer.Option("--to", metavar="FILE", help="The tournament file.")],
+    to: Annotated[
+        str, typer.Option(metavar="FILE|URL", help="The tournament file, or a ladder's address.")
+    ],
     each: Annotated[
         bool,
         typer.Option("--each", help="BOT is a class's whole download: enter each hand-in in it."),
@@ -38,8 +42,17 @@ def submit(
     replace: Annotated[
         bool, typer.Option("--replace", help="Where a name exists, enter a new version of it.")
     ] = False,
+    token: Annotated[
+        str | None,
+        typer.Option(envvar=_TOKEN, help="For a ladder: from your account's page there."),
+    ] = None,
 ) -> None:
-    """Build and check other people's bots in the sandbox, and enter those that pass."""
+    """Build and check bots in the sandbox, and enter those that pass."""
+    if to.lower().startswith(("http://", "https://")):
+        if len(bots) > 1 or each or name or names:
+            raise InputError("a ladder takes one bot, for the entry that the token belongs to")
+        _upload(bots[0], to, token)
+
     from referee.hosting.faults import quoted
     from referee.organising.submit import submit as judge_all
 
@@ -54,7 +67,7 @@ def submit(
     try:
         for ruling in judge_all(
             bots,
-            file,
+            Path(to),
             name,
             replace,
             each=each,
@@ -74,6 +87,18 @@ def submit(
         if rulings:
             _print_table(rulings)
     raise typer.Exit(0 if all(ruling.version for ruling in rulings) else 1)
+
+
+def _upload(bot: Path, url: str, token: str | None) -> NoReturn:
+    from referee.ladder.client import Client
+
+    if not token:
+        raise InputError(
+            f"a ladder needs a token. Make one on your account's page, and set {_TOKEN}."
+        )
+    verdict = Client(url, token.strip(), terminal.warn).submit(bot, terminal.tell)
+    print(printable(f"{verdict.text} See {verdict.page}"))
+    raise typer.Exit(0 if verdict.accepted else 1)
 
 
 def _print_table(rulings: Sequence[Ruling]) -> None:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import difflib
+import re
+import zoneinfo
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from referee.games.registry import NAMES, find_game
 from referee.hosting.limits import Limits
 from referee.hosting.program.description import BotProtocol
+from referee.submissions.inspection import MOST_BYTES
 from referee.tomlfile import Name, Section, Text, Texts, Words
 from referee.units import seconds_in
 
@@ -34,6 +38,20 @@ def _tables_of_bots(value: object) -> object:
     return value
 
 
+def _site_address(url: str) -> str:
+    if not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?/?", url, re.ASCII | re.I):
+        raise ValueError('must be an address with no path, such as "https://ladder.example.org"')
+    return url.removesuffix("/").lower()
+
+
+def _time_zone(name: str) -> str:
+    known = zoneinfo.available_timezones()
+    if name not in known:
+        close = difflib.get_close_matches(name, known, 1, 0.5) or ["Europe/Paris"]
+        raise ValueError(f'"{name}" is no time zone. Write one such as "{close[0]}".')
+    return name
+
+
 Seconds = Annotated[float, BeforeValidator(_seconds), Field(gt=0, le=1_000_000)]
 Count = Annotated[int, Field(ge=1, le=1_000_000_000)]
 
@@ -54,6 +72,7 @@ class FileKeys(Section):
     sandbox: bool | None = None
     rules: dict[str, Any] = Field(default_factory=dict)
     limits: dict[str, Any] = Field(default_factory=dict)
+    ladder: dict[str, Any] = Field(default_factory=dict)
     bots: Annotated[list[dict[str, Any]], BeforeValidator(_tables_of_bots)] = []
 
 
@@ -65,6 +84,14 @@ class LimitKeys(Section):
     threads: Annotated[int, Field(ge=1, le=1024)] = Limits.threads
     max_faults: Count = Limits.max_faults
     batch: Count = Limits.batch
+
+
+class LadderKeys(Section):
+    url: Annotated[str, AfterValidator(_site_address)] = ""
+    time_zone: Annotated[str, AfterValidator(_time_zone)] = "UTC"
+    min_deals: Count = 20
+    settled_deals: Count = 500
+    upload_mb: Annotated[int, Field(ge=1, le=MOST_BYTES >> 20)] = 20
 
 
 class AnchorKeys(Section):
@@ -91,5 +118,6 @@ def homes() -> dict[str, str]:
         **dict.fromkeys(BotKeys.model_fields, "under a line [[bots]]"),
         **dict.fromkeys(options, "under [rules]"),
         **dict.fromkeys(LimitKeys.model_fields, "under [limits]"),
+        **dict.fromkeys(LadderKeys.model_fields, "under [ladder]"),
         **dict.fromkeys(FileKeys.model_fields, "at the top of the file, above any [section]"),
     }

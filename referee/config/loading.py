@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from referee.config import earlier_round
-from referee.config.keys import AnchorKeys, BotKeys, FileKeys, LimitKeys, homes
+from referee.config.keys import AnchorKeys, BotKeys, FileKeys, LadderKeys, LimitKeys, homes
 from referee.config.tournament import Tournament, results_folder
 from referee.errors import InputError
 from referee.files import at_home
@@ -64,6 +64,7 @@ class _Reader:
         keys = self.keys
         rules = self.given_rules or self._rules()
         limits = Limits(**salvage(LimitKeys, keys.limits, "limits.", self.problems).model_dump())
+        ladder = salvage(LadderKeys, keys.ladder, "ladder.", self.problems)
         python = self._interpreter(keys.python, "python")
         entries = storage.entries(self.file)
         taken_over = self._taken_over(rules, python)
@@ -103,6 +104,7 @@ class _Reader:
             sandbox=keys.sandbox,
             warnings=tuple(self.warnings),
             earlier=self.earlier,
+            ladder=ladder,
         )
 
     @contextlib.contextmanager

@@ -6,6 +6,7 @@ import dataclasses
 from dataclasses import dataclass
 from pathlib import Path
 
+from referee.config.keys import LadderKeys
 from referee.games.base import AnyRules
 from referee.hosting.limits import Limits
 from referee.hosting.program.description import Program
@@ -33,6 +34,8 @@ class Tournament:
     """Of entries that were left out."""
     earlier: tuple[Path, ...] = ()
     """The files and folders of the tournaments that it takes entrants from."""
+    ladder: LadderKeys = dataclasses.field(default_factory=LadderKeys)
+    """What only `referee serve` reads."""
 
     @property
     def sandbox_submissions(self) -> bool:

@@ -23,6 +23,8 @@ def write_feedback(folder: Path, output: Path, warn: Callable[[str], None]) -> i
     output = at_home(output)
     # In this order, so that during a run the second holds every game that the first does.
     with open_anonymous(folder) as public, open_store(folder) as store:
+        if store.is_ladder:
+            raise InputError(f"{folder} holds a ladder, whose site gives feedback and grades")
         everyone = participants(store, warn)
         if not everyone:
             raise InputError(f"only built-in bots played in {folder}, so nobody is owed feedback")

@@ -23,6 +23,7 @@ _FIRST = ("name", "id", "alias", "state", "version", "rank", *_FROM_STANDINGS)
 _LAST = ("reason", "remarks", "page")
 _BY_BUILTIN = ("win_rate_vs_", "elo_over_")
 _DECIMALS = 4
+TEXT_COLUMNS = ("name", "id", "alias", "state", *_LAST)
 
 Row = dict[str, Any]
 

@@ -37,7 +37,11 @@ class Passed:
 class Trial:
     """Each step raises Refusal. `staging` is on the file system where entries are kept."""
 
-    def __init__(self, hand_in: HandIn, plan: Tournament, staging: Path, tell: Tell) -> None:
+    def __init__(
+        self, hand_in: HandIn, plan: Tournament, staging: Path, tell: Tell, verbose: bool = False
+    ) -> None:
+        """`tell` hears of slow builds. If it is `verbose`, it hears of all, and of each step."""
+        self._verbose = verbose
         self._hand_in = hand_in
         self._plan = plan
         self._staging = staging
@@ -89,7 +93,7 @@ class Trial:
         folder = program.folder
         described = _manifest_in(folder)
         try:
-            build(program, self._tell)
+            build(program, self._tell, self._verbose)
         except BotFault as fault:
             raise Refusal(cause_of(fault), fault.output) from None
         try:
@@ -110,7 +114,11 @@ class Trial:
         )
 
     def _check(self, program: Program) -> list[str]:
-        steps = list(playing_steps(program, [self._plan.rules], self._plan.limits))
+        steps = []
+        for step in playing_steps(program, [self._plan.rules], self._plan.limits):
+            steps.append(step)
+            if self._verbose:
+                self._tell(step.line)
         if steps[-1].outcome is Outcome.FAILED:
             raise Refusal(_summary(steps[-1]), steps[-1].output)
         return [_summary(step) for step in steps if step.outcome is Outcome.WARNING]
@@ -127,15 +135,15 @@ def _manifest_in(folder: Path) -> bytes | None:
 
 @contextlib.contextmanager
 def emptied(folder: Path) -> Iterator[None]:
-    _remove(folder)  # What a `kill -9` left.
+    remove_staging(folder)  # What a `kill -9` left.
     try:
         folder.mkdir(mode=0o700)
         yield
     finally:
-        _remove(folder)
+        remove_staging(folder)
 
 
-def _remove(folder: Path) -> None:
+def remove_staging(folder: Path) -> None:
     # A build may lock its folders, or nest them deeper than shutil.rmtree can follow. In a session
     # of their own, the commands finish in spite of another Ctrl-C.
     if folder.is_dir():

@@ -2,12 +2,13 @@
 
 from referee.ratings.fit import NoFitError
 from referee.ratings.scale import Estimate
-from referee.ratings.seats import deal_shares, rate
+from referee.ratings.seats import RESULT_COLUMNS, deal_shares, rate
 from referee.ratings.sequential import SequentialTest, Verdict
 from referee.ratings.standings import Ratings
 from referee.ratings.wins import rate_wins
 
 __all__ = [
+    "RESULT_COLUMNS",
     "Estimate",
     "NoFitError",
     "Ratings",

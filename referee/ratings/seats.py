@@ -14,6 +14,8 @@ from referee.ratings.standings import Ratings, tabulate
 from referee.ratings.tally import Tally
 from referee.ratings.uncertainty import Uncertainty
 
+RESULT_COLUMNS = ("score", "place", "forfeit", "withdrawn")
+
 
 def rate(
     seats: pd.DataFrame, *, anchor: tuple[str, float] | None = None, penalty: bool = True

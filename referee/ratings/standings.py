@@ -35,13 +35,22 @@ class Ratings:
 
     def difference(self, a: str, b: str) -> Estimate | None:
         """How much stronger `a` is than `b`, or None if the results cannot say."""
-        bots = self._uncertainty.tally.bots
-        if a not in bots or b not in bots:
-            return None
-        ahead, behind = (np.eye(1, len(bots), bots.index(bot)) for bot in (a, b))
+        return self.differences([(a, b)])[0]
+
+    def differences(self, pairs: Sequence[tuple[str, str]]) -> list[Estimate | None]:
+        bots = np.array(self._uncertainty.tally.bots, object)
+        ahead, behind = (
+            1.0 * (np.array([pair[side] for pair in pairs], object)[:, None] == bots)
+            for side in (0, 1)
+        )
         leads = self._uncertainty.leads(ahead, behind)
-        elo, margin = float(leads.elo[0]), float(leads.margin[0])
-        return None if np.isnan(margin) else Estimate(elo, elo - margin, elo + margin)
+        known = ahead.any(axis=1) & behind.any(axis=1) & ~np.isnan(leads.margin)
+        return [
+            Estimate(elo, elo - margin, elo + margin) if is_known else None
+            for elo, margin, is_known in zip(
+                leads.elo.tolist(), leads.margin.tolist(), known, strict=True
+            )
+        ]
 
 
 def tabulate(

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import base64
+import functools
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,8 @@ from referee.results.store.database import FILE_NAME
 from referee.results.store.reader import Store, open_store
 from referee.units import counted, duration, mean_score_format
 
-_HERE = Path(__file__).parent
+TEMPLATES = Path(__file__).with_name("templates")
+ASSETS = Path(__file__).with_name("assets")
 _STYLES = ("page.css", "figures.css", "viewer.css", "felt.css", "print.css")
 _SCRIPTS = (
     "dom.js",
@@ -104,11 +106,15 @@ def write_report_on(store: Store, results: Results, output: Path | None = None) 
 def write_replay(folder: Path, game: int, output: Path | None = None) -> Path:
     """Write the viewer with one game and the other rotations of its deal."""
     with open_store(folder) as store:
-        deal = store.game(game).deal
-        selection = Selection(store, Redactor(store))
-        selection.add_deal(game)
-        page = render("replay.html", store, selection, opening=game, deal=deal)
-        return write_page(page, output or store.folder / f"game-{game}.html")
+        return write_page(replay_page(store, game), output or store.folder / f"game-{game}.html")
+
+
+def replay_page(store: Store, game: int, links: Sequence[tuple[str, str]] = ()) -> str:
+    """Each of the `links` to other pages is a title and an address."""
+    deal = store.game(game).deal
+    selection = Selection(store, Redactor(store))
+    selection.add_deal(game)
+    return render("replay.html", store, selection, opening=game, deal=deal, links=links)
 
 
 def render(
@@ -136,6 +142,7 @@ def render(
             embedded=selection.recordings.keys(),
             has_every_highlight=selection.has_every_highlight,
             anonymous=anonymous,
+            aliased=isinstance(store, AnonymousStore) and not store.keeps_names,
             replays=replays | {"anonymous": anonymous},
             style=_assets(*_STYLES),
             artwork=_assets("cards.svg"),
@@ -146,9 +153,14 @@ def render(
     )
 
 
+@functools.cache
 def _environment() -> jinja2.Environment:
+    return environment(jinja2.FileSystemLoader(TEMPLATES))
+
+
+def environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        loader=loader,
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -165,8 +177,9 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
+@functools.cache
 def _assets(*names: str) -> Markup:
-    return Markup("\n".join((_HERE / "assets" / name).read_text("utf-8") for name in names))
+    return Markup("\n".join((ASSETS / name).read_text("utf-8") for name in names))
 
 
 def write_page(page: str, target: Path) -> Path:

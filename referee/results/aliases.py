@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from pathlib import PurePath
 
 from referee.bundle import BUILTIN_BOTS
@@ -46,15 +46,19 @@ def aliases(store: Store) -> dict[str, str]:
     """By name, for every bot that was ever entered, other than the built-in ones."""
     builtin = {name for name, bot in latest_versions(store).items() if is_builtin(bot)}
     key = store.settings["seed"].encode()
-    chosen: dict[str, str] = {}
-    taken = set(builtin)
+    chosen: dict[str, str] = dict(store.settings.get("aliases", {}))  # A ladder's, in its final.
+    taken = {*builtin, *chosen.values()}
     # In the order of their entry, so that a latecomer who draws a used alias is the one to move.
     for _, bot in sorted(store.bots.items()):
         if bot.name not in builtin and bot.name not in chosen:
-            drawn = (_alias(derive(key, "alias", bot.name, n)) for n in itertools.count())
-            chosen[bot.name] = next(alias for alias in drawn if alias not in taken)
+            chosen[bot.name] = draw_alias(key, bot.name, taken)
             taken.add(chosen[bot.name])
     return chosen
+
+
+def draw_alias(key: bytes, name: str, taken: Container[str]) -> str:
+    drawn = (_alias(derive(key, "alias", name, n)) for n in itertools.count())
+    return next(alias for alias in drawn if alias not in taken)
 
 
 def seed_warning(store: Store) -> str:

@@ -93,7 +93,7 @@ def results_of(store: Store) -> Results:
     rated = ratings.rate(seats, anchor=anchor and tuple(anchor))
     standings = _standings(store, rated.table, seats, faults)
     warnings = (*rated.warnings, *_unrated_warnings(standings))
-    if not store.settings["finished"]:
+    if not store.settings["finished"] and not store.is_ladder:
         warnings += (
             "This tournament is not finished. A deal counts once all its rotations are in.",
         )

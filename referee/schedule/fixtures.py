@@ -53,14 +53,18 @@ class Schedule:
         cycle = self.cycle
         for block in _blocks(self.deals):
             for table in self.tables:
-                # Drawn by lot, so that a cycle which is cut short favours no part of the alphabet.
-                bots = sorted(table, key=lambda bot: derive(self.seed.encode(), bot, *table))
+                bots = by_lot(table, self.seed)
                 named = {
                     step: tuple(tuple(bots[bot] for bot in seats) for seats in cycle[step])
                     for step in {(number - 1) % len(cycle) for number in block}
                 }
                 for number in block:
                     yield Fixture(table, number, named[(number - 1) % len(cycle)], block)
+
+
+def by_lot(table: Table, seed: str) -> list[str]:
+    """So that a cycle of seatings which is cut short favours no part of the alphabet."""
+    return sorted(table, key=lambda bot: derive(seed.encode(), bot, *table))
 
 
 def round_robin(
@@ -91,10 +95,13 @@ def size_problem(
     )
     if rules.has_one_side or MOST_GAMES // per_table * size < bots:
         return "deals", f"{problem} Play fewer deals."
-    # About two meetings for every pair, if there is room for that.
-    enough = 2 * math.ceil(bots * (bots - 1) / (size * (size - 1)))
-    advice = min(enough, MOST_TABLES, MOST_GAMES // per_table)
+    advice = min(enough_tables(bots, size), MOST_TABLES, MOST_GAMES // per_table)
     return "tables", f"{problem} Try `tables = {advice}`, which picks a balanced set."
+
+
+def enough_tables(bots: int, size: int) -> int:
+    """For about two meetings of every pair."""
+    return 2 * math.ceil(bots * (bots - 1) / (size * (size - 1)))
 
 
 def _games_of_a_table(cycle: Sequence[seating.Rotations], deals: int) -> int:

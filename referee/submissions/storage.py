@@ -102,7 +102,7 @@ def entrants(file: Path) -> list[Entrant]:
     # A glob would find nothing there, and the tournament would be played without its entries.
     if folder.is_dir() and not os.access(folder, os.R_OK | os.X_OK):
         raise InputError(f"{folder} cannot be read. It is private to the user who ran `submit`.")
-    found = list(filter(None, map(_entrant_at, sorted(folder.glob("*/")))))
+    found = list(filter(None, map(entrant_at, sorted(folder.glob("*/")))))
     codes = {each.name: each.accepted.code_digest for each in found}
     return [dataclasses.replace(each, identical_to=sharing(each.name, codes)) for each in found]
 
@@ -140,7 +140,7 @@ def withdraw(entrant: Entrant, why: str) -> None:
 
 def restore(entrant: Entrant) -> None:
     if entrant.versions and not holds_name(entrant):
-        _write_entry(entrant.home, entrant.name, entrant.versions[-1])
+        make_current(entrant.home, entrant.name, entrant.versions[-1])
     (entrant.home / _WITHDRAWN).unlink(missing_ok=True)
 
 
@@ -180,13 +180,17 @@ def enter(file: Path, name: str, staged: Path) -> Entry:
     """Move a checked folder, on the same file system, into place as a new version of `name`."""
     home = home_of(file, name)
     home.mkdir(parents=True, exist_ok=True)
-    version = max(_versions_in(home), default=0) + 1
+    version = next_version(home)
     folder = staged.rename(home / f"v{version}")
-    _write_entry(home, name, version)
+    make_current(home, name, version)
     return Entry(name, version, folder)
 
 
-def _write_entry(home: Path, name: str, version: int) -> None:
+def next_version(home: Path) -> int:
+    return max(_versions_in(home), default=0) + 1
+
+
+def make_current(home: Path, name: str, version: int) -> None:
     draft = home / f"{_ENTRY}.new"
     draft.write_text(json.dumps({"format": FORMAT, "name": name, "version": version}) + "\n")
     draft.replace(home / _ENTRY)
@@ -215,7 +219,8 @@ def _lock(path: Path) -> BinaryIO:
     raise InputError(f"cannot lock {path}: it keeps disappearing")
 
 
-def _entrant_at(home: Path) -> Entrant | None:
+def entrant_at(home: Path) -> Entrant | None:
+    """Without `identical_to`, for which all the others must be read."""
     if home.name.startswith("."):
         return None
     record = read_record(home)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,8 +12,7 @@ from referee.errors import RefereeError
 from referee.hosting.faults import quoted
 from referee.results.records import Play
 from referee.schedule.pairing import Pairing
-from referee.tournament.dispatch import Dispatcher
-from referee.tournament.logs import append_logs, log_path
+from referee.tournament.logs import log_path
 from referee.tournament.observer import Observer
 from referee.tournament.pace import Pace
 from referee.tournament.work_source import ProgramsReplaced, WorkSource
@@ -39,7 +37,6 @@ class Coordinator:
         self._observer = observer
         self._pace = Pace()
         self._began = monotonic()
-        self._deadline = math.inf
         self._busy: dict[Hashable, _Assignment] = {}
         self._employed: set[Hashable] = set()
         self._unsaved: list[Play] = []
@@ -49,17 +46,19 @@ class Coordinator:
         self._faulty: set[str] = set()
         self._deaf: set[str] = set()
 
-    def play(self, open_pool: Callable[[], WorkerPool], deadline: float = math.inf) -> None:
-        """Play until the source is done, or `monotonic()` passes the `deadline`."""
-        source, self._deadline = self._source, deadline
+    def play(
+        self, open_pool: Callable[[], WorkerPool], stop: Callable[[], bool] = lambda: False
+    ) -> None:
+        """Play until the source is done or it is time to `stop`, which is asked all the time."""
+        source, self._stop = self._source, stop
         self._observer.progress(source.played, source.total)
-        while not source.is_done() and self._has_time:
-            self._dispatcher = Dispatcher(source, self._pace)
+        while not source.is_done() and not stop():
+            self._dispatcher = source.dispatcher(self._pace)
             self._busy, self._employed = {}, set()
             with contextlib.closing(open_pool()) as pool, contextlib.suppress(ProgramsReplaced):
                 try:
                     self._try_bots(pool)
-                    if not self._has_time:
+                    if stop():
                         return
                     source.bots_started()
                     self._play_units(pool)
@@ -71,7 +70,7 @@ class Coordinator:
 
     def _try_bots(self, pool: WorkerPool) -> None:
         untried = self._source.programs_to_try()
-        while (untried or self._busy) and self._has_time:
+        while (untried or self._busy) and not self._stop():
             for worker in self._free(pool):
                 if untried:
                     self._assign(pool, worker, _Assignment(TrialStart(untried.pop(0))))
@@ -85,7 +84,7 @@ class Coordinator:
     def _play_units(self, pool: WorkerPool) -> None:
         source, next_save = self._source, 0.0
         done = source.is_done()
-        while not done and self._has_time:
+        while not done and not self._stop():
             for worker in self._free(pool):
                 if pairings := self._dispatcher.take(worker, len(pool.workers), self._elapsed):
                     games = {pairing.game: pairing for pairing in pairings}
@@ -111,10 +110,6 @@ class Coordinator:
     @property
     def _elapsed(self) -> float:
         return monotonic() - self._began
-
-    @property
-    def _has_time(self) -> bool:
-        return monotonic() < self._deadline
 
     def _free(self, pool: WorkerPool) -> list[Hashable]:
         return [worker for worker in pool.workers if worker not in self._busy]
@@ -149,7 +144,7 @@ class Coordinator:
         self._observer.warn("a worker was lost. Its unfinished games will be played again.")
 
     def _take_in(self, assignment: _Assignment, progress: Progress) -> None:
-        append_logs(self._results, progress.output)
+        self._source.keep_output(assignment.pairings, progress.output)
         if progress.overloaded and not self._overloaded:
             self._overloaded = True
             self._observer.warn(

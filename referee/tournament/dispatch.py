@@ -11,11 +11,11 @@ from __future__ import annotations
 import itertools
 import math
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
+from typing import Protocol
 
 from referee.schedule.pairing import Pairing
 from referee.tournament.pace import Pace
-from referee.tournament.work_source import MissingGames
 
 LARGEST_UNIT = 1024
 _LARGEST_WAVE = 16_384
@@ -25,6 +25,24 @@ _MOST_UNRATED = 0.2
 _EARLY_SECONDS = 12
 """Nobody reads the standings before this, so a wave that will end by then may be larger."""
 _UNIT_OF_STRANGERS = 4
+
+
+class MissingGames(Protocol):
+    @property
+    def bots(self) -> Collection[str]: ...
+
+    @property
+    def played(self) -> int: ...
+
+    @property
+    def may_end_early(self) -> bool:
+        """If so, few games should be in play at a time, since they may be played in vain."""
+
+    def missing(self, most: int, in_play: Collection[int]) -> list[Pairing]:
+        """Whole deals of about `most` games in all. Fewer only if they are urgent or the last."""
+
+    def reconsider(self) -> None:
+        """Games that `missing` gave will not be recorded, and must come up again."""
 
 
 class Dispatcher:

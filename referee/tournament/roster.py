@@ -6,7 +6,7 @@ import contextlib
 import dataclasses
 import shlex
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from referee.hosting.program.uncounted import Uncounted
 from referee.results.store.reader import Store
 from referee.submissions import storage
 from referee.tournament import staleness
+from referee.tournament.work_source import ProgramsReplaced
 
 _LARGEST_SPARE_COPY = 20 * 2**20
 
@@ -86,11 +87,16 @@ class Roster:
         """Warnings of such files that changed in this run. Most calls but the `last` do no work."""
         return self._staleness.during_run(last)
 
-    def edited(self) -> Iterator[tuple[str, Path]]:
-        """Bots whose files are no longer those of their version, each with one such file."""
-        for name in sorted(self._watched):
-            if file := self.contents[name].changed_file():
-                yield name, file
+    def hold_to_versions(self, warn: Callable[[str], None]) -> None:
+        """Raises ProgramsReplaced if a bot's files have changed, and a copy must take over."""
+        changed = {name: self.contents[name].changed_file() for name in sorted(self._watched)}
+        if edits := {name: file for name, file in changed.items() if file}:
+            for name, file in edits.items():
+                self._use_spare(name, file)
+                warn(f'{file} has changed. This run goes on with "{name}" as it was.')
+            raise ProgramsReplaced
+        for warning in self.new_files():
+            warn(warning)
 
     def snapshots(self) -> dict[Program, Snapshot]:
         """Every bot packed up, to be sent to a cluster."""
@@ -104,7 +110,7 @@ class Roster:
             for name, contents in self.contents.items()
         }
 
-    def use_spare(self, name: str, changed: Path) -> None:
+    def _use_spare(self, name: str, changed: Path) -> None:
         """From now on, run a bot from a copy of its files as they were."""
         if name not in self._spares:
             raise RefereeError(

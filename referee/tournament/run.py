@@ -10,7 +10,10 @@ from pathlib import Path
 from time import monotonic
 
 from referee.config.tournament import Tournament
+from referee.errors import InputError
 from referee.hosting.process import cores
+from referee.hosting.program.description import Program
+from referee.hosting.program.snapshot import Snapshot
 from referee.results.folder import remove_summaries
 from referee.results.store.reader import Store
 from referee.results.store.writer import Writer, open_writer
@@ -85,17 +88,14 @@ def run(
             provisional.close()
 
         def open_pool() -> WorkerPool:
-            if scheduler:
-                from referee.workers.dask_pool import DaskPool
-
-                return DaskPool(scheduler, setup, roster.snapshots().__getitem__, observer.warn)
-            return LocalPool(setup, _pool_size(workers, limits.threads, observer))
+            snapshots = roster.snapshots() if scheduler else {}
+            return pool_for(setup, workers, scheduler, snapshots.__getitem__, observer)
 
         work = TournamentWork(
-            schedule, roster, observer, started, enough and partial(enough, store)
+            schedule, roster, results, observer, started, enough and partial(enough, store)
         )
         try:
-            Coordinator(work, results, observer).play(open_pool, deadline)
+            Coordinator(work, results, observer).play(open_pool, lambda: monotonic() >= deadline)
         except KeyboardInterrupt:
             _tell_counts(store, last_old_play, observer)
             raise
@@ -123,6 +123,8 @@ def _settle(tournament: Tournament, roster: Roster, store: Writer) -> Schedule:
     """Store the settings and the field of this run."""
     with store.transaction():
         stored = store.settings
+        if store.is_ladder:
+            raise InputError(f"{store.folder} holds a ladder. Choose another folder with --out.")
         if not store.has_plays():
             # Nothing binds a store without games, but the hash of a drawn seed may be published.
             stored = {"seed": stored["seed"], "drawn": True} if stored.get("drawn") else {}
@@ -151,6 +153,21 @@ def _warn_of_known_deals(roster: Roster, store: Writer, observer: Observer) -> N
             "have studied those hands if they were published. For a clean contest, set a new seed "
             "(or none, to have one drawn) and name a new folder with --out."
         )
+
+
+def pool_for(
+    setup: Setup,
+    workers: int | None,
+    scheduler: str | None,
+    snapshot_of: Callable[[Program], Snapshot],
+    observer: Observer,
+) -> WorkerPool:
+    """Processes on this machine, or else the workers of a Dask `scheduler`."""
+    if scheduler:
+        from referee.workers.dask_pool import DaskPool
+
+        return DaskPool(scheduler, setup, snapshot_of, observer.warn)
+    return LocalPool(setup, _pool_size(workers, setup.limits.threads, observer))
 
 
 def _pool_size(asked: int | None, threads: int, observer: Observer) -> int:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from pathlib import Path
 
 from referee.errors import InputError
 from referee.hosting.program.description import Program
 from referee.results.records import Play
 from referee.schedule.pairing import Pairing
+from referee.tournament.dispatch import Dispatcher
+from referee.tournament.logs import append_logs
 from referee.tournament.observer import Observer
+from referee.tournament.pace import Pace
 from referee.tournament.roster import Roster, cannot_start
 from referee.tournament.stored_schedule import StoredSchedule
-from referee.tournament.work_source import ProgramsReplaced
 from referee.workers.messages import Unit
 
 
@@ -20,6 +23,7 @@ class TournamentWork:
         self,
         schedule: StoredSchedule,
         roster: Roster,
+        results: Path,
         observer: Observer,
         bots_started: Callable[[], None],
         enough: Callable[[], object] | None = None,
@@ -27,6 +31,7 @@ class TournamentWork:
         """If there can be `enough` games before the schedule ends, that is asked as they come."""
         self._schedule = schedule
         self._roster = roster
+        self._results = results
         self._observer = observer
         self._enough = enough
         self._announced = set(schedule.withdrawn)
@@ -43,6 +48,9 @@ class TournamentWork:
     def is_done(self) -> bool:
         return self.played >= self.total or bool(self._enough and self._enough())
 
+    def dispatcher(self, pace: Pace) -> Dispatcher:
+        return Dispatcher(self, pace)
+
     def missing(self, most: int, in_play: Collection[int]) -> list[Pairing]:
         return self._schedule.order.take(most, in_play)
 
@@ -55,7 +63,7 @@ class TournamentWork:
 
     def record(self, plays: Sequence[Play]) -> bool:
         # Files that are unchanged now were unchanged while these games were played.
-        self._check_files()
+        self._roster.hold_to_versions(self._observer.warn)
         changed = self._schedule.record(plays)
         for bot in sorted(self._schedule.withdrawn.keys() - self._announced):
             self._announced.add(bot)
@@ -69,21 +77,16 @@ class TournamentWork:
             )
         return changed
 
+    def keep_output(self, games: Collection[int], output: Mapping[str, bytes]) -> None:
+        append_logs(self._results, output)
+
     def programs_to_try(self) -> list[Program]:
         return [self._roster.programs[bot] for bot in self._schedule.bots_with_games_to_play()]
 
     def cannot_start(self, program: Program, message: str, output: str) -> None:
-        self._check_files()  # An edit half made is no reason to blame the version that was entered.
+        # An edit half made is no reason to blame the version that was entered.
+        self._roster.hold_to_versions(self._observer.warn)
         if not program.submitted:
             raise InputError(cannot_start(program, message, output))
         self._observer.warn(cannot_start(program, message, output))
         self._schedule.withdraw_unstartable(program.name, f"could not start: it {message}")
-
-    def _check_files(self) -> None:
-        if edits := list(self._roster.edited()):
-            for bot, file in edits:
-                self._roster.use_spare(bot, file)
-                self._observer.warn(f'{file} has changed. This run goes on with "{bot}" as it was.')
-            raise ProgramsReplaced
-        for warning in self._roster.new_files():
-            self._observer.warn(warning)

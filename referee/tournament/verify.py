@@ -10,7 +10,9 @@ from referee.games.base import IllegalMove
 from referee.results import records
 from referee.results.records import BY_RULES, BY_STAND_IN, CUT_SHORT, StoredGame
 from referee.results.replay import Replay
-from referee.results.store.reader import Store
+from referee.results.store.blocks import Blocks
+from referee.results.store.reader import ScheduledGame, Store
+from referee.schedule.blocks import block_games
 from referee.tournament.resume import schedule_of
 
 _UNREADABLE = (zlib.error, ValueError, KeyError, TypeError, IndexError, AttributeError)
@@ -28,7 +30,7 @@ class Verification:
     def __iter__(self) -> Iterator[str]:
         if reason := self._store.rules.why_unplayable():
             raise InputError(reason)
-        yield from self._check_schedule()
+        yield from self._check_blocks() if self._store.is_ladder else self._check_schedule()
         for number in self._store.unexplained_replays():
             yield f"game {number} was altered: it was played again without the record saying why"
         for game in self._store.every_play():
@@ -61,17 +63,43 @@ class Verification:
                     yield f"game {last} is missing: {which}"
                 else:
                     last = row.game
-                    if row.place != (names, fixture.number, rotation, bots):
-                        yield f"game {last} was altered: its deal or seats are not the schedule's"
-                    elif not row.seats_agree:
-                        yield f"game {last} was altered: its results are credited to other bots"
-                    elif not row.has_play and (finished or row.was_played):
-                        yield f"game {last} is missing: its moves and result are not in the store"
+                    yield from _row_problems(row, (names, fixture.number, rotation, bots), finished)
                     self.unplayed += not row.was_played
                     row = next(rows, None)
                 position += 1
         if row:
             yield f"game {row.game} was altered: the schedule has no place for it"
+
+    def _check_blocks(self) -> Iterator[str]:
+        """A ladder has no schedule but its blocks, which must follow each other without a gap."""
+        store, next_deal, next_game = self._store, 1, 1
+        blocks, seed = Blocks(store), store.settings["seed"]
+        for block in blocks.every_one():
+            if (block.deals.start, block.games.start) != (next_deal, next_game):
+                yield f"games before game {block.games.start} are missing, with their block"
+            next_deal, next_game = block.deals.stop, block.games.stop
+            rows = {row.game: row for row in store.planned_games(block.games)}
+            seatings = block_games(store.rules, seed, block.table, block.deals, block.mixed)
+            whole = bool(block.ended) and not block.abandoned
+            for number, game in enumerate(seatings, block.games.start):
+                if not (row := rows.get(number)):
+                    yield f"game {number} is missing: deal {game.deal}, rotation {game.rotation}"
+                    continue
+                yield from _row_problems(row, ((), *game), whole)
+                if (row.position is not None) != block.rated and not block.abandoned:
+                    yield f"game {number} was altered: it is not rated as its block is"
+                self.unplayed += not (row.was_played or block.ended)
+        if blocks.next_game() != next_game:
+            yield f"game {next_game} was altered: no block has a place for it"
+
+
+def _row_problems(row: ScheduledGame, place: object, must_be_in: bool) -> Iterator[str]:
+    if row.place != place:
+        yield f"game {row.game} was altered: its deal or seats are not the schedule's"
+    elif not row.seats_agree:
+        yield f"game {row.game} was altered: its results are credited to other bots"
+    elif not row.has_play and (must_be_in or row.was_played):
+        yield f"game {row.game} is missing: its moves and result are not in the store"
 
 
 def _replay_problem(store: Store, game: StoredGame) -> str | None:

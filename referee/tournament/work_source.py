@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import Protocol
 
 from referee.hosting.program.description import Program
 from referee.results.records import Play
 from referee.schedule.pairing import Pairing
+from referee.tournament.pace import Pace
 from referee.workers.messages import Unit
 
 
@@ -15,38 +16,40 @@ class ProgramsReplaced(Exception):
     """From `record`: no game in play can be trusted, so the workers must start over."""
 
 
-class MissingGames(Protocol):
-    """The part that the dispatcher uses."""
+class Dispatch(Protocol):
+    """Shares the missing games out among the workers of one pool."""
 
-    @property
-    def bots(self) -> Collection[str]: ...
+    def take(self, worker: Hashable, workers: int, elapsed: float) -> list[Pairing]:
+        """The next games for a free worker, if there are any."""
 
+    def release(self, worker: Hashable, finished: int) -> None:
+        """The worker's task has ended, with so many games. They are recorded next."""
+
+    def discard_wave(self) -> None:
+        """Games that have yet to be taken may no longer be the ones that are wanted."""
+
+
+class WorkSource(Protocol):
     @property
     def played(self) -> int: ...
 
     @property
-    def may_end_early(self) -> bool:
-        """If so, few games should be in play at a time, since they may be played in vain."""
-
-    def missing(self, most: int, in_play: Collection[int]) -> list[Pairing]:
-        """Whole deals of about `most` games in all. Fewer only if they are urgent or the last."""
-
-    def reconsider(self) -> None:
-        """Games that `missing` gave will not be recorded, and must come up again."""
-
-
-class WorkSource(MissingGames, Protocol):
-    @property
     def total(self) -> int:
-        """How many games there will be at most."""
+        """How many games there will be at most, as far as that is known."""
 
     def is_done(self) -> bool: ...
+
+    def dispatcher(self, pace: Pace) -> Dispatch:
+        """For a new pool of workers. Whatever an earlier one was playing is missing again."""
 
     def unit(self, pairings: Sequence[Pairing]) -> Unit:
         """These games with all that a worker needs to play them."""
 
     def record(self, plays: Sequence[Play]) -> bool:
-        """Keep finished games. Returns whether they change those that `missing` gave before."""
+        """Keep finished games. Returns whether they change which others are wanted."""
+
+    def keep_output(self, games: Collection[int], output: Mapping[str, bytes]) -> None:
+        """What bots printed on the worker that has these games."""
 
     def programs_to_try(self) -> list[Program]:
         """Those that must be seen to start before any game is played."""

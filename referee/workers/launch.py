@@ -11,21 +11,27 @@ from multiprocessing import connection
 from referee.workers.messages import Lost, Progress, Setup, Task
 
 
-class WorkerProcess:
-    """Not forked, which gRPC's threads forbid, nor spawned, which reruns the caller's script."""
+def start_module(module: str) -> tuple[subprocess.Popen[bytes], connection.Connection]:
+    """A Python process that runs `module`, whose one argument is its end of a pipe.
 
+    Not forked, which gRPC's threads forbid, nor spawned, which reruns the caller's script.
+    """
+    ours, theirs = socket.socketpair()
+    with theirs:
+        process = subprocess.Popen(
+            # -P keeps a file such as random.py in the current folder from being imported.
+            [sys.executable, "-P", "-m", module, str(theirs.fileno())],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            pass_fds=[theirs.fileno()],
+            start_new_session=True,
+        )
+    return process, connection.Connection(ours.detach())
+
+
+class WorkerProcess:
     def __init__(self, setup: Setup) -> None:
-        ours, theirs = socket.socketpair()
-        with theirs:
-            self._process = subprocess.Popen(
-                # -P keeps a file such as random.py in the current folder from being imported.
-                [sys.executable, "-P", "-m", "referee.workers.worker", str(theirs.fileno())],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
-        self.pipe = connection.Connection(ours.detach())
+        self._process, self.pipe = start_module("referee.workers.worker")
         self.send(setup)
 
     def send(self, message: Setup | Task) -> None:

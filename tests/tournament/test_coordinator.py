@@ -12,6 +12,7 @@ from referee.hosting.program.manifest import builtin_program
 from referee.schedule.pairing import Pairing
 from referee.schedule.withdrawal import Withdrawals
 from referee.tournament.coordinator import Coordinator
+from referee.tournament.dispatch import Dispatcher
 from referee.tournament.observer import Observer
 from referee.workers.messages import Setup, Unit
 from tests.scripted_pool import ScriptedPool
@@ -37,6 +38,12 @@ class Stream:
 
     def is_done(self):
         return self.played >= self.total
+
+    def dispatcher(self, pace):
+        return Dispatcher(self, pace)
+
+    def keep_output(self, games, output):
+        pass
 
     def missing(self, most, in_play):
         left = set(range(self.total)) - {play.game for play in self.plays} - set(in_play)

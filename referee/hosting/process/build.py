@@ -25,14 +25,14 @@ _MOST_LINES_SHOWN = 200
 Tell = Callable[[str], None]
 
 
-def build(program: Program, tell: Tell) -> None:
+def build(program: Program, tell: Tell, verbose: bool = False) -> None:
     """Run the bot's build command, if it has one. Raises BotFault if that fails."""
     if not program.build:
         return
     tell(f'Building "{program.name}": {shlex.join(program.build)}')
     with Host(Limits(memory_mb=BUILD_MEMORY_MB)) as host:
         process = host.start_build(program)
-        status = _watch(process, host.outputs, tell)
+        status = _watch(process, host.outputs, tell, verbose)
         host.kill(process)
     if status != 0:
         cause = f"took longer than {BUILD_SECONDS} s" if status is None else describe_exit(status)
@@ -40,19 +40,27 @@ def build(program: Program, tell: Tell) -> None:
         raise BotFault(FaultKind.START, f"could not be built: {message}", process.last_words())
 
 
-def _watch(process: Process, outputs: Outputs, tell: Tell) -> int | None:
-    """Pass on what a slow build prints. Returns its exit status, unless it overruns."""
+def _watch(process: Process, outputs: Outputs, tell: Tell, verbose: bool) -> int | None:
+    """Pass on what a slow build prints, or any if `verbose`. Returns its status, if it ends."""
     began = last_told = monotonic()
-    room, status = _MOST_LINES_SHOWN, process.wait(_QUIET_SECONDS)
-    while status is None and (now := monotonic()) - began < BUILD_SECONDS:
+    room, status = _MOST_LINES_SHOWN, process.wait(0 if verbose else _QUIET_SECONDS)
+
+    def pass_on() -> int:
         printed = b"".join(outputs.collect().values()).decode(errors="replace")
         if lines := printed.splitlines()[:room]:
             tell("\n".join(f"  | {line[:400]}" for line in lines))
-            room, last_told = room - len(lines), now
+        return len(lines)
+
+    while status is None and (now := monotonic()) - began < BUILD_SECONDS:
+        if lines := pass_on():
+            room, last_told = room - lines, now
         elif now - last_told > _REMINDER_SECONDS:
             tell(f"  still building, after {now - began:.0f} s")
             last_told = now
         status = process.wait(0.25)
+    if verbose and status == 0:
+        process.last_words()  # Waits for the end of what it printed.
+        pass_on()
     return status
 
 

@@ -73,18 +73,19 @@ class AnonymousStore(Store):
     Faults keep their numbers, which no page shows. Games and deals do not.
     """
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, keep_names: bool = False) -> None:
         super().__init__(store.folder, store._connection)
         self.aliases = aliases(store)
+        self.keeps_names = keep_names
+        if keep_names:
+            self.aliases = {name: name for name in self.aliases}
         self.settings = self._public_settings(store.settings)
         self._reader = ""
         bots = [self._public_row(key, bot) for key, bot in store.bots.items()]
 
         lot = functools.lru_cache(4096)(functools.partial(derive, self.settings["seed"].encode()))
         self._connection.create_function("lot", -1, functools.partial(lot, "anonymous order"))
-        self._connection.create_function(
-            "fault_message", 1, lambda kind: _FAULT_MESSAGES.get(kind, "failed")
-        )
+        self._connection.create_function("fault_message", 1, bare_message)
         for statement in _COPIES.split(";"):
             self._sql(statement)
         self._connection.executemany("INSERT INTO temp.bots VALUES (?, ?, '', ?, ?, ?)", bots)
@@ -99,7 +100,8 @@ class AnonymousStore(Store):
         game = super().game(number)
         withdrawn = {bot.name for bot in self.field if bot.withdrawn}
         # A bot is withdrawn in schedule order, so those whom it met come first in the alphabet.
-        unnamed = {*self.aliases.values()} - withdrawn if withdrawn & {*game.bots} else set()
+        tells = withdrawn & {*game.bots} and not self.keeps_names
+        unnamed = {*self.aliases.values()} - withdrawn if tells else set()
         shown = dict.fromkeys(unnamed, UNNAMED) | {self._reader: as_oneself(self._reader)}
         return dataclasses.replace(game, bots=tuple(shown.get(bot, bot) for bot in game.bots))
 
@@ -127,11 +129,18 @@ class AnonymousStore(Store):
         return key, self.aliases.get(bot.name, bot.name), program, bot.entered, reason
 
 
+def bare_message(kind: str) -> str:
+    """For a fault, with none of the bot's own words."""
+    return _FAULT_MESSAGES.get(kind, "failed")
+
+
 def as_oneself(alias: str) -> str:
     return f"{alias} (you)"
 
 
 @contextlib.contextmanager
-def open_anonymous(folder: str | os.PathLike[str]) -> Iterator[AnonymousStore]:
+def open_anonymous(
+    folder: str | os.PathLike[str], keep_names: bool = False
+) -> Iterator[AnonymousStore]:
     with open_store(folder) as store:
-        yield AnonymousStore(store)
+        yield AnonymousStore(store, keep_names)

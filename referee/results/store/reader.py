@@ -69,7 +69,7 @@ class Thinking(NamedTuple):
 
 class ScheduledGame(NamedTuple):
     game: int
-    position: int
+    position: int | None
     place: tuple[tuple[str, ...], int, int, tuple[str, ...]]
     """The names and number of its deal, its rotation, and the bot in each seat."""
     was_played: bool
@@ -92,6 +92,10 @@ class Store:
     def rules(self) -> AnyRules:
         """Those of an outside game load its code only to play, and never from a path."""
         return registry.from_store(self.settings)
+
+    @property
+    def is_ladder(self) -> bool:
+        return bool(self.settings.get("ladder"))
 
     @property
     def time_control(self) -> TimeControl:
@@ -158,7 +162,7 @@ class Store:
         """Any stored game, rated or not."""
         clause = "WHERE games.id = ? ORDER BY plays.id IS games.play DESC, stand_ins DESC"
         clause += ", plays.id DESC"
-        for game in self._games("games", "plays.game = games.id", clause, _clamp(number)):
+        for game in self._games("games", "plays.game = games.id", clause, clamp(number)):
             return game
         first, last = self._sql("SELECT min(game), max(game) FROM plays").fetchone()
         known = f"Its games are numbered from {first} to {last}." if last else "It has none yet."
@@ -188,7 +192,7 @@ class Store:
 
     def fault(self, number: int) -> tuple[StoredGame, int]:
         """The game in which a fault happened, and the turn."""
-        for play, turn in self._sql("SELECT play, turn FROM faults WHERE id = ?", [_clamp(number)]):
+        for play, turn in self._sql("SELECT play, turn FROM faults WHERE id = ?", [clamp(number)]):
             return next(
                 self._games("games", "plays.game = games.id", "WHERE plays.id = ?", play)
             ), turn
@@ -244,13 +248,19 @@ class Store:
         return list(map(DealSeat._make, rows))
 
     def scheduled_games(self) -> Iterator[ScheduledGame]:
-        rows = self._sql("""
+        return self._planned_games("position IS NOT NULL ORDER BY position")
+
+    def planned_games(self, numbers: range) -> Iterator[ScheduledGame]:
+        """In or outside the schedule."""
+        return self._planned_games(f"games.id BETWEEN {numbers[0]} AND {numbers[-1]} ORDER BY 1")
+
+    def _planned_games(self, condition: str) -> Iterator[ScheduledGame]:
+        rows = self._sql(f"""
             SELECT games.id, position, names, number, rotation, lineup, play,
                 EXISTS (SELECT 1 FROM plays WHERE plays.id = play AND game = games.id),
                 (SELECT group_concat(bot)
                     FROM (SELECT bot FROM seats WHERE play = games.play ORDER BY seat))
-            FROM games CROSS JOIN deals ON deals.id = deal
-            WHERE position IS NOT NULL ORDER BY position
+            FROM games CROSS JOIN deals ON deals.id = deal WHERE {condition}
         """)
         for game, position, names, number, rotation, lineup, play, exists, seated in rows:
             place = tuple(json.loads(names)), number, rotation, self.names_in(lineup)
@@ -320,5 +330,6 @@ def open_store(folder: str | os.PathLike[str]) -> Iterator[Store]:
         yield store
 
 
-def _clamp(number: int) -> int:
+def clamp(number: int) -> int:
+    """A number that somebody typed, as one that SQLite takes."""
     return max(0, min(number, _LARGEST_ID))

@@ -56,13 +56,23 @@ class Writer(Store):
     def enter_bots(self, bots: Sequence[tuple[str, str, Mapping[str, Any]]]) -> None:
         """Make these, each a name, a version and a program, the field."""
         self._sql("UPDATE bots SET entered = 0, withdrawn = ''")
-        for name, version, program in bots:
-            self._sql(
-                "INSERT INTO bots (name, version, program, entered) VALUES (?, ?, ?, 1)"
-                " ON CONFLICT (name, version)"
-                " DO UPDATE SET program = excluded.program, entered = 1",
-                [name, version, json.dumps(program, default=str)],
-            )
+        for bot in bots:
+            self.enter_bot(*bot)
+        vars(self).pop("bots", None)
+
+    def enter_bot(self, name: str, version: str, program: Mapping[str, Any]) -> int:
+        """Add one to the field. Returns its id."""
+        vars(self).pop("bots", None)
+        self._sql(
+            "INSERT INTO bots (name, version, program, entered) VALUES (?, ?, ?, 1)"
+            " ON CONFLICT (name, version) DO UPDATE SET program = excluded.program, entered = 1",
+            [name, version, json.dumps(program, default=str)],
+        )
+        return self._id_of("bots", name=name, version=version)
+
+    def set_withdrawn(self, name: str, reason: str) -> None:
+        """With no reason, the bot is back in."""
+        self._sql("UPDATE bots SET withdrawn = ? WHERE name = ? AND entered", [reason, name])
         vars(self).pop("bots", None)
 
     def last_deal_played(self) -> int:
@@ -182,7 +192,7 @@ class Writer(Store):
         """Make these the withdrawn bots, and let only plays with the stand-ins `due` count."""
         self._sql("UPDATE bots SET withdrawn = ''")
         for name, reason in reasons.items():
-            self._sql("UPDATE bots SET withdrawn = ? WHERE name = ? AND entered", [reason, name])
+            self.set_withdrawn(name, reason)
         vars(self).pop("bots", None)
         self._connection.create_function("due", 2, due)
         self._sql("""

@@ -1,0 +1,1 @@
+"""An endless contest: who plays next, and the jobs around that. There is no web code here."""

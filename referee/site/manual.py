@@ -1,0 +1,40 @@
+"""The pages of docs/ as HTML, so that entrants need no other site."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import re
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from referee.bundle import DOCS
+from referee.games.base import AnyRules
+from referee.games.registry import is_built_in
+
+_WITHIN_THE_MANUAL = re.compile(r"(?:[\w-]+\.md)?(?:#.*)?")
+
+
+@functools.cache
+def names() -> frozenset[str]:
+    return frozenset(file.stem for file in DOCS.glob("*.md"))
+
+
+def page_of(rules: AnyRules) -> str | None:
+    return rules.name if is_built_in(rules) else None
+
+
+@functools.cache
+def html_of(name: str) -> Markup:
+    """Its headings get the anchors that GitHub gives them, and links to source files are cut."""
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    tokens = markdown.parse((DOCS / f"{name}.md").read_text("utf-8"))
+    for token, inner in itertools.pairwise(tokens):
+        if token.type == "heading_open":
+            token.attrs["id"] = re.sub(r"[^\w -]", "", inner.content.lower()).replace(" ", "-")
+        for child in inner.children or ():
+            if not _WITHIN_THE_MANUAL.fullmatch(str(child.attrs.get("href", ""))):
+                del child.attrs["href"]
+    html = markdown.renderer.render(tokens, markdown.options, {})
+    return Markup(f'<article class="prose">{html}</article>')

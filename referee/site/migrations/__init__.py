@@ -1,0 +1,1 @@
+"""Released ones never change: `make migration` adds the next."""

@@ -1,0 +1,198 @@
+"""Accounts, settings and jobs. Versions are in the submissions folder, and games in the store."""
+
+from __future__ import annotations
+
+import hashlib
+import secrets
+import unicodedata
+from datetime import datetime
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+
+from referee.results.aliases import draw_alias
+from referee.tomlfile import LONGEST_NAME
+
+ORGANISER = "organiser"
+_UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+def new_code() -> str:
+    """For people to copy from a blackboard. It has 59 bits."""
+    return "-".join("".join(secrets.choice(_UNMISTAKABLE) for _ in range(4)) for _ in range(3))
+
+
+def new_slug() -> str:
+    return secrets.token_hex(6)
+
+
+def new_seed() -> str:
+    return str(secrets.randbits(128))
+
+
+def folded(name: str) -> str:
+    """The same for names that a reader would take to be the same."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+class Contest(models.Model):
+    """The one row of what the organiser sets on the site."""
+
+    deadline = models.DateTimeField(null=True, blank=True)
+    uploads_a_day = models.PositiveIntegerField(default=20)
+    challenges_a_day = models.PositiveIntegerField(default=10)
+    storage_mb = models.PositiveIntegerField(default=500)
+    private = models.BooleanField(default=False)
+    aliases = models.BooleanField(default=False)
+    invitation = models.TextField(default=new_code, blank=True)
+    """Empty while nobody may join by a code."""
+
+
+class Entry(models.Model):
+    name = models.CharField(max_length=LONGEST_NAME, unique=True)
+    slug = models.TextField(default=new_slug, unique=True)
+    """For addresses, which must not give a name away."""
+    alias = models.TextField(unique=True)
+    team_code = models.TextField(default=new_code, unique=True)
+    extension = models.DateTimeField(null=True, blank=True)
+    uploads_a_day = models.PositiveIntegerField(null=True, blank=True)
+
+    @classmethod
+    def named(cls, name: str) -> Entry:
+        """It is made if need be. Call it in a transaction."""
+        if entry := cls.objects.filter(name=name).first():
+            return entry
+        taken = set(cls.objects.values_list("alias", flat=True))
+        return cls.objects.create(name=name, alias=draw_alias(secrets.token_bytes(), name, taken))
+
+    def deadline(self, contest: Contest) -> datetime | None:
+        return contest.deadline and max(contest.deadline, self.extension or contest.deadline)
+
+
+class People(BaseUserManager["Person"]):
+    def get_by_natural_key(self, username: str | None) -> Person:
+        return self.get(username=folded(username or ""))
+
+
+class Person(AbstractBaseUser):
+    username = models.CharField(max_length=150, unique=True)
+    name = models.CharField(max_length=LONGEST_NAME)
+    platform_id = models.TextField(blank=True)
+    from_roster = models.BooleanField(default=False)
+    entry = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="members")
+    """None for the organiser."""
+
+    USERNAME_FIELD = "username"
+    objects: ClassVar[People] = People()
+
+    @property
+    def is_organiser(self) -> bool:
+        return self.username == ORGANISER
+
+
+class Token(models.Model):
+    """Lets `referee submit` upload. Only its digest is kept."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="tokens")
+    digest = models.TextField(unique=True)
+    label = models.CharField(max_length=60, blank=True)
+    made = models.DateTimeField(auto_now_add=True)
+
+    @staticmethod
+    def digest_of(secret: str) -> str:
+        return hashlib.sha256(secret.encode()).hexdigest()
+
+
+class Upload(models.Model):
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        CHECKING = "checking"
+        ACCEPTED = "accepted"
+        REFUSED = "refused"
+        FAILED = "failed"
+
+    PENDING = (State.WAITING, State.CHECKING)
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="uploads")
+    sender = models.TextField()
+    file = models.TextField()
+    """Within the ladder's folder of uploads."""
+    made = models.DateTimeField(auto_now_add=True)
+    state = models.TextField(choices=State, default=State.WAITING, db_index=True)
+    leased_until = models.DateTimeField(null=True)
+    failures = models.PositiveIntegerField(default=0)
+    output = models.TextField(blank=True)
+    remarks = models.TextField(blank=True)
+    """Or why it was refused."""
+    version = models.PositiveIntegerField(null=True)
+    size = models.PositiveBigIntegerField(default=0)
+    """In bytes, once it is built."""
+
+    @property
+    def file_name(self) -> str:
+        return self.file.partition("/")[2]
+
+    @property
+    def is_pending(self) -> bool:
+        return self.state in self.PENDING
+
+    @property
+    def place(self) -> int | None:
+        """In the queue, from 1."""
+        if self.state != self.State.WAITING:
+            return None
+        return 1 + Upload.objects.filter(state=self.State.WAITING, id__lt=self.id).count()
+
+    @property
+    def verdict(self) -> str:
+        remarks = self.remarks.removesuffix(".")
+        match self.state:
+            case self.State.ACCEPTED:
+                return f"Accepted as version {self.version}{remarks and ': '}{remarks}."
+            case self.State.REFUSED:
+                return f"Refused: {remarks}."
+            case self.State.FAILED:
+                return "The server failed to check it. That cost no quota: tell the organiser."
+            case self.State.CHECKING:
+                return "It is being built and checked."
+        return f"Number {self.place} in the queue."
+
+
+class Challenge(models.Model):
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="challenges")
+    opponent = models.TextField()
+    made = models.DateTimeField(auto_now_add=True)
+    taken = models.BooleanField(default=False, db_index=True)
+    block = models.PositiveBigIntegerField(null=True)
+    """None, once it is taken, if it could not be played."""
+
+
+class Final(models.Model):
+    """The last row is the one that counts. Its seed is drawn long before it starts."""
+
+    seed = models.TextField(default=new_seed)
+    started = models.DateTimeField(null=True)
+    versions = models.JSONField(default=dict)
+    aliases = models.JSONField(default=dict)
+    deals = models.PositiveIntegerField(default=0)
+    tables = models.PositiveIntegerField(null=True)
+    played = models.PositiveBigIntegerField(default=0)
+    total = models.PositiveBigIntegerField(default=0)
+    ended = models.DateTimeField(null=True)
+    error = models.TextField(blank=True)
+
+    @classmethod
+    def current(cls) -> Final:
+        return cls.objects.latest("id")
+
+    @property
+    def has_results(self) -> bool:
+        return bool(self.ended and not self.error)
+
+
+class Action(models.Model):
+    """Something that the organiser did."""
+
+    time = models.DateTimeField(auto_now_add=True)
+    text = models.TextField()

@@ -1,0 +1,36 @@
+"""What browsers may do with the pages, and how dear a password is to check."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from django.contrib.auth.hashers import Argon2PasswordHasher
+from django.http import HttpRequest, HttpResponseBase
+
+CONTENT_POLICY = "Content-Security-Policy"
+OF_A_REPORT = "frame-ancestors 'none'"
+"""A report or a replay states the rest of its policy itself."""
+_OF_THE_SITE = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; "
+    f"connect-src 'self'; form-action 'self'; base-uri 'none'; {OF_A_REPORT}"
+)
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+
+def with_policy(respond: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = respond(request)
+        response.headers.setdefault(CONTENT_POLICY, _OF_THE_SITE)
+        response.headers.setdefault("Cache-Control", "private, no-store")
+        return response
+
+    return middleware
+
+
+class PasswordHasher(Argon2PasswordHasher):
+    """OWASP's figures. At Django's 100 MB, a class signing in together would need gigabytes."""
+
+    memory_cost = 19 * 1024
+    time_cost = 2
+    parallelism = 1

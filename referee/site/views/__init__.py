@@ -1,0 +1,1 @@
+"""Thin views. Who may call each is settled in urls.py."""

@@ -1,0 +1,35 @@
+"""Saying no, as a page or, to `referee submit`, as JSON."""
+
+from __future__ import annotations
+
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+
+
+def refusal(request: HttpRequest, message: str, status: HTTPStatus) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"error": message}, status=status)
+    values = {"heading": status.phrase.capitalize(), "message": message}
+    return render(request, "refusal.html", values, status=status)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refusal(request, "There is no such page, or it is not yours.", HTTPStatus.NOT_FOUND)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = "That form was out of date, or cookies are blocked. Go back, reload, and try again."
+    return refusal(request, message, HTTPStatus.FORBIDDEN)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """As text, and naming nothing: the request may be meant for another host."""
+    message = "This request is malformed or too large, or names a host other than the ladder's url."
+    return HttpResponse(message, "text/plain", status=HTTPStatus.BAD_REQUEST)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    message = "The server failed, which cost no quota. Try again, or tell the organiser."
+    return HttpResponse(message, "text/plain", status=HTTPStatus.INTERNAL_SERVER_ERROR)

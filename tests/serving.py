@@ -1,0 +1,101 @@
+"""`referee serve` as a real process, and people who use it without a browser."""
+
+import base64
+import contextlib
+import html
+import http.cookiejar
+import json
+import re
+import subprocess
+import urllib.parse
+import urllib.request
+import zlib
+
+from tests.cups import PATIENCE, REFEREE
+
+PASSWORD = "correct horse battery"
+
+
+class Server(contextlib.AbstractContextManager):
+    def __init__(self, file, *flags):
+        self._command = [*REFEREE, "serve", *map(str, [file, *flags])]
+        self._log = file.with_name("serve.log")
+        self.url = ""
+        self.start()
+
+    def start(self):
+        port = self.url.rpartition(":")[2] or "0"
+        with self._log.open("a") as log:
+            command = [*self._command, "--port", port]
+            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True)
+        with self.process.stdout as printed:
+            addresses = re.findall(r"http\S+", printed.readline() + printed.readline())
+        assert len(addresses) == 2, self.said()
+        self.url, self.organiser_link = addresses[0].rstrip("/"), addresses[1]
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def said(self):
+        return self._log.read_text()
+
+    def __exit__(self, *failure):
+        self.process.terminate()
+        try:
+            assert self.process.wait(PATIENCE) == 130, self.said()
+        finally:
+            self.kill()
+        assert "\nTraceback" not in self.said(), self.said()
+
+
+class Person:
+    def __init__(self, server):
+        self._server = server
+        self.cookies = http.cookiejar.CookieJar()
+        keeping = urllib.request.HTTPCookieProcessor(self.cookies)
+        self._opener = urllib.request.build_opener(keeping, urllib.request.ProxyHandler({}))
+
+    def get(self, address, data=None, **headers):
+        url = urllib.parse.urljoin(self._server.url, address)
+        request = urllib.request.Request(url, data, headers)
+        with self._opener.open(request, timeout=PATIENCE) as answer:
+            self.at = answer.url
+            return answer.read().decode()
+
+    def submit(self, page, action=None, **fields):
+        fields["csrfmiddlewaretoken"] = re.search(r'token" value="(\w+)', self.get(page))[1]
+        return self.get(action or self.at, urllib.parse.urlencode(fields).encode())
+
+    def become_organiser(self):
+        """Returns the invitation."""
+        link = self._server.organiser_link
+        page = self.submit(link, new_password1=PASSWORD, new_password2=PASSWORD)
+        return re.search(r'id="invitation">([\w-]+)', page)[1]
+
+    def join(self, code, username, entry=""):
+        self.submit(
+            "/join/", code=code, name=username, username=username, entry=entry, password=PASSWORD
+        )
+        self.home = self.at
+        self.token = re.search(r'id="token">(\w+)', self.submit("/account/", "/account/tokens/"))[1]
+        return self
+
+    def api(self, route, data=None):
+        headers = {
+            "Authorization": f"Bearer {self.token}",
+            "Content-Type": "application/octet-stream",
+        }
+        return json.loads(self.get(f"/api/v1/{route}", data, **headers))
+
+    def upload(self, code, name="bot.py"):
+        return self.api(f"uploads?name={name}", code)["id"]
+
+    def state_of(self, upload):
+        return self.api(f"uploads/{upload}")["state"]
+
+
+def with_replays_unpacked(page):
+    packed = re.findall(r'"frames": "([^"]+)"', page)
+    frames = b"".join(zlib.decompress(base64.b64decode(each)) for each in packed)
+    return page + html.escape(frames.decode())
