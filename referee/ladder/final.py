@@ -74,7 +74,10 @@ def play_final(
     # Its warnings are of entries that changed or were left out, which here is by design.
     write_feedback(folder, folder / FEEDBACK, logging.getLogger("referee").debug)
     with replacing(folder / _STANDINGS) as draft:
-        draft.write_text(json.dumps(plain_rows(results.standings)), encoding="utf-8")
+        table = results.standings
+        of_entries = table[table["bot"].isin(list(job.versions))]  # The house takes no rank.
+        ranks = (of_entries.groupby("group").cumcount() + 1).astype("Int64")
+        draft.write_text(json.dumps(plain_rows(table.assign(rank=ranks))), encoding="utf-8")
 
 
 class _Relay(Observer):

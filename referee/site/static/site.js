@@ -1,12 +1,13 @@
 // Parts of a page that keep themselves up to date, and two checks before a form is sent.
 
+const SCROLLING = ".scrolls, .bounded";
 const liveParts = () => [...document.querySelectorAll("[data-live]")];
 /** By id, each part as the server last sent it. */
 const received = new Map();
 
 function replacePart(part, fresh) {
   const sorted = [...part.querySelectorAll("table.sortable")].map((table) => table.querySelector("[aria-sort]"));
-  const scrolled = [...part.querySelectorAll(".scrolls")].map((box) => [box.scrollLeft, box.scrollTop]);
+  const scrolled = [...part.querySelectorAll(SCROLLING)].map((box) => [box.scrollLeft, box.scrollTop]);
   part.replaceWith(fresh);
   fresh.querySelectorAll("table.sortable").forEach((table, index) => {
     makeSortable(table);
@@ -17,7 +18,7 @@ function replacePart(part, fresh) {
       if (heading.getAttribute("aria-sort") !== before.getAttribute("aria-sort")) sortBy(table, heading);
     }
   });
-  fresh.querySelectorAll(".scrolls").forEach((box, index) => box.scrollTo(...(scrolled[index] ?? [0, 0])));
+  fresh.querySelectorAll(SCROLLING).forEach((box, index) => box.scrollTo(...(scrolled[index] ?? [0, 0])));
   fresh.querySelectorAll(".output").forEach((box) => box.scrollTo(0, box.scrollHeight));
 }
 
