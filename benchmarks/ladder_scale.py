@@ -66,6 +66,8 @@ def fill(file: Path) -> None:
             *rng.sample([*ladder.versions] * (VERSIONS - 1), ENTRIES * (VERSIONS - 1)),
         ]
         for done, entry in enumerate(uploads, 1):
+            # A version is replaced only once it has played, so that all are in the fit.
+            upcoming = [ladder.field.get(each) for each in uploads[done : done + 1] or uploads]
             ladder.upload(entry)
             (staged := file.with_name("staged")).mkdir()
             (staged / "bot.py").write_bytes(starter_of(plan.rules))
@@ -77,7 +79,9 @@ def fill(file: Path) -> None:
                 }
             )
             with store.transaction():
-                while played < GAMES * done / len(uploads):
+                while played < GAMES * done / len(uploads) or any(
+                    each and not ladder.field[each.entry].deals for each in upcoming
+                ):
                     leader, table, games, seats = ladder.block(10)
                     rows = [
                         (*g[:2], ",".join(str(lineup.id_of(bot)) for bot in g.bots)) for g in games
