@@ -83,6 +83,10 @@ def refit(folder: Path, playing: Collection[str]) -> Board:
     rated = ratings.rate(seats, anchor=(anchor, pinned))
     table = rated.table[rated.table["elo"].notna()]
     table = table[table["group"].isin(table["group"][table["bot"] == anchor])]
+    if seats["withdrawn"].any():  # A paused version, against which no result counts.
+        seats = seats[~seats["withdrawn"]]
+        codes = seats["bot"].cat.codes.groupby(seats["deal"])
+        seats = seats[codes.transform("min") != codes.transform("max")]
     by_bot = seats.groupby("bot", observed=True)
     deals, forfeits = by_bot["deal"].nunique().to_dict(), by_bot["forfeit"].sum().to_dict()
     gains = _gains(rated, list(table["bot"]))

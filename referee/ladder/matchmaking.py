@@ -15,12 +15,12 @@ from referee.schedule.fixtures import Table
 _NEAR, _HOUSE, _ANYONE = 0.75, 0.15, 0.10
 _NEIGHBOURS = 8
 _SOLITAIRE_NEIGHBOURS = 2
-_BURST = 8
+BURST = 8
 """A version that is not ranked yet gets so many times the usual share."""
 _TRICKLE_SECONDS = 3600
 """A settled version is owed a block only after resting so long."""
-_OFF_THE_SCALE_SECONDS = 60
-"""Or so long, if it has lost its rating because its opponents were paused."""
+_UNRANKED_SECONDS = 60
+"""Or so long, if it has lost its rank because its opponents were paused."""
 
 
 @dataclass
@@ -34,6 +34,7 @@ class Contender:
     anchor: bool = False
     rated: bool = True
     """Whether some chain of games links it to the anchor."""
+    ranked: bool = True
     elo: float = 0
     """Or a guess at it."""
     deals: int = 0
@@ -91,11 +92,11 @@ class Matchmaker:
         if contender.house:
             seconds /= max(1, _HOUSE * entries)
         elif contender.deals < self._min_deals:
-            seconds /= _BURST
+            seconds /= BURST
         self.shares.charge(contender.entry, seconds)
 
     def _is_owed(self, contender: Contender, now: float) -> bool:
-        rest = _TRICKLE_SECONDS if contender.rated else _OFF_THE_SCALE_SECONDS
+        rest = _TRICKLE_SECONDS if contender.ranked else _UNRANKED_SECONDS
         rested = now - contender.last_played > rest
         return not contender.house and (contender.deals < self._settled_deals or rested)
 

@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from referee.config.tournament import Tournament
-from referee.ladder.matchmaking import Contender, Matchmaker
+from referee.ladder.board import Rating
+from referee.ladder.matchmaking import BURST, Contender, Matchmaker
 from referee.ladder.open_block import OpenBlock, Outing
 from referee.ladder.players import entry_and_version, player_name
 from referee.ladder.shares import SLACK_SECONDS
@@ -18,6 +19,8 @@ from referee.schedule.fixtures import Table
 _ROTATION_SECONDS = 5
 _MOST_DEALS = 10
 _DEALS_OF_STRANGERS = 2
+_UNTIMED_SECONDS = 2 * BURST * SLACK_SECONDS
+"""Enough to make it wait until its first games are in. The difference is then given back."""
 _MOST_WAITING = 2
 """Blocks of one leader that wait for a worker."""
 
@@ -30,20 +33,25 @@ class Turns:
         self._matchmaker = Matchmaker(
             plan.rules, plan.mixed, keys.min_deals, keys.settled_deals, rng
         )
+        self._min_deals = keys.min_deals
         self._start_time = plan.limits.start_time
         self._deals = deals
         self._known: dict[str, Contender] = {}
         self._field: list[Contender] = []
         self._seconds_a_game: dict[str, float] = {}
 
-    def set_field(self, players: Collection[str], anchor: str, elo: Mapping[str, float]) -> None:
+    def set_field(
+        self, players: Collection[str], anchor: str, ratings: Mapping[str, Rating]
+    ) -> None:
         """A new version is taken to be as strong as the one before it."""
+        elo = {bot: rating.elo for bot, rating in ratings.items()}
         self._field = [self._contender(player) for player in sorted(players)]
         rated = [elo[player] for player in players if player in elo]
         usual = statistics.median(rated or [0])
         for each in self._field:
             entry, version = entry_and_version(each.name) or ("", 0)
             each.anchor, each.rated = each.name == anchor, each.name in elo
+            each.ranked = each.rated and ratings[each.name].deals >= self._min_deals
             each.elo = elo.get(each.name, elo.get(player_name(entry, version - 1), usual))
 
     def next(
@@ -75,7 +83,8 @@ class Turns:
 
     def charge_ahead(self, block: Block, bots: Sequence[str], games: int) -> dict[str, float]:
         """Or a slow bot would be given every worker before it had been charged for any."""
-        estimate = {bot: games * self._seconds_a_game.get(bot, 0) for bot in bots}
+        known = self._seconds_a_game
+        estimate = {bot: games * known[bot] if bot in known else _UNTIMED_SECONDS for bot in bots}
         self._charge(block, estimate)
         return estimate
 

@@ -15,7 +15,7 @@ from referee.ladder.judging import judge
 
 _SLOW_SECONDS = 20
 """An upload that has taken this long goes on, but gives up its place to the next."""
-_MOST_SLOW = 6
+_MOST_SLOW = 14
 
 
 class UploadQueue:

@@ -145,8 +145,7 @@ class LadderWork:
         self._seen = now
         current = {*now[0].values(), *field.house.values()}
         self._players = set(filter(self._can_play, current))
-        elo = {bot: rating.elo for bot, rating in board.ratings.items()}
-        self._turns.set_field(self._players, self._store.settings["anchor"][0], elo)
+        self._turns.set_field(self._players, self._store.settings["anchor"][0], board.ratings)
         for each in list(self._open.values()):
             if not each.missing or not all(map(self._can_play, each.block.table)):
                 self._end(each)
@@ -197,7 +196,8 @@ class LadderWork:
         block: Block = ending.block
         if self._open.pop(block.number, None):
             self._turns.ended(block, self._blocks.end(block, time()), monotonic())
-            append_logs(self._store.folder, ending.output)
+            told = block.table if block.rated else [block.leader]
+            append_logs(self._store.folder, {b: o for b, o in ending.output.items() if b in told})
 
     def _outing_of(self, games: Collection[int]) -> Outing | None:
         return next(

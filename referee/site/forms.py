@@ -86,7 +86,10 @@ class JoinForm(forms.Form):
         given = self.cleaned_data
         if "code" not in given or "username" not in given:
             return
-        given["entry"] = check_name(given.get("entry") or given["username"])
+        try:
+            given["entry"] = check_name(given.get("entry") or given["username"])
+        except ValueError as error:
+            raise ValidationError({"entry": f"Choose another: {error}."}) from None
         if not self._team and is_taken(given["entry"], self._ladder):
             self.add_error("entry", "That name is taken. To join its team, use the team's code.")
         if Person.objects.filter(username=folded(given["username"])).exists():

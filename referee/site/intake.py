@@ -35,15 +35,20 @@ def take_upload(visit: Visit, name: str, size: int, source: _Readable) -> Upload
     quotas.require_upload()
 
     file = Path(secrets.token_hex(8), _safe(name))
-    target = visit.ladder.folder / UPLOADS / file
+    uploads = visit.ladder.folder / UPLOADS
+    target = uploads / file
     try:
         _save(source, target)
         with transaction.atomic():
             quotas.require_upload()  # A team mate may have been quicker.
-            return visit.entry.uploads.create(sender=visit.person.name, file=str(file))
+            earlier = visit.entry.uploads.order_by("id").last()
+            upload = visit.entry.uploads.create(sender=visit.person.name, file=str(file))
     except BaseException:
         shutil.rmtree(target.parent, ignore_errors=True)
         raise
+    if earlier:  # Its file is still there if the server failed on it.
+        shutil.rmtree((uploads / earlier.file).parent, ignore_errors=True)
+    return upload
 
 
 def too_large(most_mb: int) -> str:

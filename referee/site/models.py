@@ -55,6 +55,7 @@ class Entry(models.Model):
     """For addresses, which must not give a name away."""
     alias = models.TextField(unique=True)
     team_code = models.TextField(default=new_code, unique=True)
+    is_roster_team = models.BooleanField(default=False)
     extension = models.DateTimeField(null=True, blank=True)
     uploads_a_day = models.PositiveIntegerField(null=True, blank=True)
 

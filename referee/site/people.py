@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 
 from django.contrib.auth.tokens import PasswordResetTokenGenerator, default_token_generator
 from django.db import transaction
@@ -11,6 +12,7 @@ from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from referee.errors import InputError
+from referee.hosting.program.description import file_name
 from referee.ladder.service import Ladder
 from referee.organising.class_list import Student
 from referee.site.models import ORGANISER, Entry, Person, folded
@@ -30,20 +32,19 @@ def organiser_link() -> str:
     return _link("first-in", Person.objects.get(username=ORGANISER), ORGANISER_TOKENS)
 
 
-def house_names(ladder: Ladder) -> set[str]:
-    house = ladder.desk.field.house
-    return {*map(folded, house), *map(folded, house.values())}
-
-
 def is_taken(name: str, ladder: Ladder) -> bool:
-    names = {*Entry.objects.values_list("name", flat=True), *ladder.desk.field.entrants}
-    return folded(name) in {*map(folded, names), *house_names(ladder)}
+    """Also if it only reads like one that is, or would be given the same folder."""
+    field = ladder.desk.field
+    names = {*Entry.objects.values_list("name", flat=True), *field.entrants}
+    names |= {*field.house, *field.house.values()}
+    return any(not _marks(name).isdisjoint(_marks(each)) for each in names)
 
 
 @transaction.atomic
-def enrol(students: Sequence[Student], house: Collection[str]) -> int:
+def enrol(students: Sequence[Student], ladder: Ladder, warn: Callable[[str], None]) -> int:
     """All or none of those who have no account yet. Returns how many that is."""
     entries = {folded(entry.name): entry for entry in Entry.objects.all()}
+    earlier = set(entries)
     people = {person.username: person for person in Person.objects.all()}
     for student in students:
         known = people.get(folded(student.username))
@@ -52,8 +53,12 @@ def enrol(students: Sequence[Student], house: Collection[str]) -> int:
             raise InputError(f"{student.place}: {cause}. Change it, or remove the row.")
     new = [student for student in students if folded(student.username) not in people]
     for student in new:
-        name = _entry_name(student, entries, house)
+        name = _entry_name(student, entries, ladder)
         entry = entries[folded(name)] = entries.get(folded(name)) or Entry.named(name)
+        if folded(name) in earlier:
+            warn(f'{student.place}: "{student.name}" was added to the existing entry "{name}".')
+        entry.is_roster_team = bool(student.team)
+        entry.save()
         person = Person(username=folded(student.username), name=student.name, entry=entry)
         person.platform_id, person.from_roster = student.platform_id, True
         person.set_unusable_password()
@@ -69,20 +74,24 @@ def reset_sign_in(person: Person) -> None:
     person.tokens.all().delete()
 
 
-def _entry_name(student: Student, entries: dict[str, Entry], house: Collection[str]) -> str:
+def _entry_name(student: Student, entries: dict[str, Entry], ladder: Ladder) -> str:
     """Nobody is put with strangers, whose code they would then see."""
 
     def is_free(name: str) -> bool:
-        entry = entries.get(folded(name))
-        others = entry.members.all() if entry else ()
-        strangers = any(not (student.team and other.from_roster) for other in others)
-        return folded(name) not in house and not strangers
+        if entry := entries.get(folded(name)):
+            return bool(student.team and entry.is_roster_team) or not entry.members.exists()
+        return not is_taken(name, ladder)
 
     namesake = f"{student.name} ({student.username})"[-LONGEST_NAME:]
     for name in [student.team] if student.team else [student.name, namesake]:
         if is_free(name):
             return name
     raise InputError(f'{student.place}: the name "{name}" is taken. Choose another team name.')
+
+
+@functools.lru_cache(maxsize=20_000)
+def _marks(name: str) -> frozenset[tuple[str, str]]:
+    return frozenset([("reads", folded(name)), ("folder", file_name(name))])
 
 
 def _link(route: str, person: Person, tokens: PasswordResetTokenGenerator) -> str:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import functools
 import threading
+from collections.abc import Callable
 from http import HTTPStatus
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from referee.games.base import AnyRules
 from referee.ladder.child import Child
@@ -19,6 +20,8 @@ from referee.results.store.spectator import Spectator
 from referee.site.declined import Declined
 from referee.site.rendering import Link
 from referee.site.scoreboard import Scoreboard
+
+T = TypeVar("T")
 
 MOST_WAITING = 24
 """Each holds one of the server's threads."""
@@ -52,17 +55,20 @@ class Replays:
 
     def failed_turn(self, fault: int) -> bytes:
         """As `sdk.load_turn` reads it."""
-        return self._child.call(_failed_turn, *self._source, fault)
+        return self._call(_failed_turn, fault)
 
     def close(self) -> None:
         self._child.close()
 
     def _page(self, showing: Showing) -> str:
+        return self._call(_spectated, showing)
+
+    def _call(self, function: Callable[..., T], subject: object) -> T:
         if not self._room.acquire(blocking=False):
             busy = "Many replays are being drawn just now. Try again in a moment."
             raise Declined(busy, HTTPStatus.SERVICE_UNAVAILABLE)
         try:
-            return self._child.call(_spectated, *self._source, showing)
+            return self._child.call(function, *self._source, subject)
         finally:
             self._room.release()
 

@@ -85,6 +85,25 @@ def test_a_version_that_keeps_failing_is_paused_with_the_reason_and_can_be_resum
     assert not club.desk.field.paused
 
 
+def test_deals_against_a_paused_version_do_not_count_towards_a_rank(club):
+    club.enter("ann"), club.enter("bob")
+    before = club.play(games=200)
+    club.ladder.work._lineup.pause("bob v1", "failed")
+    after = club.play()
+    assert after.games == before.games - before.ratings["bob v1"].games
+    assert after.ratings["ann v1"].deals < before.ratings["ann v1"].deals
+
+
+def test_a_version_of_unknown_speed_is_not_given_most_of_the_workers(club):
+    for number in range(6):
+        club.enter(f"old {number}")
+    club.play(games=150)
+    club.enter("new")
+    work = club.ladder.work.dispatcher(None)
+    tables = [work.take(worker, 12, 0)[0].bots for worker in range(12)]
+    assert sum("new v1" in table for table in tables) == 1
+
+
 def test_a_withdrawn_entry_plays_no_more(club):
     club.enter("ann"), club.enter("bob")
     club.play(games=10)

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from referee.hosting.program.description import file_name
+
 PASSWORD = "correct horse battery"
 
 
@@ -39,6 +41,8 @@ def test_a_team_shares_one_entry(club):
         ({"username": "ANN", "entry": "other"}, "username is taken"),
         ({"username": "organiser"}, "username is taken"),
         ({"username": "bob", "entry": "the  ACES"}, "name is taken"),
+        ({"username": "bob", "entry": file_name("The Aces")}, "name is taken"),
+        ({"username": "bob", "entry": "\u0958" * 60}, "text of 1 to 100 characters"),
         ({"username": "bob", "entry": "Greedy"}, "name is taken"),
         ({"username": "bob", "entry": "from the shell"}, "name is taken"),
         ({"username": "bob", "entry": "x" * 101}, "at most 100 characters"),
@@ -80,6 +84,7 @@ def test_a_roster_gives_each_person_a_link_that_works_once(club):
         ("name\nCy\nDee\nCy\n", 'row 4: two rows would have the username "cy"'),
         ("name,team\nCy,Blue\nDee,The Aces\n", 'row 3: the name "The Aces" is taken'),
         ("name,username\nCy,cy\nAnn,Ann\n", 'row 3: somebody has the username "ann"'),
+        ("name,team\nPhoenix,\nDee,phoenix\n", 'row 3: the name "phoenix" is taken'),
         ("name\nAsh, Zoë\n", "row 2: has 2 cells"),
     ],
 )

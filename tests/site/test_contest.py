@@ -93,6 +93,15 @@ def test_a_withdrawn_entry_leaves_the_board_and_can_come_back(club, has_a_bot):
     )
 
 
+def test_withdrawing_an_entry_keeps_its_upload_from_holding_the_final_up(club):
+    ann, bob = club.entrant("ann"), club.entrant("bob")
+    ann.upload()
+    club.desk.jobs.lease_upload([])
+    club.organiser.send("withdraw", ann.slug)
+    assert "with 1 version" in club.organiser.send("start-final", deals=1)
+    assert "stays in this final" in club.organiser.send("withdraw", bob.slug)
+
+
 def test_a_frozen_board_stays_as_it_was_while_play_goes_on_even_after_a_restart(club):
     ann = club.entrant("ann")
     club.play(games=20)

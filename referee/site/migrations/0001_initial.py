@@ -55,6 +55,7 @@ class Migration(migrations.Migration):
                 ("slug", models.TextField(default=referee.site.models.new_slug, unique=True)),
                 ("alias", models.TextField(unique=True)),
                 ("team_code", models.TextField(default=referee.site.models.new_code, unique=True)),
+                ("is_roster_team", models.BooleanField(default=False)),
                 ("extension", models.DateTimeField(blank=True, null=True)),
                 ("uploads_a_day", models.PositiveIntegerField(blank=True, null=True)),
             ],

@@ -18,6 +18,7 @@ from referee.site.models import Entry, Final, Upload
 from referee.site.policy import CONTENT_POLICY, OF_A_REPORT
 from referee.site.views.public import framed
 from referee.site.visit import Visit
+from referee.submissions.storage import EntryState
 from referee.units import counted
 
 
@@ -46,9 +47,11 @@ def start(visit: Visit) -> HttpResponse:
         final = Final.current()
         if final.started:
             raise Declined("The final has been started already.")
-        if pending := Upload.objects.filter(state__in=Upload.PENDING).count():
-            raise Declined(f"Wait for the verdict on {counted(pending, 'upload')} first.")
         entrants = desk.field.entrants
+        out = [name for name, each in entrants.items() if each.state is EntryState.WITHDRAWN]
+        pending = Upload.objects.filter(state__in=Upload.PENDING).exclude(entry__name__in=out)
+        if count := pending.count():
+            raise Declined(f"Wait for the verdict on {counted(count, 'upload')} first.")
         final.versions = {name: entrants[name].version for name in desk.field.playing}
         if not final.versions:
             raise Declined("No entry has a version that could play in a final.")

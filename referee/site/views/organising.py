@@ -64,7 +64,7 @@ def roster(visit: Visit) -> HttpResponse:
     warnings: list[str] = []
     try:
         students = read_class_list(file.name or "the roster", file.read(), warnings.append)
-        new = people.enrol(students, people.house_names(visit.ladder))
+        new = people.enrol(students, visit.ladder, warnings.append)
     except InputError as error:
         raise Declined(f"{error} Nobody was added.", HTTPStatus.BAD_REQUEST) from None
     for warning in warnings[:10]:
@@ -119,6 +119,10 @@ def withdraw(visit: Visit) -> HttpResponse:
     name, why = visit.entry.name, " ".join(visit.request.POST.get("why", "").split())[:500]
     visit.ladder.desk.field.withdraw(name, why)
     visit.ladder.desk.refresh(name)
+    waiting = visit.entry.uploads.filter(state=Upload.State.WAITING)
+    waiting.update(state=Upload.State.REFUSED, remarks="the entry was withdrawn")
+    if name in Final.current().versions:
+        messages.warning(visit.request, "It stays in this final. Discard that to take it out.")
     return _managed(visit, f'Withdrew "{name}"{why and ": "}{why.removesuffix(".")}.')
 
 
