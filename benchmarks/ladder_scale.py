@@ -185,7 +185,7 @@ def measure_pages(file: Path, rests: list[float]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--rests", type=float, nargs="*", default=[2, 0], help="in seconds")
+    parser.add_argument("--rests", type=float, nargs="*", default=[2, 1, 0], help="in seconds")
     arguments = parser.parse_args()
     file = arguments.folder.absolute() / "large.toml"
     if not file.exists():

@@ -7,6 +7,7 @@ import random
 import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from referee.authoring.causes import cause_at_start, cause_of
@@ -121,7 +122,8 @@ class _Trial:
         if playing:
             played = f"{counted(len(self._times), 'turn')}, cut short to save time"
         mean = sum(self._times) / max(1, len(self._times))
-        return self._timed(f"{played}; mean {_duration(mean)}, longest")
+        step = self._timed(f"{played}; mean {_duration(mean)}, longest")
+        return step if playing else replace(step, seconds_a_game=sum(self._times) / _GAMES)
 
     def _game(self, rules: AnyRules, state: AnyState, seat: int) -> _SampleGame:
         questioner = Questioner(rules, state, self._rng.randbytes(16), self._limits.time_control)

@@ -22,6 +22,8 @@ class Step:
     """What was printed, if that explains the outcome."""
     turn: bytes = b""
     """The turn that a bot failed."""
+    seconds_a_game: float | None = None
+    """What a seat of one game took it, if it finished its sample games."""
 
     @property
     def line(self) -> str:

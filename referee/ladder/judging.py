@@ -12,7 +12,6 @@ from referee.config.tournament import Tournament
 from referee.errors import InputError, RefereeError
 from referee.hosting.process import sandbox
 from referee.hosting.process.build import BUILD_SECONDS
-from referee.ladder.child import Child
 from referee.ladder.jobs import Jobs, UploadJob
 from referee.organising.trial import Passed, Trial, emptied
 from referee.submissions import storage
@@ -20,6 +19,7 @@ from referee.submissions.hand_in import hand_in_at
 from referee.submissions.inspection import MOST_BYTES, Refusal, files_in
 from referee.submissions.record import Accepted, Refused, read_record, write_record
 from referee.submissions.wording import joined, one_line, storable
+from referee.workers.child import Child
 
 STAGING = ".upload-"
 """How the folders begin in which uploads are tried, among the entries."""
@@ -61,6 +61,7 @@ def judge(job: UploadJob, plan: Tournament, jobs: Jobs, child: Child) -> Callabl
             passed, digest = verdict
             version, remarks = storage.next_version(home), list(map(one_line, passed.remarks))
             kept = Accepted(digest=digest, code_digest=passed.code_digest, remarks=remarks)
+            kept.seconds_a_game = passed.seconds_a_game
             record.refusal, record.versions[version] = None, kept
             write_record(home, record)
             jobs.reserve_version(job.id, version)

@@ -17,7 +17,6 @@ from referee.hosting.program.contents import Contents
 from referee.hosting.program.description import Program
 from referee.hosting.program.snapshot import Snapshot
 from referee.ladder.board import refit, stored_board
-from referee.ladder.child import Child
 from referee.ladder.desk import Desk
 from referee.ladder.field import Field
 from referee.ladder.final import final_folder, final_tournament, play_final
@@ -35,6 +34,7 @@ from referee.tournament.observer import Observer
 from referee.tournament.resume import settle_settings
 from referee.tournament.roster import Roster, prepare_bots
 from referee.tournament.run import pool_for
+from referee.workers.child import Child
 from referee.workers.messages import Setup
 from referee.workers.pool import WorkerPool
 from referee.workers.process_reuse import MOST_LIVE_BOTS

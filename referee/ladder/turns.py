@@ -16,8 +16,8 @@ from referee.ladder.shares import SLACK_SECONDS
 from referee.results.store.blocks import Block
 from referee.schedule.fixtures import Table
 
-_ROTATION_SECONDS = 5
-_MOST_DEALS = 10
+_ROTATION_SECONDS = 10
+_MOST_DEALS = 20
 _DEALS_OF_STRANGERS = 2
 _UNTIMED_SECONDS = 2 * BURST * SLACK_SECONDS
 """Enough to make it wait until its first games are in. The difference is then given back."""
@@ -53,6 +53,11 @@ class Turns:
             each.anchor, each.rated = each.name == anchor, each.name in elo
             each.ranked = each.rated and ratings[each.name].deals >= self._min_deals
             each.elo = elo.get(each.name, elo.get(player_name(entry, version - 1), usual))
+
+    def expect(self, player: str, seconds_a_game: float | None) -> None:
+        """Until it has been timed in earnest."""
+        if seconds_a_game:
+            self._seconds_a_game.setdefault(player, seconds_a_game)
 
     def next(
         self, blocks: Collection[OpenBlock], now: float, asking: Collection[str]

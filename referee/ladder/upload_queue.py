@@ -8,10 +8,10 @@ from time import monotonic
 
 from referee.config.tournament import Tournament
 from referee.hosting.process import cores
-from referee.ladder.child import Child
 from referee.ladder.desk import Desk
 from referee.ladder.jobs import UploadJob
 from referee.ladder.judging import judge
+from referee.workers.child import Child
 
 _SLOW_SECONDS = 20
 """An upload that has taken this long goes on, but gives up its place to the next."""

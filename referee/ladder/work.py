@@ -145,6 +145,8 @@ class LadderWork:
         self._seen = now
         current = {*now[0].values(), *field.house.values()}
         self._players = set(filter(self._can_play, current))
+        for entry, player in now[0].items():
+            self._turns.expect(player, field.entrants[entry].accepted.seconds_a_game)
         self._turns.set_field(self._players, self._store.settings["anchor"][0], board.ratings)
         for each in list(self._open.values()):
             if not each.missing or not all(map(self._can_play, each.block.table)):

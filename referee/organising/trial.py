@@ -32,6 +32,7 @@ class Passed:
     """As built, and ready to be moved into place."""
     code_digest: str
     remarks: tuple[str, ...]
+    seconds_a_game: float | None
 
 
 class Trial:
@@ -46,6 +47,7 @@ class Trial:
         self._plan = plan
         self._staging = staging
         self._tell = tell
+        self._seconds_a_game: float | None = None
         self.found = unpack(hand_in, staging / "unpacked")
 
     def run(self) -> Passed:
@@ -81,7 +83,7 @@ class Trial:
             for name in ("bot", "built"):
                 reason, output = (t.replace(f"{place / name}/", "") for t in (reason, output))
             raise Refusal(reason, output) from None
-        return Passed(program.folder, code_digest, tuple(remarks))
+        return Passed(program.folder, code_digest, tuple(remarks), self._seconds_a_game)
 
     def _is_starter(self, program: Program) -> bool:
         starters = set(map(likeness.plain, starter_scripts(self._plan.rules)))
@@ -117,6 +119,7 @@ class Trial:
         steps = []
         for step in playing_steps(program, [self._plan.rules], self._plan.limits):
             steps.append(step)
+            self._seconds_a_game = step.seconds_a_game or self._seconds_a_game
             if self._verbose:
                 self._tell(step.line)
         if steps[-1].outcome is Outcome.FAILED:

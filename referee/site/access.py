@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from http import HTTPStatus
 from typing import Any
 
@@ -34,15 +35,19 @@ def route(
     rule: Rule,
     view: Callable[..., HttpResponseBase],
     methods: tuple[str, ...] = GET,
+    waits: bool = False,
 ) -> URLPattern:
+    """A view that `waits` for another process, like any POST, does not hold other pages up."""
+
     @require_http_methods(list(methods))
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         visit = Visit(request)
         try:
-            rule(visit, arguments.pop("entry", None))
-            if request.method == "POST" and visit.person and not visit.is_organiser:
-                visit.site.throttle.spend(throttle.CHANGES, visit.person.username)
-            return view(visit, **arguments)
+            with nullcontext() if waits or request.method == "POST" else visit.site.drawing:
+                rule(visit, arguments.pop("entry", None))
+                if request.method == "POST" and visit.person and not visit.is_organiser:
+                    visit.site.throttle.spend(throttle.CHANGES, visit.person.username)
+                return view(visit, **arguments)
         except _NotSignedIn:
             return redirect_to_login(request.path if request.method in GET else "")
         except Declined as declined:

@@ -6,6 +6,7 @@ import os
 import re
 import secrets
 import shutil
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 from typing import Protocol
@@ -31,8 +32,8 @@ def take_upload(visit: Visit, name: str, size: int, source: _Readable) -> Upload
         raise Declined("That file is empty. Choose your bot.", HTTPStatus.BAD_REQUEST)
     if size > most_mb * 2**20:
         raise Declined(too_large(most_mb), HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
-    quotas = Quotas(visit.contest, visit.entry, visit.ladder.desk.field)
-    quotas.require_upload()
+    quotas = partial(Quotas, visit.contest, visit.entry, visit.ladder.desk.field)
+    quotas().require_upload()
 
     file = Path(secrets.token_hex(8), _safe(name))
     uploads = visit.ladder.folder / UPLOADS
@@ -40,7 +41,7 @@ def take_upload(visit: Visit, name: str, size: int, source: _Readable) -> Upload
     try:
         _save(source, target)
         with transaction.atomic():
-            quotas.require_upload()  # A team mate may have been quicker.
+            quotas().require_upload()  # A team mate may have been quicker.
             earlier = visit.entry.uploads.order_by("id").last()
             upload = visit.entry.uploads.create(sender=visit.person.name, file=str(file))
     except BaseException:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -34,7 +33,6 @@ class PublicPages:
         self._ladder = ladder
         self._link = link
         self._drawn: dict[str, Markup] = {}
-        self._locks: dict[str, threading.Lock] = {}
 
     def leaderboard(self) -> Markup:
         return self._once("leaderboard", self._leaderboard)
@@ -46,6 +44,13 @@ class PublicPages:
         if page > 1:
             return self._bot(row, page)
         return self._once(f"bot {row.bot.slug}", lambda: self._bot(row, page))
+
+    def latest_blocks(self, player: str) -> Markup:
+        def draw() -> Markup:
+            results = self.blocks_of(player)[:BLOCKS_A_PAGE]
+            return self._draw("blocks.html", results=results, player=player)
+
+        return self._once(f"blocks {player}", draw)
 
     def blocks_of(self, player: str, page: int = 1) -> list[BlockResult]:
         """With one more than a page holds, if there is another page."""
@@ -137,10 +142,9 @@ class PublicPages:
         return fragment(template, shared | {"anchor": ladder.anchor} | values)
 
     def _once(self, key: str, draw: Callable[[], Markup]) -> Markup:
-        with self._locks.setdefault(key, threading.Lock()):
-            if key not in self._drawn:
-                self._drawn[key] = draw()
-            return self._drawn[key]
+        if key not in self._drawn:
+            self._drawn[key] = draw()
+        return self._drawn[key]
 
 
 def _chart_row(label: str, rating: Rating) -> figures.Row:

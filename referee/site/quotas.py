@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import timedelta
+from functools import cached_property
 from http import HTTPStatus
 
 from django.db.models import Sum
@@ -31,7 +32,7 @@ class Quotas:
         self._uploads = entry.uploads.filter(made__gt=since).exclude(state=Upload.State.FAILED)
         self._challenges = entry.challenges.filter(made__gt=since).exclude(taken=True, block=None)
 
-    @property
+    @cached_property
     def uploads_left(self) -> int:
         return max(0, self.uploads_a_day - self._uploads.count())
 

@@ -56,7 +56,7 @@ def when(moment: datetime | float) -> str:
     """In the contest's time zone."""
     if not isinstance(moment, datetime):
         moment = datetime.fromtimestamp(moment, UTC)
-    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M %Z}"
+    return f"{moment.astimezone(timezone.get_default_timezone()):%Y-%m-%d %H:%M %Z}"
 
 
 @functools.cache

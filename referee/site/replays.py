@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from referee.games.base import AnyRules
-from referee.ladder.child import Child
 from referee.protocol.questions import for_a_file
 from referee.report.page import replay_page
 from referee.results.replay import Replay
@@ -20,6 +19,7 @@ from referee.results.store.spectator import Spectator
 from referee.site.declined import Declined
 from referee.site.rendering import Link
 from referee.site.scoreboard import Scoreboard
+from referee.workers.child import Child
 
 T = TypeVar("T")
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import threading
+
 from referee.ladder.service import Ladder
 from referee.site.publisher import Publisher
 from referee.site.replays import Replays
@@ -17,3 +19,5 @@ class Site:
         self.publisher = Publisher(ladder)
         self.replays = Replays(ladder.folder, ladder.plan.rules)
         self.throttle = Throttle()
+        self.drawing = threading.Semaphore()
+        """Held while a page is drawn. Threads that draw at once only fight over the interpreter."""

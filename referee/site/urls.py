@@ -29,7 +29,7 @@ urlpatterns = [
     route("manual", "manual/<slug:name>.md", reader, public.manual_page),
     route("starter", "starters/<slug:language>.zip", reader, public.starter),
     route("block", "blocks/<int:number>/", reader, blocks.block),
-    route("game", "games/<int:number>/", reader, blocks.game),
+    route("game", "games/<int:number>/", reader, blocks.game, waits=True),
     route("final", "final/", reader, final.standings),
     route("final-report", "final/report/", reader, final.report),
 
@@ -51,7 +51,7 @@ urlpatterns = [
     route("feedback", _ENTRY + "feedback/", member_or_organiser, final.feedback),
     route("version", _VERSION, member_or_organiser, entry.version),
     route("log", _VERSION + "log.txt", member_or_organiser, entry.log),
-    route("turn", _VERSION + "faults/<int:fault>.turn", member_or_organiser, entry.turn),
+    route("turn", _VERSION + "<int:fault>.turn", member_or_organiser, entry.turn, waits=True),
     route("play", _VERSION + "play/", member, entry.play, POST),
 
     route("organiser", "organiser/", organiser, organising.overview),
@@ -62,7 +62,7 @@ urlpatterns = [
     route("actions", "organiser/log/", organiser, organising.actions),
     route("links", "organiser/links.csv", organiser, organising.links),
     route("grades", "organiser/grades.csv", organiser, organising.grades),
-    route("archive", "organiser/archive.zip", organiser, organising.archive),
+    route("archive", "organiser/archive.zip", organiser, organising.archive, waits=True),
     route("start-final", "organiser/final/", organiser, final.start, FORM),
     route("retry-final", "organiser/final/retry/", organiser, final.retry, POST),
     route("discard-final", "organiser/final/discard/", organiser, final.discard, POST),

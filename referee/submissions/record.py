@@ -25,6 +25,8 @@ class Accepted(BaseModel):
     code_digest: str = ""
     """Of its code alone, which is the same for a copy with another report beside it."""
     remarks: list[str] = []
+    seconds_a_game: float | None = None
+    """For one seat in its check. A ladder sizes its first block by that."""
 
 
 class EntryRecord(BaseModel):

@@ -87,7 +87,8 @@ def test_a_version_that_keeps_failing_is_paused_with_the_reason_and_can_be_resum
 
 def test_deals_against_a_paused_version_do_not_count_towards_a_rank(club):
     club.enter("ann"), club.enter("bob")
-    before = club.play(games=200)
+    club.play(games=20)
+    before = club.play(games=80)
     club.ladder.work._lineup.pause("bob v1", "failed")
     after = club.play()
     assert after.games == before.games - before.ratings["bob v1"].games

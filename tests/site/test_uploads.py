@@ -6,8 +6,8 @@ from unittest import mock
 import pytest
 
 from referee.errors import RefereeError
-from referee.ladder.child import Child
 from referee.ladder.judging import judge
+from referee.workers.child import Child
 
 
 @pytest.fixture(autouse=True)

@@ -13,13 +13,12 @@ from django.utils.http import content_disposition_header
 from referee.ladder.players import player_name
 from referee.report.faults import shown_output
 from referee.report.text import printable
-from referee.results.store.blocks import Blocks
+from referee.results.store.blocks import Block, Blocks
 from referee.results.store.reader import FaultRow, open_store
 from referee.site import throttle
 from referee.site.declined import Declined
 from referee.site.intake import take_upload, too_large
-from referee.site.models import Final
-from referee.site.public_pages import BLOCKS_A_PAGE
+from referee.site.models import Challenge, Final
 from referee.site.quotas import Quotas
 from referee.site.visit import Visit
 from referee.tournament.logs import log_path
@@ -31,9 +30,6 @@ _RECENT = 10
 def overview(visit: Visit) -> HttpResponse:
     entry, field, scoreboard = visit.entry, visit.ladder.desk.field, visit.live.scoreboard
     entrant, final = field.entrants.get(entry.name), Final.current()
-    challenges = list(entry.challenges.order_by("-id")[:_RECENT])
-    with open_store(visit.ladder.folder) as store:
-        blocks = {c.block: Blocks(store).numbered(c.block) for c in challenges if c.block}
     return visit.page(
         "entry.html",
         entry=entry,
@@ -48,7 +44,7 @@ def overview(visit: Visit) -> HttpResponse:
         quotas=_quotas(visit),
         too_large=too_large(visit.ladder.plan.ladder.upload_mb),
         opponents=visit.public.opponents(),
-        challenges=[(each, blocks.get(each.block or 0)) for each in challenges],
+        challenges=_challenges(visit),
         has_feedback=final.has_results and entry.name in final.versions and not visit.freeze,
     )
 
@@ -85,13 +81,11 @@ def version(visit: Visit, version: int) -> HttpResponse:
         "version.html",
         entry=visit.entry,
         version=version,
-        scoreboard=visit.live.scoreboard,
         rating=visit.live.scoreboard.moment.board.ratings.get(player),
-        player=player,
         paused=field.paused.get(player, ""),
         faults=faults,
         log=shown_output(_log(visit, player)),
-        results=visit.live.blocks_of(player)[:BLOCKS_A_PAGE],
+        blocks=visit.live.latest_blocks(player),
     )
 
 
@@ -130,6 +124,13 @@ def play(visit: Visit, version: int) -> HttpResponse:
 
 def _quotas(visit: Visit) -> Quotas:
     return Quotas(visit.contest, visit.entry, visit.ladder.desk.field)
+
+
+def _challenges(visit: Visit) -> list[tuple[Challenge, Block | None]]:
+    if not (recent := visit.entry.challenges.order_by("-id")[:_RECENT]):
+        return []
+    with open_store(visit.ladder.folder) as store:
+        return [(each, Blocks(store).numbered(each.block or 0)) for each in recent]
 
 
 def _player(visit: Visit, version: int) -> str:

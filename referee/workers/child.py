@@ -1,4 +1,4 @@
-"""A process that does long work for the server, so that its pages stay quick."""
+"""A process that does long work beside its parent, which stays free to answer."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ class Child:
                 kind, value = self._converse((function, arguments, bool(hear)), hear, pulse)
             except (EOFError, ConnectionError):
                 self.close()
-                raise RefereeError("a process of the server died. Is memory short?") from None
+                raise RefereeError("a helping process died. Is memory short?") from None
             except BaseException:
                 self.close()
                 raise
