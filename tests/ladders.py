@@ -51,6 +51,7 @@ class ScriptedLadder(contextlib.ExitStack):
         with mock.patch("referee.hosting.process.sandbox.obstacle", lambda: None):
             plan = ladder_plan(self.cup.file, self.folder)
         self.enter_context(mock.patch("referee.ladder.work.monotonic", self._clock.__next__))
+        self.enter_context(mock.patch("referee.ladder.turns._MOST_DEALS", 3))
         with (
             mock.patch("referee.ladder.service.Random", lambda: random.Random(1)),
             mock.patch("secrets.randbits", random.Random(2).getrandbits),
