@@ -9,23 +9,19 @@ from __future__ import annotations
 
 import argparse
 import random
-import runpy
 import statistics
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import combinations
 
 import pandas as pd
 
 from benchmarks.simulated import rotations
-from referee.bundle import BOTS
 from referee.games.base import AnyRules
 from referee.games.registry import find_game
+from referee.games.turn import AnyTurn
 from referee.ratings import rate
+from referee.sdk.builtin import Player, player
 from referee.sdk.local import play_game
-from referee.sdk.turn import AnyTurn
-
-Player = Callable[[AnyTurn], object]
 
 SLIP_STEP = 0.05
 SOLITAIRE_BOTS = 4
@@ -33,16 +29,10 @@ GAMES = (("zheng-fen", 4), ("yukon", 3), ("yukon", 4), ("yukon-solitaire", 1))
 COLUMNS = ("game", "deal", "side", "bot", "score", "place")
 
 
-def load_greedy() -> Player:
-    sys.path.insert(0, str(BOTS / "greedy"))
-    choose: Player = runpy.run_path(str(BOTS / "greedy" / "bot.py"))["choose"]
-    return choose
-
-
-def careless(player: Player, slips: float, rng: random.Random) -> Player:
+def careless(bot: Player, slips: float, rng: random.Random) -> Player:
     def choose(turn: AnyTurn) -> object:
         if rng.random() >= slips:
-            return player(turn)
+            return bot(turn)
         return rng.choice([move for move in turn.legal if str(move) != "resign"])
 
     return choose
@@ -74,7 +64,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=4000, help="of each kind, for each game")
     games = parser.parse_args().games
-    greedy = load_greedy()
+    greedy = player("greedy")
     print(f"{'':18}{'players':>8}{'independent':>13}{'duplicate':>11}{'games saved':>13}")
     for name, players in GAMES:
         game = find_game(name).create(players)

@@ -22,6 +22,15 @@ def score_text(score: float) -> str:
     return str(score) if isinstance(score, int) else f"{score:.6g}"
 
 
+def points_text(points: float, margin: float | None, sign: str = "") -> str:
+    """With as many decimals as its margin calls for."""
+    scale = margin or abs(points)
+    decimals = 0 if scale >= 10 else 1 if scale >= 0.3 or not scale else 2 if scale >= 0.03 else 3
+    return f"{points:{sign}z,.{decimals}f}" + (
+        "" if margin is None else f" ± {margin:,.{decimals}f}"
+    )
+
+
 def mean_score_format(means: Iterable[float | None]) -> str:
     """With three decimals in a game whose scores are all small, such as one for a stake of 1."""
     return "z.1f" if any(abs(mean or 0) >= 3 for mean in means) else "z.3f"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from referee.errors import InputError
 from referee.hosting.program import manifest
 from referee.hosting.program.description import Program
 from referee.submissions import storage
-from referee.tomlfile import locate
+from referee.tomlfile import LONGEST_NAME, locate
 
 
 def named_program(word: str, plan: Tournament | None) -> Program:
@@ -39,6 +40,22 @@ def named_program(word: str, plan: Tournament | None) -> Program:
     if len(same) == 1:
         return same[0]  # With the arguments and the interpreter that the file gives it.
     return dataclasses.replace(program, python=plan.python if plan else "", sandboxed=sandboxed)
+
+
+def program_with_arguments(words: str, plan: Tournament | None) -> Program:
+    """The same, for words such as "search --budget 20". A path may itself hold spaces."""
+    try:
+        return named_program(words, plan)
+    except InputError:
+        try:
+            first, *arguments = shlex.split(words)
+        except ValueError:
+            arguments = []
+        if not arguments:
+            raise
+    program = named_program(first, plan)
+    name = f"{program.name} {shlex.join(arguments)}"[:LONGEST_NAME]
+    return dataclasses.replace(program, name=name, command=(*program.command, *arguments))
 
 
 def stored_program(fields: dict[str, Any]) -> Program:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from google.protobuf.message import DecodeError
 
-from referee.authoring.lookup import named_program, stored_program
+from referee.authoring.lookup import program_with_arguments, stored_program
 from referee.config.loading import load_tournament
 from referee.config.tournament import Tournament
 from referee.errors import InputError
@@ -133,7 +133,7 @@ def current_program(
     """A bot as its tournament file has it today, or else as it was last started."""
     plan = _tournament_of(store, warn)
     if instead or (plan and bot in plan.names):
-        program = named_program(instead or bot, plan)
+        program = program_with_arguments(instead or bot, plan)
     else:
         versions = {key: stored for key, stored in store.bots.items() if stored.name == bot}
         latest = max(versions, key=lambda key: (versions[key].entered, key))

@@ -18,6 +18,11 @@ class Format(StrEnum):
     MARKDOWN = "markdown"
 
 
+class TextOrJson(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
 ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder of results.")]
 GameName = Annotated[str, typer.Option("--game", help=GAME_HELP)]
 TrustedGame = Annotated[

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
+from collections.abc import Callable
 from time import monotonic
 from typing import Self
 
@@ -12,17 +13,25 @@ from rich.progress import BarColumn, Progress, TextColumn
 
 from referee.cli import terminal
 from referee.cli.time_left import TimeLeft
+from referee.report.text import printable
 from referee.tournament.observer import Observer
 from referee.units import rough_duration
 
 
 class TerminalObserver(Observer):
-    def __init__(self, may_end_early: bool = False, most_seconds: float = math.inf) -> None:
+    def __init__(
+        self,
+        standing: Callable[[], str] | None = None,
+        detail: Callable[[], str] | None = None,
+        most_seconds: float = math.inf,
+    ) -> None:
+        """A `standing` is shown in place of the games, which may end early; a `detail` after."""
         self._most_seconds = most_seconds
-        self._may_end_early = may_end_early
+        self._standing = standing
+        self._detail = detail
         self._bar = Progress(
-            BarColumn(),
-            TextColumn("{task.description}"),
+            BarColumn(bar_width=10 if standing or detail else 40),
+            TextColumn("{task.description}", markup=False),
             console=Console(stderr=True),
             transient=True,
             redirect_stdout=False,
@@ -47,13 +56,14 @@ class TerminalObserver(Observer):
         now = monotonic()
         left = self._time_left.estimate(now - self._began, played, total)
         line = f"{played:,}/{total:,} games"
-        if self._may_end_early:
-            line = f"{played:,} games"
+        if self._standing:
+            line = self._standing()
         elif left is not None:
             allowed = self._most_seconds - (now - self._began)
             line += f", about {rough_duration(min(left, allowed))} left"
+        line = printable(f"{line}; {self._detail()}" if self._detail else line)
         if not self._bar.disable:
-            size = None if self._may_end_early else total
+            size = None if self._standing else total
             self._bar.update(self._task, completed=played, total=size, description=line)
         elif line != self._last_line and (now >= self._next_line or played == total):
             terminal.tell(line)

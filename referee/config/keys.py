@@ -63,6 +63,7 @@ class FileKeys(Section):
     deals: Count = 20
     seed: Annotated[str, BeforeValidator(_seed)] | None = None
     seating: Literal["mixed"] | None = None
+    same_deals: bool = False
     challenger: Name | None = None
     tables: Count | None = None
     entrants_from: Text | None = None

@@ -18,11 +18,11 @@ from referee.files import at_home
 from referee.games.base import AnyRules
 from referee.games.options import RulesError, suggest
 from referee.games.registry import NAMES, find_game
+from referee.games.seating import MOST_MIXED_SEATS
 from referee.hosting.limits import Limits
 from referee.hosting.program import manifest
 from referee.hosting.program.description import Program
 from referee.schedule.fixtures import size_problem
-from referee.schedule.seating import MOST_MIXED_SEATS
 from referee.submissions import storage
 from referee.tomlfile import Problems, check_name, locate, read_toml, salvage
 
@@ -96,6 +96,7 @@ class _Reader:
             seed=keys.seed,
             limits=limits,
             mixed=keys.seating == "mixed",
+            same_deals=keys.same_deals,
             challenger=keys.challenger,
             tables=keys.tables,
             anchor=anchor,

@@ -22,6 +22,8 @@ class Tournament:
     seed: str | None = None
     limits: Limits = dataclasses.field(default_factory=Limits)
     mixed: bool = False
+    same_deals: bool | None = False
+    """None, for a duel, stands for True unless its folder holds games that were dealt otherwise."""
     challenger: str | None = None
     tables: int | None = None
     anchor: tuple[str, float] | None = None

@@ -6,14 +6,15 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, Self, TypeVar
+from operator import attrgetter
+from typing import Any, Generic, Protocol, Self
 
 from referee.games.deal import Deal
 from referee.games.events import Event, PublicHand, events_in
 from referee.games.options import Option
-
-MoveT = TypeVar("MoveT")
-ViewT = TypeVar("ViewT")
+from referee.games.turn import MoveT as MoveT
+from referee.games.turn import Turn
+from referee.games.turn import ViewT as ViewT
 
 
 class IllegalMove(ValueError):
@@ -39,6 +40,8 @@ class State(ABC, Generic[MoveT, ViewT]):
 
     __slots__ = ()
 
+    rules: Any
+    """Its `Rules`. A built-in state knows those only by their options."""
     seat: int
     """Whose turn it is."""
     over: bool
@@ -81,6 +84,24 @@ class State(ABC, Generic[MoveT, ViewT]):
     @abstractmethod
     def public_hands(self) -> Iterable[PublicHand]:
         """What every seat has seen of those hands."""
+
+    def turn(self, seed: int | None = None) -> Turn[MoveT, ViewT]:
+        """What a freshly started bot would be given: an empty memory, and all events so far.
+
+        Without a `seed`, its `rng` follows from the view.
+        """
+        if self.over:
+            raise ValueError("the game is over, so it is nobody's turn")
+        now, view = self.copy(), attrgetter("view")  # The copy keeps a stored turn true.
+        return Turn(
+            self.rules,
+            self.legal,
+            seed,
+            view,
+            now,
+            self.seat,
+            read_events=lambda: tuple(now.events()),
+        )
 
     def events(self, skip: int = 0) -> list[Event]:
         """All that has happened in public, in order, but for the first `skip` events."""

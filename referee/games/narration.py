@@ -51,6 +51,8 @@ class Frame(NamedTuple):
     caption: str
     """Holds nothing secret. `{2}` stands for whoever is in seat 2, and `[7H 7S]` for cards."""
     scene: Scene
+    details: tuple[str, ...] = ()
+    """Further sentences like the caption, for a transcript."""
 
 
 class Narrator(ABC, Generic[MoveT, ViewT]):
@@ -74,6 +76,11 @@ class Narrator(ABC, Generic[MoveT, ViewT]):
     @abstractmethod
     def play(self, move: MoveT) -> list[Frame]:
         """Make a move. The first frame shows the move, and any others what came of it."""
+
+    @staticmethod
+    def kind_of(view: Any, move: Any) -> str:
+        """What sort of decision a move was, for summing a bot's mistakes up."""
+        return "moving"
 
     def _frame(self, kind: FrameKind, caption: str, **changes: Any) -> Frame:
         self.scene = self.scene | changes

@@ -6,12 +6,15 @@ import importlib
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from referee.games.base import AnyRules, GameKind
 from referee.games.built_in import BuiltInRules
 from referee.games.narration import AnyNarrator
 from referee.games.options import suggest
+
+if TYPE_CHECKING:
+    from referee.games.features import GameFeatures
 
 PACKAGES = {"zheng-fen": "zheng_fen", "yukon": "yukon", "yukon-solitaire": "solitaire"}
 """Each built-in game's name, and that of its folder here and of its fields in the protocol.
@@ -115,6 +118,14 @@ def narrator_of(rules: AnyRules) -> type[AnyNarrator]:
     module = importlib.import_module(f"{__package__}.{package_of(rules)}.narrator")
     narrator: type[AnyNarrator] = module.NARRATOR
     return narrator
+
+
+def features_of(rules: AnyRules) -> GameFeatures:
+    if not is_built_in(rules):
+        raise ValueError(f'only the built-in games have features, and "{rules.name}" is not one')
+    return cast(
+        "GameFeatures", importlib.import_module(f"{__package__}.{package_of(rules)}.features")
+    )
 
 
 def starter_of(rules: AnyRules) -> bytes:

@@ -7,9 +7,9 @@ import random
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from referee.games import seating
 from referee.games.base import AnyRules
 from referee.ladder.shares import SLACK_SECONDS, Shares
-from referee.schedule import seating
 from referee.schedule.fixtures import Table
 
 _NEAR, _HOUSE, _ANYONE = 0.75, 0.15, 0.10

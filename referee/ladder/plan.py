@@ -52,6 +52,7 @@ def ladder_plan(file: Path, folder: Path) -> Tournament:
         programs=tuple(house),
         anchor=anchor,
         seed=None,
+        same_deals=False,
         challenger=None,
         warnings=(*plan.warnings, *["a ladder draws its own secret seed."] * bool(plan.seed)),
         earlier=(folder.absolute(),),  # So that it is hidden from every bot.

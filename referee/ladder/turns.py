@@ -69,7 +69,9 @@ class Turns:
         leader, shares = self._matchmaker.leader(free, now, asking), self._matchmaker.shares
 
         def most_used(each: OpenBlock) -> float:
-            return max(shares.used(self._contender(bot).entry) for bot in _payers(each.block))
+            # A block does not wait for the house, which may be in every one of them.
+            payers = map(self._contender, _payers(each.block))
+            return max(shares.used(payer.entry) for payer in payers if not payer.house)
 
         if not leader:
             return min(waiting, key=most_used, default=None)

@@ -8,8 +8,6 @@ SERVICE = "referee.v1.Referee"
 METHOD = "Play"
 MESSAGE_BYTES = 1_000_000
 """The most that a bot may send in one message, and the most that a batch of turns holds."""
-NOTE_LENGTH = 300
-"""In characters. A longer note is cut."""
 TURN_MARK = "\x1e{}\x1f"
 """In what a Python bot prints, the SDK puts this before a line, with the number of its turn."""
 NO_PINGS = (("grpc.http2.bdp_probe", 0), ("grpc.keepalive_time_ms", 2**31 - 1))

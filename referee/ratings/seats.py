@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from referee.ratings.arrays import Flags, Ints
-from referee.ratings.comparisons import compare
 from referee.ratings.fit import fit
 from referee.ratings.jackknife import jackknife
 from referee.ratings.sides import Sides, number_bots
@@ -51,24 +50,6 @@ def rate(
         anchor=anchor,
         warnings=warnings,
     )
-
-
-def deal_shares(seats: pd.DataFrame, a: str, b: str) -> pd.Series:
-    """By deal, `a`'s share of its comparisons with `b`. A deal that has none is left out."""
-    sides = Sides.of(seats)
-    points, weight = np.zeros((2, len(sides.deals)))
-    if a in sides.bots and b in sides.bots:
-        for batch in compare(sides):
-            parts = batch.design[:, [sides.bots.index(a), sides.bots.index(b)]].toarray()
-            for_a, for_b = parts[batch.matchup].T
-            opposed = batch.weight * (for_a * for_b < 0)
-            share = np.where(for_a > 0, batch.share, 1 - batch.share)
-            points[batch.deals] = np.bincount(batch.deal, opposed * share, len(batch.deals))
-            weight[batch.deals] = np.bincount(batch.deal, opposed, len(batch.deals))
-    met = weight > 0
-    # Rounding makes an even deal exactly ½, whatever the weights.
-    shares = (points[met] / weight[met]).round(12)
-    return pd.Series(shares, index=sides.deals[met].rename("deal"), name="share")
 
 
 def _forfeit_warnings(bots: list[str], forfeits: Ints) -> list[str]:

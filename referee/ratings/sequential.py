@@ -36,16 +36,21 @@ class Verdict(StrEnum):
     """A's lead is less than `elo1`. If it is not, this is said in at most `beta` of duels."""
 
 
+def ratio_bounds(alpha: float, beta: float) -> tuple[float, float]:
+    """The log-likelihood ratios at which a test ends."""
+    if not (0 < alpha <= 0.5 and 0 < beta <= 0.5):
+        raise ValueError("alpha and beta must be above 0 and at most 0.5")
+    return math.log(RATIO_PART * beta), -math.log(RATIO_PART * alpha)
+
+
 class SequentialTest:
     """Tests "A leads by `elo0`" against "A leads by `elo1`". The first verdict stands."""
 
     def __init__(self, elo0: float, elo1: float, alpha: float = 0.05, beta: float = 0.05) -> None:
         if not -WIDEST_BOUND <= elo0 < elo1 <= WIDEST_BOUND:
             raise ValueError(f"elo0 must be less than elo1, and both within ±{WIDEST_BOUND}")
-        if not (0 < alpha <= 0.5 and 0 < beta <= 0.5):
-            raise ValueError("alpha and beta must be above 0 and at most 0.5")
         self.elo0, self.elo1, self.alpha, self.beta = elo0, elo1, alpha, beta
-        self.bounds = (math.log(RATIO_PART * beta), -math.log(RATIO_PART * alpha))
+        self.bounds = ratio_bounds(alpha, beta)
         self.deals = 0
         self.llr = 0.0
         self.verdict: Verdict | None = None

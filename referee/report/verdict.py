@@ -7,7 +7,8 @@ import json
 import shlex
 
 from referee.report.text import printable
-from referee.tournament.duel import DealResult, DuelSummary
+from referee.tournament.duel import DealResult, DuelSummary, Judge
+from referee.units import counted, points_text
 
 
 def verdict_json(duel: DuelSummary) -> str:
@@ -29,7 +30,36 @@ def verdict_text(duel: DuelSummary) -> str:
         decimals = 1 if abs(deal.score_lead) >= 1 else 2
         result = f"won {deal.share:4.0%}, {deal.score_lead:+6.{decimals}f} points"
         lines.append(f"  deal {deal.deal:<5} {result}   {_replay(duel, deal)}")
+    if duel.worst_deals:
+        analyse = shlex.join(["referee", "analyse", duel.results, duel.a])
+        lines += ["", f"To find its costliest moves: {analyse}"]
     return "\n".join(map(printable, lines))
+
+
+def so_far(judge: Judge) -> str:
+    """One line for a duel in progress. The evidence is the part of the way to a verdict."""
+    lead, test = judge.lead, judge.test
+    if lead.count < 2 or not (elo := judge.by_wins.estimate):
+        return counted(lead.count, "deal")
+    towards = "better" if test.llr >= 0 else "not better"
+    evidence = min(1, test.llr / test.bounds[test.llr >= 0])
+    leads = f"{elo.elo:+z.0f} Elo, {points_text(lead.value, lead.margin, '+')} points"
+    return f"{lead.count:,} deals: {leads}; {evidence:.0%} towards {towards}"
+
+
+def lead_text(duel: DuelSummary, sign: int = 1) -> str:
+    """In Elo and in points, what was tested first. With a `sign` of -1, it is B's lead."""
+    assert duel.elo is not None
+    assert duel.points is not None
+    low, high = [None if end is None else sign * end for end in (duel.elo_low, duel.elo_high)][
+        ::sign
+    ]
+    margin = None if duel.points_high is None else duel.points_high - duel.points
+    leads = (
+        _amount(sign * duel.elo, low, high),
+        f"{points_text(sign * duel.points, margin)} points a game",
+    )
+    return " and ".join(leads[::-1] if duel.by == "score" else leads)
 
 
 def _replay(duel: DuelSummary, deal: DealResult) -> str:
@@ -37,21 +67,24 @@ def _replay(duel: DuelSummary, deal: DealResult) -> str:
 
 
 def _sentence(duel: DuelSummary) -> str:
-    a, b, elo, low, high = duel.a, duel.b, duel.elo, duel.elo_low, duel.elo_high
+    a, b, by_score = duel.a, duel.b, duel.by == "score"
     if duel.verdict == "undecided" and duel.withdrawn:
         reasons = " and ".join(f"{bot} {why}" for bot, why in duel.withdrawn.items())
         return f"Cannot tell whether {a} is better than {b}: {reasons} and was withdrawn."
-    assert elo is not None
-    lead = _amount(elo, low, high)
+    unit, bound0, bound1, low, high = "Elo", duel.elo0, duel.elo1, duel.elo_low, duel.elo_high
+    if by_score:
+        unit, low, high = "points", duel.points_low, duel.points_high
+        bound0, bound1 = duel.points0 or 0, duel.points1 or 0
+    lead = lead_text(duel)
     if duel.verdict == "undecided":
         return f"Cannot tell whether {a} is better than {b}. Its lead so far is {lead}."
-    if duel.verdict == "better" and duel.elo0 < 0 and (low is None or low <= 0):
-        return f"{a} is not worse than {b} by {-duel.elo0:g} Elo or more. Its lead is {lead}."
+    if duel.verdict == "better" and bound0 < 0 and (low is None or low <= 0):
+        return f"{a} is not worse than {b} by {-bound0:g} {unit} or more. Its lead is {lead}."
     if duel.verdict == "better":
         return f"{a} is better than {b}, by {lead}."
     if high is not None and high < 0:
-        return f"{b} is better than {a}, by {_amount(-elo, -high, None if low is None else -low)}."
-    return f"{a} is not better than {b} by {duel.elo1:g} Elo or more. Its lead is {lead}."
+        return f"{b} is better than {a}, by {lead_text(duel, -1)}."
+    return f"{a} is not better than {b} by {bound1:g} {unit} or more. Its lead is {lead}."
 
 
 def _amount(elo: float, low: float | None, high: float | None) -> str:

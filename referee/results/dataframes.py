@@ -7,38 +7,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from referee import ratings
+from referee.errors import InputError
+from referee.games.options import suggest
 from referee.games.registry import is_built_in
 from referee.results.export import SEAT_COLUMNS
 from referee.results.records import SeatResult
 from referee.results.set_aside import replay_notice
 from referee.results.store.reader import FaultRow, Store, open_store
 
+if TYPE_CHECKING:
+    from referee.results.decisions import Decision
+
 _KEYS = ("game", "table", "deal", "rotation", "seat", "bot")
 _FIRST = ("rank", "bot", "elo", "elo_low", "elo_high", "games", "win_rate", "mean_score", "faults")
-
-
-class Decision(NamedTuple):
-    """A move that a bot chose, with how its game turned out."""
-
-    turn: Any
-    """An `sdk.Turn`, as the bot was given it."""
-    choice: Any
-    """One of `turn.legal`."""
-    outcome: SeatOutcome
-
-
-class SeatOutcome(NamedTuple):
-    game: int
-    bot: str
-    seat: int
-    score: float
-    place: int
 
 
 @dataclass(frozen=True)
@@ -57,27 +44,13 @@ class Results:
         """One row for each seat of a rated game, as in `referee export DIR seats`."""
         return self._seats[list(SEAT_COLUMNS)].astype({"bot": str})
 
-    def turns(self) -> Iterator[Decision]:
+    def turns(self, bot: str | None = None) -> Iterator[Decision]:
         """Every move that a bot chose in a rated game, read from the store as it is needed."""
-        from referee.protocol.v1.lazy_pb2 import LazyTurn
-        from referee.results.replay import Replay
-        from referee.sdk.turn import Memories, read_turn
+        from referee.results.decisions import decisions
 
-        with open_store(self.folder) as store:
-            for game in store.rated_games():
-                outcomes = [
-                    SeatOutcome(game.number, game.bots[seat], seat, result.score, result.place)
-                    for seat, result in enumerate(game.play.seats)
-                ]
-                replay, memories = Replay(store, game), Memories(dict)
-                events_told = [0] * len(outcomes)
-                for step in replay:
-                    if step.time >= 0:
-                        seat, question = replay.state.seat, replay.question(step)
-                        events = question.events(events_told[seat])
-                        events_told[seat] += len(events)
-                        message = LazyTurn.FromString(question.message(events))
-                        yield Decision(read_turn(message, memories), step.move, outcomes[seat])
+        if bot is not None and bot not in (names := list(self.standings["bot"])):
+            raise InputError(f'no bot "{bot}" played in {self.folder}. {suggest(bot, names)}')
+        return decisions(self.folder, bot)
 
 
 def load_results(folder: str | os.PathLike[str]) -> Results:

@@ -96,11 +96,6 @@ class StoredGame:
         return [seat.place for seat in self.play.seats]
 
 
-def deal_names(rules: AnyRules, table: Sequence[str]) -> tuple[str, ...]:
-    """The names that a table's shuffles derive from. In a solitaire all bots share them."""
-    return () if rules.has_one_side else tuple(sorted(set(table)))
-
-
 def pack_moves(hands: Sequence[Hand], times: Sequence[int]) -> bytes:
     """A game's hands, with the microseconds that each move took, as compressed JSON."""
     rows = [[h.dealer, h.cards, h.stock, h.points, h.seats, h.moves] for h in hands]

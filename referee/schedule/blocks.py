@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from referee.games import seating
 from referee.games.base import AnyRules
-from referee.schedule import seating
 from referee.schedule.fixtures import Table, by_lot
 
 

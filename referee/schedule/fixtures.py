@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from referee.games import seating
 from referee.games.base import AnyRules
 from referee.games.deal import derive
-from referee.schedule import seating
 
 MOST_TABLES = 100_000
 MOST_GAMES = 10_000_000

@@ -3,9 +3,13 @@
 from referee.games.base import IllegalMove, State
 from referee.games.cards import Card
 from referee.games.events import Event
+from referee.games.turn import Turn
+from referee.sdk.arrays import actions, features, observation
+from referee.sdk.builtin import player
 from referee.sdk.client import run, run_batch
 from referee.sdk.local import new_game, play_game
-from referee.sdk.turn import Turn, load_turn
+from referee.sdk.matches import match
+from referee.sdk.turn import load_turn
 
 __all__ = [
     "Card",
@@ -13,9 +17,14 @@ __all__ = [
     "IllegalMove",
     "State",
     "Turn",
+    "actions",
+    "features",
     "load_turn",
+    "match",
     "new_game",
+    "observation",
     "play_game",
+    "player",
     "run",
     "run_batch",
 ]

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import random
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from operator import attrgetter
 
-from referee.games.base import AnyState
+from referee.games.base import AnyRules, AnyState
 from referee.games.deal import Deal, derive
 from referee.games.events import Event
 from referee.games.registry import find_game
-from referee.sdk.turn import AnyTurn, Memory, Turn, index_of
+from referee.games.turn import Memory, Turn
+from referee.sdk.builtin import Player, player
+from referee.sdk.turn import index_of
+
+_VIEW = attrgetter("view")
 
 
 def new_game(
@@ -29,32 +33,50 @@ def new_game(
 
 def play_game(
     game: str | type,
-    players: Sequence[Callable[[AnyTurn], object]],
+    players: Sequence[Player | str],
     *,
     rules: Mapping[str, object] = {},
     seed: int | str | None = None,
     deal: int = 1,
 ) -> tuple[float, ...]:
-    """Play one game with a `choose` function in each seat, and return each seat's score."""
+    """Play one game with a `choose` or a built-in name in each seat. Returns each seat's score."""
     settled = find_game(game).create(len(players), rules)
-    cards = _deal(seed, deal)
-    state = settled.start(cards)
-    seeds = random.Random(derive(cards.key, "turns"))
-    read_view = attrgetter("view")
-    memories: list[Memory] = [{} for _ in players]
-    last_seen: list[AnyState | None] = [None] * len(players)
-    while not state.over:
-        legal, seat = state.legal, state.seat
-        if len(legal) == 1:
-            state.play(legal[0])
-            continue
+    return play_out(settled, list(map(player, players)), _deal(seed, deal))
+
+
+def play_out(settled: AnyRules, players: Sequence[Player], cards: Deal) -> tuple[float, ...]:
+    game = LocalGame(settled, cards)
+    while not game.state.over:
+        game.ask(players[game.state.seat])
+    return game.state.scores
+
+
+class LocalGame:
+    """A state that always waits at a choice, with each seat's memory and events."""
+
+    def __init__(self, rules: AnyRules, cards: Deal) -> None:
+        self.state = rules.start(cards)
+        self._rules = rules
+        self._seeds = random.Random(derive(cards.key, "turns"))
+        self._memories: list[Memory] = [{} for _ in rules.sides]
+        self._last_seen: list[AnyState | None] = [None] * rules.players
+        self._make_forced_moves()
+
+    def play(self, move: object) -> None:
+        self.state.play(move)
+        self._make_forced_moves()
+
+    def ask(self, choose: Player) -> None:
         # The copy keeps the view true for a player that stores its turns to read later.
-        now = state.copy()
-        events, last_seen[seat] = partial(_events_between, last_seen[seat], now), now
-        lot, memory = seeds.getrandbits(64), memories[seat]
-        turn = Turn(settled, legal, lot, read_view, now, seat, memory=memory, read_events=events)
-        state.play(legal[index_of(turn, players[seat](turn))])
-    return state.scores
+        legal, seat, now = self.state.legal, self.state.seat, self.state.copy()
+        events, self._last_seen[seat] = partial(_events_between, self._last_seen[seat], now), now
+        lot, memory = self._seeds.getrandbits(64), self._memories[seat]
+        turn = Turn(self._rules, legal, lot, _VIEW, now, seat, memory=memory, read_events=events)
+        self.play(legal[index_of(turn, choose(turn))])
+
+    def _make_forced_moves(self) -> None:
+        while len(legal := self.state.legal) == 1:
+            self.state.play(legal[0])
 
 
 def _events_between(earlier: AnyState | None, later: AnyState) -> tuple[Event, ...]:

@@ -12,8 +12,8 @@ from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.core.exceptions import ValidationError
 
 from referee.config.tournament import Tournament
+from referee.games import seating
 from referee.ladder.service import Ladder
-from referee.schedule import seating
 from referee.schedule.fixtures import enough_tables, size_problem
 from referee.site.models import Contest, Entry, Person, folded
 from referee.site.people import is_taken

@@ -1,18 +1,20 @@
-"""Deciding a duel: the deals go to the sequential test one by one, in schedule order."""
+"""Deciding a duel: the deals go to a sequential test one by one, in schedule order."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
+import itertools
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-
-import pandas as pd
+from operator import attrgetter
+from statistics import fmean
 
 from referee.config.tournament import Tournament
-from referee.ratings import SequentialTest, deal_shares
-from referee.results.records import deal_names
+from referee.games import seating
+from referee.means import Mean
+from referee.ratings import LeadTest, SequentialTest
 from referee.results.store.reader import DealSeat, Store
-from referee.schedule import seating
 
 _DEALS_AT_A_TIME = 1024
 _WORST_DEALS = 5
@@ -40,11 +42,17 @@ class DuelSummary:
     elo: float | None
     elo_low: float | None
     elo_high: float | None
+    points: float | None
+    points_low: float | None
+    points_high: float | None
     deals: int
     games: int
+    by: str
     llr: float
     elo0: float
     elo1: float
+    points0: float | None
+    points1: float | None
     alpha: float
     beta: float
     faults: dict[str, int]
@@ -54,81 +62,105 @@ class DuelSummary:
 
 
 class Judge:
-    def __init__(self, tournament: Tournament, test: SequentialTest) -> None:
+    def __init__(
+        self, tournament: Tournament, by_wins: SequentialTest, by_score: LeadTest | None = None
+    ) -> None:
+        """With `by_score`, that test decides, and the other only gives the Elo."""
         self.a, self.b = (program.name for program in tournament.programs)
-        self.test = test
+        self.by_wins = by_wins
+        self.test = by_score or by_wins
+        self.lead = Mean()
         self.games = 0
         self.worst: list[DealResult] = []
         """Deals that A lost to B, the worst first."""
+        self._by_score = by_score
         self._rules = tournament.rules
         self._read = 0
+        self._widest = 0.0
         self._over = False
 
-    def enough(self, store: Store) -> int | None:
+    def enough(self, store: Store, stop_early: bool = True) -> int | None:
         """Read the deals that have come in. Returns how many it took, once the duel is over."""
-        while not self._over and not (seats := self._next_deals(store)).empty:
-            shares = deal_shares(seats.assign(table=0, withdrawn=False), self.a, self.b)
-            for result, games, stand_ins in self._summaries(seats, shares):
+        while not self._over and (deals := list(self._next_deals(store))):
+            for seats in deals:
                 self._read += 1
-                self.games += games
-                if not stand_ins:
-                    self.test.add(result.share)
-                    if (result.share, result.score_lead) < (0.5, 0):
-                        self.worst = sorted([*self.worst, result])[:_WORST_DEALS]
-                if stand_ins or self.test.verdict:
+                self.games += len({seat.game for seat in seats})
+                if not (withdrawn := any(seat.stand_ins for seat in seats)):
+                    self._count(self._result(seats))
+                if withdrawn or (stop_early and self.test.verdict):
                     self._over = True
                     break
         return self._read if self._over else None
 
     def summary(self, store: Store) -> DuelSummary:
-        test, lead = self.test, self.test.estimate
+        wins, score, elo, lead = self.by_wins, self._by_score, self.by_wins.estimate, self.lead
         faults = Counter(fault.bot for fault in store.faults())
         return DuelSummary(
             a=self.a,
             b=self.b,
-            verdict=test.verdict or "undecided",
-            elo=lead.elo if lead else None,
-            elo_low=lead.low if lead else None,
-            elo_high=lead.high if lead else None,
+            verdict=self.test.verdict or "undecided",
+            elo=elo.elo if elo else None,
+            elo_low=elo.low if elo else None,
+            elo_high=elo.high if elo else None,
+            points=lead.value if lead.count else None,
+            points_low=lead.value - lead.margin if lead.count > 1 else None,
+            points_high=lead.value + lead.margin if lead.count > 1 else None,
             deals=self._read,
             games=self.games,
-            llr=test.llr,
-            elo0=test.elo0,
-            elo1=test.elo1,
-            alpha=test.alpha,
-            beta=test.beta,
+            by="score" if score else "wins",
+            llr=self.test.llr,
+            elo0=wins.elo0,
+            elo1=wins.elo1,
+            points0=score.points0 if score else None,
+            points1=score.points1 if score else None,
+            alpha=wins.alpha,
+            beta=wins.beta,
             faults={bot: faults[bot] for bot in (self.a, self.b)},
             withdrawn={bot.name: bot.withdrawn for bot in store.field if bot.withdrawn},
             results=str(store.folder),
             worst_deals=self.worst,
         )
 
-    def _next_deals(self, store: Store) -> pd.DataFrame:
-        """The seats of the unread deals, up to the first that is not complete."""
-        rules, first = self._rules, self._read + 1
-        names = deal_names(rules, [self.a, self.b])
-        rows = store.seats_of_deals(names, first, first + _DEALS_AT_A_TIME)
-        seats = pd.DataFrame(rows, columns=DealSeat._fields)
-        size = seating.table_size(rules.sides, mixed=False, bots=2)
-        cycle, tables = seating.cycle(rules.sides, False, size), 2 // size
-        games_in = seats.groupby("number")["game"].nunique()
-        complete = self._read
-        while games_in.get(complete + 1) == tables * len(cycle[complete % len(cycle)]):
-            complete += 1
-        seats = seats[seats["number"] <= complete].astype({"forfeit": bool})
-        return seats.assign(side=seats["seat"].map(dict(enumerate(rules.sides))))
+    def _count(self, result: DealResult) -> None:
+        self.by_wins.add(result.share)
+        self.lead.add(result.score_lead)
+        if self._by_score:
+            self._by_score.add(result.score_lead, self._widest)
+        if (result.share, result.score_lead) < (0.5, 0):
+            self.worst = sorted([*self.worst, result])[:_WORST_DEALS]
 
-    def _summaries(
-        self, seats: pd.DataFrame, shares: pd.Series
-    ) -> Iterator[tuple[DealResult, int, bool]]:
-        """For each deal: its result, its count of games, and whether a bot was withdrawn in it."""
-        by_game = seats.pivot_table("score", ["deal", "game"], "bot", "mean")
-        by_deal = by_game.groupby("deal").mean()
-        # In a solitaire B is not in A's game, so its score for the deal stands in.
-        rival = by_game[self.b].fillna(by_game[self.b].groupby("deal").transform("mean"))
-        worst_games = (by_game[self.a] - rival).groupby("deal").idxmin().str[1]
-        deals = seats.groupby("deal", sort=False).agg({"game": "nunique", "stand_ins": "any"})
-        leads = by_deal[self.a] - by_deal[self.b]
-        for deal, games, stand_ins in deals.itertuples(name=None):
-            share, lead, game = float(shares[deal]), float(leads[deal]), int(worst_games[deal])
-            yield DealResult(share, lead, deal, game), games, stand_ins
+    def _next_deals(self, store: Store) -> Iterator[list[DealSeat]]:
+        """The seats of each unread deal, up to the first that is not complete."""
+        sides, first = self._rules.sides, self._read + 1
+        size = seating.table_size(sides, mixed=False, bots=2)
+        cycle, tables = seating.cycle(sides, False, size), 2 // size
+        names = store.deal_names([self.a, self.b])
+        rows = store.seats_of_deals(names, first, first + _DEALS_AT_A_TIME)
+        for due, (number, group) in enumerate(itertools.groupby(rows, attrgetter("number")), first):
+            seats = list(group)
+            games = tables * len(cycle[(due - 1) % len(cycle)])
+            if number != due or len(seats) < games * len(sides):
+                return
+            yield seats
+
+    def _result(self, seats: Sequence[DealSeat]) -> DealResult:
+        """A contest is a game, or in a solitaire both bots' games."""
+        alone = self._rules.has_one_side
+        contests: dict[int, dict[str, list[DealSeat]]] = defaultdict(lambda: defaultdict(list))
+        for seat in seats:
+            contests[0 if alone else seat.game][seat.bot].append(seat)
+
+        def standing(seat: DealSeat) -> float:
+            return math.inf if seat.forfeit else -seat.score if alone else seat.place
+
+        shares, leads = [], {}
+        for ours, theirs in ((each[self.a], each[self.b]) for each in contests.values()):
+            pairs = itertools.product(map(standing, ours), map(standing, theirs))
+            shares += [(mine < other) + (mine == other) / 2 for mine, other in pairs]
+            lead = fmean(seat.score for seat in ours) - fmean(seat.score for seat in theirs)
+            self._widest = max(self._widest, abs(lead))
+            # A stand-in's points are no bot's, so a forfeit counts as the widest loss so far.
+            blame = any(seat.forfeit for seat in theirs) - any(seat.forfeit for seat in ours)
+            leads[ours[0].game] = blame * self._widest if blame else lead
+        worst = min(leads, key=leads.__getitem__)
+        return DealResult(fmean(shares), fmean(leads.values()), seats[0].deal, worst)

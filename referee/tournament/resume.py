@@ -11,10 +11,9 @@ from typing import Any
 
 from referee.config.tournament import Tournament
 from referee.errors import InputError
-from referee.games import registry
+from referee.games import registry, seating
 from referee.games.base import AnyRules
 from referee.games.deal import seed_hash
-from referee.schedule import seating
 from referee.schedule.fixtures import Schedule, Table, round_robin
 
 
@@ -24,6 +23,8 @@ def settle_settings(
     """The settings to store for this run. Refuses any that would not fit the stored games."""
     rules = tournament.rules
     seed = tournament.seed or stored.get("seed") or str(secrets.randbits(128))
+    if (same_deals := tournament.same_deals) is None:
+        same_deals = stored.get("same_deals", "game" not in stored)
     settings: dict[str, Any] = {
         "name": tournament.name,
         **registry.to_store(rules),
@@ -32,6 +33,7 @@ def settle_settings(
         "seed_hash": seed_hash(seed),
         "deals": tournament.deals,
         "mixed": tournament.mixed,
+        "same_deals": same_deals,
         "challenger": tournament.challenger,
         "anchor": tournament.anchor,
         "limits": dataclasses.asdict(tournament.limits),
@@ -64,6 +66,7 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
     versions = (registry.from_store(settings).version for settings in (old, new))
     differences = differ("the game's version", *versions)
     differences += differ("players", old["players"], new["players"])
+    differences += differ("same_deals", old.get("same_deals", False), new["same_deals"])
     for key in old["rules"] | new["rules"]:
         differences += differ(f"rules.{key}", old["rules"].get(key), new["rules"].get(key))
     # The stored seed may be a contest's secret, so it is not shown.

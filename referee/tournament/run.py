@@ -159,11 +159,11 @@ def pool_for(
     setup: Setup,
     workers: int | None,
     scheduler: str | None,
-    snapshot_of: Callable[[Program], Snapshot],
+    snapshot_of: Callable[[Program], Snapshot] | None,
     observer: Observer,
 ) -> WorkerPool:
     """Processes on this machine, or else the workers of a Dask `scheduler`."""
-    if scheduler:
+    if scheduler and snapshot_of:
         from referee.workers.dask_pool import DaskPool
 
         return DaskPool(scheduler, setup, snapshot_of, observer.warn)

@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 
 from referee.games.deal import Deal
-from referee.results.records import Play, deal_names
+from referee.results.records import Play
 from referee.results.store.writer import MissingRow, Writer
 from referee.schedule.even_order import EvenOrder
 from referee.schedule.fixtures import Fixture, Schedule, Table
@@ -117,7 +117,7 @@ class StoredSchedule:
         store = self._store
         if not (table := self._table_ids.get(fixture.table)):
             table = self._table_ids[fixture.table] = store.table_id(fixture.table)
-        deal = store.deal_id(deal_names(store.rules, fixture.table), fixture.number)
+        deal = store.deal_id(store.deal_names(fixture.table), fixture.number)
         for rotation, bots in enumerate(fixture.seatings):
             lineup = ",".join([str(self._bot_ids[bot]) for bot in bots])
             yield deal, table, rotation, lineup, self._planned
@@ -126,7 +126,7 @@ class StoredSchedule:
     def _pairing(self, row: MissingRow) -> Pairing:
         game, position, deal, number, rotation, lineup = row
         bots, schedule = self._names(lineup), self._schedule
-        cards = Deal.from_seed(schedule.seed, deal_names(schedule.rules, bots), number)
+        cards = Deal.from_seed(schedule.seed, self._store.deal_names(bots), number)
         stand_ins = self.withdrawals.stand_ins(bots, position)
         return Pairing(game, position, deal, cards, rotation, bots, stand_ins)
 

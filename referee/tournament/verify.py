@@ -49,7 +49,7 @@ class Verification:
         rows = store.scheduled_games()
         row, position, last = next(rows, None), 0, 0
         for fixture in schedule.fixtures():
-            names = records.deal_names(store.rules, fixture.table)
+            names = store.deal_names(fixture.table)
             for rotation, bots in enumerate(fixture.seatings):
                 if row is None and not finished:
                     self.unplayed += schedule.games - position

@@ -15,7 +15,7 @@ from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
-from referee.errors import RefereeError
+from referee.errors import InputError, RefereeError
 from referee.workers.launch import start_module
 
 T = TypeVar("T")
@@ -51,8 +51,8 @@ class Child:
             except BaseException:
                 self.close()
                 raise
-        if kind == "failed":
-            raise RefereeError(value)
+        if kind != "returned":
+            raise (InputError if kind == "refused" else RefereeError)(value)
         result: T = value
         return result
 
@@ -99,7 +99,7 @@ def _serve(pipe: Connection) -> None:
             function, arguments, tells = pickle.loads(call)
             say("returned", function(*arguments, *[partial(say, "told")] * tells))
         except RefereeError as error:
-            say("failed", str(error))
+            say("refused" if isinstance(error, InputError) else "failed", str(error))
         except Exception:
             say("failed", traceback.format_exc())
 

@@ -25,6 +25,7 @@ def most_live_bots(schedule: Schedule, bots: int) -> int:
 
 @dataclass(eq=False)
 class _LiveBot(Generic[Bot, T]):
+    name: str
     bot: Bot
     process: T
     seen: int = 0
@@ -63,6 +64,7 @@ class BotProcesses(Generic[Bot, T]):
         numbers = set(deals)
         lowest = min(numbers, default=0)
         wanted = sum(1 << (deal - lowest) for deal in numbers) << lowest
+        self._stop_superseded({slot[0]: bot for slot, bot in slots.items()})
         idle, leased = self._live, {}
         for slot, bot in slots.items():
             fit = [live for live in idle if live.bot == bot and not live.seen & wanted]
@@ -77,7 +79,13 @@ class BotProcesses(Generic[Bot, T]):
             idle.remove(spare[0])
             self._stop(spare.pop(0).process)
         for slot, bot in slots.items():
-            live = leased[slot] = leased.get(slot) or _LiveBot(bot, self._start(bot))
+            live = leased[slot] = leased.get(slot) or _LiveBot(slot[0], bot, self._start(bot))
             live.seen |= wanted
             self._live.append(live)
         return {slot: leased[slot].process for slot in slots}
+
+    def _stop_superseded(self, bots: Mapping[str, Bot]) -> None:
+        """Those whose name now means another program, as a tuned bot's does at each candidate."""
+        for live in [each for each in self._live if bots.get(each.name, each.bot) != each.bot]:
+            self._live.remove(live)
+            self._stop(live.process)

@@ -1,9 +1,11 @@
 import json
+import re
 import shutil
 
 import pytest
 
 from referee.cli.rules import amended, game_from
+from referee.results.store.reader import open_store
 from referee.submissions import storage
 from tests.cups import BOTS, Cup, bot, builtin, referee
 
@@ -32,7 +34,7 @@ def test_the_worse_bot_fails_the_gate_and_is_shown_its_worst_deals(tmp_path):
     flags = ("--game", "yukon-solitaire", "--seed", 5, "--workers", 1)
     said = referee("duel", "random", "greedy", *flags, cwd=tmp_path, status=1).stdout
     assert said.startswith("greedy is better than random, by ")
-    replay = said.splitlines()[-1].partition("   referee ")[2].split()
+    replay = said.splitlines()[-3].partition("   referee ")[2].split()
     assert "random" in referee(*replay, cwd=tmp_path).stdout
 
 
@@ -84,6 +86,8 @@ def test_a_bot_withdrawn_in_its_first_game_ends_the_duel_with_sound_results(tmp_
 def test_bad_input_is_status_2(tmp_path):
     for flags, told in [
         ([], "--game"),
+        (["--game", "yukon", "--points1", "5"], "go with --by score"),
+        (["--game", "yukon", "--move-time", "soon"], "--move-time"),
         (["--game", "yukon", "--elo1", "-5"], "elo0 must be less than elo1"),
         (
             ["--game", "yukon", "--rule", "hand=1"],
@@ -99,3 +103,14 @@ def test_a_rule_on_the_command_line_replaces_the_files_rule_that_it_excludes():
     from_file = game_from("zheng-fen", 5, ["target=900", "twos_in_runs=false"])
     expected = game_from("zheng-fen", 5, ["hands=2", "twos_in_runs=false"])
     assert amended(from_file, None, ["hands=2"]) == expected
+
+
+@pytest.mark.slow
+def test_by_score_tests_points_between_bots_with_arguments_under_the_limits_given(tmp_path):
+    flags = (*QUICK, "--by", "score", "--points1", 10, "--move-time", "45s")
+    result = duel(tmp_path, "search --budget 2", "random", *flags, status=0)
+    assert (result["a"], result["by"], result["points1"]) == ("search --budget 2", "score", 10)
+    assert 0 < result["points_low"] < result["points"] < result["points_high"]
+    assert re.search(r"by [\d.]+ ± [\d.]+ points a game and .* Elo", result["summary"])
+    with open_store(tmp_path / result["results"]) as store:
+        assert store.settings["limits"]["move_time"] == 45

@@ -105,6 +105,14 @@ def test_a_version_of_unknown_speed_is_not_given_most_of_the_workers(club):
     assert sum("new v1" in table for table in tables) == 1
 
 
+def test_in_a_rush_of_newcomers_blocks_are_finished_before_more_are_begun(club):
+    for number in range(12):
+        club.enter(f"new {number}")
+    for _ in range(6):
+        club.play(games=15)
+        assert sum(not block.ended for block in club.blocks()) <= 4
+
+
 def test_a_withdrawn_entry_plays_no_more(club):
     club.enter("ann"), club.enter("bob")
     club.play(games=10)

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_expit, stdtrit
 
 from benchmarks.interval_coverage import DESIGNS, coverage
-from referee.ratings import NoFitError, comparisons, deal_shares, rate
+from referee.ratings import NoFitError, comparisons, rate
 from referee.ratings.scale import ELO_PER_LOGIT
 
 COLUMNS = ["game", "deal", "side", "bot", "score", "place", "forfeit", "withdrawn"]
@@ -337,10 +337,3 @@ def test_withdrawn_bot_is_last_and_affects_nobody():
     assert table.iloc[-1][["rank", "elo"]].isna().all()
     columns = ["elo", "elo_low", "win_rate"]
     pd.testing.assert_frame_equal(table[columns][:2], without[columns])
-
-
-def test_deal_share_is_over_the_comparisons_of_the_two_bots():
-    seats = seats_of("a > b > a, b > a > b, a > a > b", "a = b", "a > c", "c > b > a")
-    assert deal_shares(seats, "a", "b").to_dict() == pytest.approx({0: 4 / 6, 1: 0.5, 3: 0})
-    assert deal_shares(seats, "b", "a").to_dict() == pytest.approx({0: 2 / 6, 1: 0.5, 3: 1})
-    assert deal_shares(seats, "a", "absent").empty

@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
+from referee.games import seating
 from referee.games.registry import find_game
-from referee.schedule import seating
 from referee.schedule.fixtures import Schedule, round_robin
 from referee.workers.process_reuse import BotProcesses
 

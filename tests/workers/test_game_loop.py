@@ -7,9 +7,9 @@ import pytest
 
 from referee.games.deal import Deal
 from referee.games.registry import find_game
+from referee.games.turn import NOTE_LENGTH
 from referee.hosting.dialogue.link import Reply
 from referee.hosting.faults import BotFault, FaultKind
-from referee.protocol import NOTE_LENGTH
 from referee.protocol.v1 import referee_pb2 as pb
 from referee.results.records import unpack_moves
 from referee.schedule.pairing import Pairing

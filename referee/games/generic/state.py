@@ -44,7 +44,7 @@ class OutsideState(State[str, View]):
     legal: tuple[str, ...] = ()
 
     def __init__(self, rules: Rules[str, View], begin: Callable[[], Game]) -> None:
-        self._rules = rules
+        self.rules = rules
         self._plays: list[tuple[int, str]] = []
         self._announcements: list[tuple[int, str]] = []
         self.seat = 0
@@ -135,8 +135,8 @@ class OutsideState(State[str, View]):
             text = "" if "" in self._moves else Counter(t for t, _ in moves).most_common(1)[0][0]
             raise self._error(f"gave the text {text!r} to a move, but each needs one of its own")
         seat = self._call("to_move()", game.to_move)
-        if not isinstance(seat, numbers.Integral) or not 0 <= seat < self._rules.players:
-            seats = f"the seats are 0 to {self._rules.players - 1}"
+        if not isinstance(seat, numbers.Integral) or not 0 <= seat < self.rules.players:
+            seats = f"the seats are 0 to {self.rules.players - 1}"
             raise self._error(f"says that {seat!r} is to move, but {seats}")
         self.seat = int(seat)
 
@@ -145,7 +145,7 @@ class OutsideState(State[str, View]):
         if isinstance(scores, Mapping | Set):
             raise self._error(f"gave the scores {scores!r}, but they must be a list, by seat")
         given = self._call("scores()", lambda: list(scores))
-        sides = self._rules.sides
+        sides = self.rules.sides
         if len(given) != len(sides) or not all(map(_is_a_score, given)):
             raise self._error(f"gave the scores {given!r}, but each seat needs one finite number")
         if len(set(zip(sides, given, strict=True))) > len(set(sides)):
@@ -162,7 +162,7 @@ class OutsideState(State[str, View]):
         moves = ["…"] * (len(self._plays) > _MOVES_QUOTED)
         moves += [text for _, text in self._plays[-_MOVES_QUOTED:]]
         so_far = f"After the moves: {', '.join(moves)}\n" if moves else ""
-        return GameError(self._rules.name, what, so_far + traceback)
+        return GameError(self.rules.name, what, so_far + traceback)
 
 
 def _with_cards_as_text(value: object) -> object:

@@ -54,6 +54,11 @@ class SolitaireNarrator(Narrator[Move, View]):
             frames.append(self._frame(FrameKind.OUTCOME, self._ending(after), moved=""))
         return frames
 
+    @staticmethod
+    def kind_of(view: View, move: Move) -> str:
+        kinds = {Kind.COLUMN: "building", Kind.FOUNDATION: "founding", Kind.RESIGN: "resigning"}
+        return kinds[move.kind]
+
     def _position(self) -> Scene:
         view = self.state.view
         facts = [f"{counted(sum(view.face_down), 'card')} face down"]

@@ -58,6 +58,7 @@ class SolitaireState(State[Move, View]):
         "stall",
     )
 
+    rules: SolitaireOptions
     legal: tuple[Move, ...]
     scores: tuple[int, ...]
     _moves_at: list[tuple[Move, ...]]

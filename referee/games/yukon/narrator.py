@@ -23,6 +23,7 @@ class YukonNarrator(Narrator[Card, View]):
     def deal(self) -> Frame:
         view = self.state.view
         blank = ("",) * self.rules.players
+        self._counters: list[list[Card]] = [[] for _ in blank]
         return self._frame(
             FrameKind.DEAL,
             f"{who(view.dealer)} dealt hand {view.hand_number}",
@@ -69,9 +70,17 @@ class YukonNarrator(Narrator[Card, View]):
         )
         return [frame, *self._after_trick(before, trick)] if complete else [frame]
 
+    @staticmethod
+    def kind_of(view: View, move: Card) -> str:
+        if not view.trick:
+            return "leading"
+        follows = move.suit == view.trick[0].suit
+        return "trumping" if move.rank == "J" else "following" if follows else "discarding"
+
     def _after_trick(self, before: View, trick: Sequence[Card]) -> list[Frame]:
         after, winner = self.state.view_of(before.seat), self.scene["ahead"]
         worth = sum(map(tricks.points, trick))
+        self._counters[winner] += filter(tricks.points, trick)
         caption = f"{who(winner)} took the trick{f', with {worth} points' if worth else ''}"
         points = self._with("points", winner, before.points[winner] + worth)
         if not any(self.scene["held"]):
@@ -94,7 +103,14 @@ class YukonNarrator(Narrator[Card, View]):
             f"{' and '.join(map(who, seats))} +{after.scores[seats[0]] - before.scores[seats[0]]}"
             for seats in seats_of.values()
         )
-        return self._frame(FrameKind.OUTCOME, f"The hand ended: {gains}", scores=after.scores)
+        frame = self._frame(FrameKind.OUTCOME, f"The hand ended: {gains}", scores=after.scores)
+        taken = (sorted(cards, key=tricks.points, reverse=True) for cards in self._counters)
+        sources = (
+            f"{who(seat)} got {sum(map(tricks.points, cards))} from [{cards_text(cards)}]"
+            for seat, cards in enumerate(taken)
+            if cards
+        )
+        return frame._replace(details=tuple(sources))
 
     def _held(self) -> tuple[str, ...]:
         """Sorted as a player would: by suit, with the trumps last."""

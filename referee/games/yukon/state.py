@@ -79,6 +79,7 @@ class YukonState(State[Card, View]):
         "stock",
     )  # fmt: skip
 
+    rules: YukonOptions
     legal: tuple[Card, ...]
     scores: tuple[int, ...]
     held: list[CardSet]

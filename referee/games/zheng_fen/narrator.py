@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+
 from referee.games.cards import cards_text
 from referee.games.narration import Frame, FrameKind, Narrator, SceneLayout, who
 from referee.games.zheng_fen import Kind, Move, View
@@ -22,6 +24,7 @@ _PHRASES = {
     Kind.FOUR_TWOS: "the four twos",
 }
 _RANK_WORDS = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace", "BJ": "joker"}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _JOKER_WORDS = {"BJ": "the black joker", "RJ": "the red joker"}
 
 
@@ -68,10 +71,14 @@ class ZhengFenNarrator(Narrator[Move, View]):
             return self._pass(before, after, to_move)
         frames = [self._combination(before, move, to_move)]
         if hand_ended:
-            frames.append(self._reckoning(before, after))
+            frames.append(self._reckoning(before, move, after))
             if not self.state.over:
                 frames.append(self.deal())
         return frames
+
+    @staticmethod
+    def kind_of(view: View, move: Move) -> str:
+        return "leading" if view.to_beat is None else "answering" if move.cards else "passing"
 
     def _pass(self, before: View, after: View, to_move: int | None) -> list[Frame]:
         said = self._with("said", before.seat, "pass")
@@ -97,7 +104,7 @@ class ZhengFenNarrator(Narrator[Move, View]):
         name = _name_of(move)
         phrase = "" if move.kind is Kind.SINGLE else f"{name}: "
         worth = f"{counted(before.trick_points + move.points, 'point')} in the trick"
-        return self._frame(
+        frame = self._frame(
             FrameKind.MOVE,
             f"{who(seat)} {verb} {phrase}[{cards_text(cards)}]",
             to_move=to_move,
@@ -108,15 +115,32 @@ class ZhengFenNarrator(Narrator[Move, View]):
             ahead=seat,
             taken=False,
         )
+        going_out = f"{who(seat)} went out {_ORDINALS[len(before.out)]}"
+        return frame if left else frame._replace(details=(going_out,))
 
-    def _reckoning(self, before: View, after: View) -> Frame:
+    def _reckoning(self, before: View, move: Move, after: View) -> Frame:
         points = tuple(new - old for new, old in zip(after.scores, before.scores, strict=True))
         last = next(seat for seat, cards in enumerate(self.scene["held"]) if cards)
         gains = ", ".join(f"{who(seat)} +{gain}" for seat, gain in enumerate(points) if gain)
         caption = f"{who(last)} did not get out, and the hand ended: {gains or 'no points'}"
-        return self._frame(
+        frame = self._frame(
             FrameKind.OUTCOME, caption, points=points, scores=after.scores, taken=True, facts=()
         )
+        return frame._replace(details=tuple(self._sources(before, move, points, last)))
+
+    def _sources(self, before: View, move: Move, points: Sequence[int], last: int) -> Iterator[str]:
+        """Where each seat's points came from. The first seat out gets what the last must give."""
+        tricks = list(before.points)
+        tricks[before.seat] += before.trick_points + move.points
+        first, given = (*before.out, before.seat)[0], tricks[last] - points[last]
+        for seat, total in enumerate(points):
+            parts = {"from own tricks": min(total, tricks[seat])}
+            if seat == first:
+                parts[f"from the tricks of {who(last)}"] = given
+                parts[f"from the cards left to {who(last)}"] = total - tricks[seat] - given
+            if total:
+                sources = ", ".join(f"{part} {source}" for source, part in parts.items() if part)
+                yield f"{who(seat)} got {sources}"
 
 
 def _name_of(move: Move) -> str:

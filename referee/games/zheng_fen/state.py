@@ -53,6 +53,7 @@ class ZhengFenState(State[Move, View]):
         "rules", "scores", "seat", "to_beat", "to_beat_seat", "trick_points",
     )  # fmt: skip
 
+    rules: ZhengFenOptions
     legal: tuple[Move, ...]
     scores: tuple[int, ...]
     held: list[CardSet]

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from time import monotonic
 from typing import TypeVar
 
+from referee.games.turn import NOTE_LENGTH
 from referee.hosting.dialogue.clock import Clock
 from referee.hosting.dialogue.feed import Feed
 from referee.hosting.dialogue.link import Link, Reply
 from referee.hosting.dialogue.pacing import Pacing
 from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.limits import Limits
-from referee.protocol import NOTE_LENGTH
 from referee.protocol.questions import Question
 
 _TIME_TO_GROW = 0.01

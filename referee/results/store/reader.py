@@ -16,6 +16,7 @@ from referee.files import at_home
 from referee.games import registry
 from referee.games.base import AnyRules
 from referee.games.deal import Deal
+from referee.games.options import suggest
 from referee.protocol import TimeControl
 from referee.results.records import Fault, Note, Play, SeatResult, StoredGame, unpack_notes
 from referee.results.store import database
@@ -97,6 +98,15 @@ class Store:
     def is_ladder(self) -> bool:
         return bool(self.settings.get("ladder"))
 
+    @cached_property
+    def has_same_deals(self) -> bool:
+        """Whether all tables get the same cards, as they always do in a solitaire."""
+        return bool(self.settings.get("same_deals")) or self.rules.has_one_side
+
+    def deal_names(self, table: Sequence[str]) -> tuple[str, ...]:
+        """The names that a table's shuffles derive from."""
+        return () if self.has_same_deals else tuple(sorted(set(table)))
+
     @property
     def time_control(self) -> TimeControl:
         """That of the latest run."""
@@ -153,6 +163,20 @@ class Store:
 
     def rated_games(self) -> Iterator[StoredGame]:
         return self._games("rated_games AS games", "plays.id = games.play", "ORDER BY games.id")
+
+    def games_of(self, bot: str) -> list[int]:
+        """The rated games in which it had a seat. Raises InputError if there are none."""
+        query = """
+            SELECT DISTINCT games.id FROM rated_games AS games
+            CROSS JOIN seats ON seats.play = games.play
+            WHERE bot IN (SELECT id FROM bots WHERE name = ?) ORDER BY 1
+        """
+        names = [each.name for each in self.field]
+        if bot not in names:
+            raise InputError(f'no bot "{bot}" played in {self.folder}. {suggest(bot, names)}')
+        if not (games := [game for (game,) in self._sql(query, [bot])]):
+            raise InputError(f'"{bot}" has no rated game in {self.folder} yet')
+        return games
 
     def every_play(self) -> Iterator[StoredGame]:
         """All that was ever stored, whether it counts or not."""

@@ -44,8 +44,8 @@ class Writer(Store):
     def save_settings(self, settings: Mapping[str, Any]) -> None:
         for key, value in settings.items():
             self._sql("REPLACE INTO settings VALUES (?, ?)", [key, json.dumps(value)])
-        vars(self).pop("settings", None)
-        vars(self).pop("rules", None)
+        for derived in ("settings", "rules", "has_same_deals"):
+            vars(self).pop(derived, None)
 
     def start_afresh(self) -> None:
         """Drop the plan of a run that never got as far as storing a game."""
@@ -88,7 +88,7 @@ class Writer(Store):
         played = self.bots_that_played()
         veterans = {bot.name for bot in played.values()}
         new = {bot.name for key, bot in self.bots.items() if bot.entered and key not in played}
-        shared_by_all = self.rules.has_one_side and played
+        shared_by_all = self.has_same_deals and played
         return new if shared_by_all else new & veterans
 
     def clear_schedule(self) -> None:

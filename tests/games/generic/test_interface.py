@@ -7,6 +7,7 @@ import pytest
 
 import referee
 from referee import sdk
+from referee.games import seating
 from referee.games.deal import Deal
 from referee.games.generic.state import GameError
 from referee.games.options import RulesError
@@ -15,7 +16,6 @@ from referee.protocol import TimeControl
 from referee.protocol.questions import Questioner
 from referee.protocol.v1 import referee_pb2 as pb
 from referee.protocol.v1.lazy_pb2 import LazyTurn
-from referee.schedule import seating
 from referee.sdk.turn import read_turn
 from tests.games.generic.kuhn import SOURCE, kuhn
 

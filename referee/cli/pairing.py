@@ -1,0 +1,84 @@
+"""What `duel` and `tune` share: a game, its limits and two bots, from the command line."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from referee.cli.options import GAME_HELP
+from referee.errors import InputError
+
+if TYPE_CHECKING:
+    from referee.config.tournament import Tournament
+    from referee.hosting.program.description import Program
+
+_LONGEST_STEM = 60
+BOT_HELP = 'A path, a built-in name or a name in the --from file, perhaps with arguments: "x -n 2".'
+Game = Annotated[str | None, typer.Option(help=GAME_HELP)]
+Source = Annotated[
+    Path | None,
+    typer.Option("--from", metavar="FILE", help="Take the game, limits and bots from here."),
+]
+NewFolder = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="By default a new folder in results/.")
+]
+Time = Annotated[str | None, typer.Option(metavar="TIME", help="The limit, such as 0.5 or 500ms.")]
+Count = Annotated[int | None, typer.Option(metavar="N", help="The limit, as in a tournament file.")]
+
+
+def plan_from(
+    game: str | None,
+    source: Path | None,
+    players: int | None,
+    rules: list[str] | None,
+    **limits: str | int | None,
+) -> Tournament:
+    """With the bots of the file, if there is one, so that they can be named."""
+    from referee.cli.rules import amended, game_from, require_same_game
+    from referee.config.keys import LimitKeys
+    from referee.config.loading import load_tournament
+    from referee.config.tournament import Tournament
+    from referee.tomlfile import Problems, salvage
+
+    if source:
+        plan = load_tournament(source, to_play=False)
+        require_same_game(game, plan.rules, source)
+        changed = amended(plan.rules, players, rules)
+        plan = dataclasses.replace(
+            plan, rules=changed, mixed=False, challenger=None, tables=None, anchor=None
+        )
+    elif game:
+        plan = Tournament("", game_from(game, players, rules), (), deals=0)
+    else:
+        raise InputError("name the game with --game, or a tournament file with --from")
+    given = {key: value for key, value in limits.items() if value is not None}
+    for key, value in given.items():
+        problems = Problems(f"--{key.replace('_', '-')}")
+        given[key] = getattr(salvage(LimitKeys, {key: value}, "", problems), key)
+        problems.raise_any()
+    return dataclasses.replace(plan, limits=dataclasses.replace(plan.limits, **given))  # type: ignore[arg-type]
+
+
+def two_bots(a: str, b: str, plan: Tournament, name_apart: bool = True) -> tuple[Program, Program]:
+    from referee.authoring.lookup import program_with_arguments
+    from referee.hosting.program.manifest import require_game
+
+    first, second = (program_with_arguments(word, plan) for word in (a, b))
+    for program in (first, second):
+        require_game(program, plan.rules)
+    if first.name != second.name or not name_apart:
+        return first, second
+    # Two versions of a bot often have the same name.
+    first = dataclasses.replace(first, name=f"{first.name}-a")
+    return first, dataclasses.replace(second, name=f"{second.name}-b")
+
+
+def new_folder(title: str) -> Path:
+    stem = re.sub(r"[^\w.]+", "-", title).strip("-.")[:_LONGEST_STEM]
+    folders = (Path(f"results/{stem}-{number}") for number in itertools.count(1))
+    return next(folder for folder in folders if not folder.exists())
