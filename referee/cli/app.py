@@ -10,6 +10,7 @@ import typer
 
 from referee import __version__
 from referee.cli import (
+    analyse,
     authors,
     duel,
     entries,
@@ -23,6 +24,7 @@ from referee.cli import (
     serve,
     submit,
     tournament,
+    tune,
 )
 from referee.cli.terminal import tell
 from referee.errors import RefereeError
@@ -46,6 +48,8 @@ for command in (
     play.play,
     rate.rate,
     duel.duel,
+    analyse.analyse,
+    tune.tune,
     authors.new_bot,
     authors.check,
     reproduce.reproduce,

@@ -46,12 +46,18 @@ def replay(
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="With --html: not DIR/game-N.html."),
     ] = None,
+    hand: Annotated[int | None, typer.Option(metavar="N", help="Only this hand, from 1.")] = None,
+    seat: Annotated[
+        int | None, typer.Option(metavar="S", help="Show this seat's cards at each of its turns.")
+    ] = None,
     trusted: TrustedGame = None,
 ) -> None:
     """Show one game, move by move."""
     from referee.cli.rules import bring_game
 
     bring_game(folder, trusted, terminal.warn)
+    if html and (hand, seat) != (None, None):
+        raise InputError("--hand and --seat are for the transcript. The viewer has both built in.")
     if html:
         from referee.report.page import write_replay
 
@@ -64,5 +70,5 @@ def replay(
     from referee.results.store.reader import open_store
 
     with open_store(folder) as store:
-        for line in transcript(store, game):
+        for line in transcript(store, game, hand, seat):
             print(line)

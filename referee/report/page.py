@@ -29,7 +29,7 @@ from referee.results.set_aside import replay_notice
 from referee.results.store.anonymous import AnonymousStore, open_anonymous
 from referee.results.store.database import FILE_NAME
 from referee.results.store.reader import Store, open_store
-from referee.units import counted, duration, mean_score_format
+from referee.units import counted, duration, mean_score_format, points_text
 
 TEMPLATES = Path(__file__).with_name("templates")
 ASSETS = Path(__file__).with_name("assets")
@@ -118,39 +118,39 @@ def replay_page(store: Store, game: int, links: Sequence[tuple[str, str]] = ()) 
 
 
 def render(
-    template: str, store: Store, selection: Selection, opening: int | None, **values: Any
+    page: str, store: Store, selection: Selection, opening: int | None, **values: Any
 ) -> str:
     """Templates get single settings and never the store, so that none can show the seed."""
     rules, narrator = store.rules, narrator_of(store.rules)
-    script = _assets(*(name.format(layout=narrator.layout) for name in _SCRIPTS))
+    script = _assets(*(each.format(layout=narrator.layout) for each in _SCRIPTS))
     recordings = [recording for _, recording in sorted(selection.recordings.items())]
     anonymous = isinstance(store, AnonymousStore)
     replays = {"sides": rules.sides, "opening": opening, "recordings": recordings}
-    return (
-        _environment()
-        .get_template(template)
-        .render(
-            title=store.settings["name"] or f"{rules.title} tournament",
-            finished=store.settings["finished"],
-            deals=store.settings["deals"],
-            seed_hash=store.settings["seed_hash"],
-            rules=rules,
-            summary=narrator.summary or getattr(rules, "summary", ""),
-            layout=narrator.layout,
-            moves_alone=bool(rules.why_unplayable()),
-            version=__version__,
-            embedded=selection.recordings.keys(),
-            has_every_highlight=selection.has_every_highlight,
-            anonymous=anonymous,
-            aliased=isinstance(store, AnonymousStore) and not store.keeps_names,
-            replays=replays | {"anonymous": anonymous},
-            style=_assets(*_STYLES),
-            artwork=_assets("cards.svg"),
-            script=script,
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            **values,
-        )
+    return template(page).render(
+        title=store.settings["name"] or f"{rules.title} tournament",
+        finished=store.settings["finished"],
+        deals=store.settings["deals"],
+        seed_hash=store.settings["seed_hash"],
+        rules=rules,
+        summary=narrator.summary or getattr(rules, "summary", ""),
+        layout=narrator.layout,
+        moves_alone=bool(rules.why_unplayable()),
+        version=__version__,
+        embedded=selection.recordings.keys(),
+        has_every_highlight=selection.has_every_highlight,
+        anonymous=anonymous,
+        aliased=isinstance(store, AnonymousStore) and not store.keeps_names,
+        replays=replays | {"anonymous": anonymous},
+        style=_assets(*_STYLES),
+        artwork=_assets("cards.svg"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        **values,
     )
+
+
+def template(name: str) -> jinja2.Template:
+    return _environment().get_template(name)
 
 
 @functools.cache
@@ -170,6 +170,7 @@ def environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
         "printable": printable,
         "counted": counted,
         "duration": duration,
+        "points": points_text,
         "spec": format,
         "tally": figures.tally,
         "toml": json.dumps,

@@ -25,6 +25,7 @@ def make_recording(store: Store, game: StoredGame, story: Story, redact: Redacto
         "rotation": game.rotation,
         "games_of_deal": len(store.same_deal(game.number)),
         "reasons": [],
+        "marks": [],
         "seats": [
             {
                 "bot": printable(bot),
@@ -52,7 +53,7 @@ def _pack(story: Story, tidy: Callable[[int, str], str]) -> str:
     """Each frame holds only what changed. assets/recording.js undoes this."""
     rows = []
     earlier: Scene = {}
-    for turn, (kind, caption, scene), move in story:
+    for turn, (kind, caption, scene, _), move in story:
         changes = {key: new for key, new in scene.items() if earlier.get(key, ...) != new}
         note = [tidy(move.seat, move.note)] if move and move.note else []
         made = move and (move.seat, chooser(move.time), max(move.time, 0), *note)

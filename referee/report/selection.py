@@ -58,6 +58,9 @@ class Selection:
         """The first deals of the schedule."""
         self._add_deals(self._store.first_played(FOR_OTHERS.games), FOR_OTHERS)
 
+    def add_game(self, game: int) -> None:
+        self._add([game], None)
+
     def add_deal(self, game: int) -> None:
         """However large it is."""
         self._add(self._store.same_deal(game), None)

@@ -11,6 +11,7 @@ from referee.games.base import AnyRules, IllegalMove
 from referee.games.generic.narrator import frames_of_the_record
 from referee.games.narration import Frame
 from referee.games.registry import is_built_in, narrator_of
+from referee.report.text import printable
 from referee.results.records import StoredGame, unpack_moves
 
 
@@ -67,6 +68,12 @@ class Story:
                     cause = f"the game is not repeatable (try `referee check-game`), or {cause}"
                 where = f"game {self._game.number} breaks the rules at turn {turn} ({error})"
                 raise RefereeError(f"{where}, so {cause}.") from None
+
+
+def seat_names(rules: AnyRules, game: StoredGame) -> list[str]:
+    """Fit to print. One bot may have several seats."""
+    names = list(map(printable, game.bots))
+    return [f"{name} ({seat})" for seat, name in enumerate(names)] if rules.players > 1 else names
 
 
 def stand_in_from(game: StoredGame, seat: int) -> int | None:

@@ -2,37 +2,52 @@
 
 from __future__ import annotations
 
+import dataclasses
+import itertools
 from collections.abc import Iterator
 
 from rich.cells import cell_len
 
-from referee.games.narration import FrameKind, SceneLayout
+from referee.errors import InputError
+from referee.games.narration import FrameKind, Scene, SceneLayout
 from referee.games.options import options_text
 from referee.games.registry import narrator_of
 from referee.report.drawing import Artist, aligned, padded
-from referee.report.story import MoveMade, Story, has_won, stand_in_from
+from referee.report.story import MoveMade, Story, has_won, seat_names, stand_in_from
 from referee.report.text import printable
 from referee.results.records import BY_RULES, BY_STAND_IN, Fault, StoredGame
 from referee.results.store.reader import Store
-from referee.units import duration, score_text
+from referee.units import counted, duration, score_text
 
 _MARGIN = " " * 7
 _NAME_WIDTH = 24
 _MOVE_WIDTH = 28
 
 
-def transcript(store: Store, number: int) -> Iterator[str]:
+def transcript(
+    store: Store, number: int, hand: int | None = None, seat: int | None = None
+) -> Iterator[str]:
+    """Perhaps only one `hand`, and perhaps with a `seat`'s cards before each of its turns."""
     game, rules = store.game(number), store.rules
-    names = [printable(bot) for bot in game.bots]
-    if rules.players > 1:
-        names = [f"{name} ({seat})" for seat, name in enumerate(names)]
+    names, frames = seat_names(rules, game), list(Story(rules, game))
     artist = Artist(narrator_of(rules).layout, names)
     faults = {fault.turn: fault for fault in game.play.faults}
     width = min(max(map(cell_len, names)), _NAME_WIDTH)
+    hands = max(frames[-1].frame.scene["hand"], 1)
+    if hand is not None and not 1 <= hand <= hands:
+        raise InputError(f"game {number} has {counted(hands, 'hand')}, and no hand {hand}")
+    if seat is not None and seat not in range(rules.players):
+        raise InputError(f"game {number} has seats 0 to {rules.players - 1}, and no seat {seat}")
 
     yield from _heading(store, game)
-    for turn, (kind, caption, scene), move in Story(rules, game):
+    for before, (turn, (kind, caption, scene, details), move) in itertools.pairwise(
+        frames[:1] + frames
+    ):
+        if hand not in (None, max(scene["hand"], 1)):
+            continue
         if move:
+            if move.seat == seat:
+                yield from (_MARGIN + line for line in _cards_of(seat, artist, before.frame.scene))
             if turn in faults:
                 yield from _fault(faults[turn], names)
             played = f"{padded(names[move.seat], width)}  {printable(move.text):{_MOVE_WIDTH}}"
@@ -46,10 +61,17 @@ def transcript(store: Store, number: int) -> Iterator[str]:
             yield f"{_MARGIN}{artist.sentence(caption)}."
             if draws := artist.draws(scene):
                 yield f"{_MARGIN}{', '.join(draws)}."
+        yield from (f"{_MARGIN}{artist.sentence(detail)}." for detail in details)
     if artist.layout is not SceneLayout.TABLE:
         yield from ("", *(_MARGIN + line for line in artist.scene(scene)))
-    yield from ("", "Result")
+    yield from ("", "Result" if hand is None or hands == 1 else "Result of the whole game")
     yield from (_MARGIN + line for line in _result(store, game, names))
+
+
+def _cards_of(seat: int, artist: Artist, scene: Scene) -> list[str]:
+    if artist.layout is SceneLayout.TABLE:
+        return [f"{artist.names[seat]} holds {scene['held'][seat]}"]
+    return dataclasses.replace(artist, viewpoint=seat).scene(scene)
 
 
 def _heading(store: Store, game: StoredGame) -> Iterator[str]:

@@ -47,7 +47,7 @@ def test_last_frame_of_a_move_shows_what_the_engine_holds(rules):
 @each_game
 def test_caption_names_no_card_that_is_still_hidden(rules):
     for _, frames in random_play(rules):
-        for _, caption, scene in frames:
+        for _, caption, scene, _ in frames:
             named = " ".join(re.findall(r"\[(.*?)\]", caption)).split()
             hidden = " ".join(scene.get("held") or scene["face_down"]).split()
             assert not set(named) & set(hidden)

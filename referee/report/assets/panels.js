@@ -17,9 +17,11 @@ function told(frame, recording, viewpoint) {
   const { move, turn } = frame;
   const note = Boolean(move?.note) && knows(viewpoint, move.seat) && html("bdi", { class: "move-note" }, move.note);
   const failed = Boolean(move) && recording.faults.some((fault) => fault.turn === turn);
+  const mark = move && knows(viewpoint, move.seat) && recording.marks.find((each) => each.turn === turn);
+  const marked = Boolean(mark) && html("bdi", { class: "move-note mark" }, mark.text);
   return [
     html("span", { class: "turn", title: "Turn" }, move ? turn : ""),
-    html("span", { class: "words" }, captionOf(frame, recording), plainMove(frame, viewpoint), failed && tag("fault", "bad"), note),
+    html("span", { class: "words" }, captionOf(frame, recording), plainMove(frame, viewpoint), failed && tag("fault", "bad"), marked, note),
   ];
 }
 
@@ -55,7 +57,9 @@ function drawFaults({ recording, frame, viewpoint }) {
       knows(viewpoint, seat) && html("bdi", {}, ` ${message}`),
     );
   const known = recording.faults.filter(({ turn }) => viewpoint === null || turn <= frame.turn);
-  byId("game-faults").replaceChildren(...known.map(link));
+  const marked = ({ turn, seat }) =>
+    html("a", { href: linkTo({ game: recording.game, turn, seat }), class: "mark" }, `Marked move at turn ${turn}`);
+  byId("game-faults").replaceChildren(...known.map(link), ...recording.marks.map(marked));
 }
 
 /** Only the past: a move yet to come would give a hidden card away. */

@@ -178,7 +178,7 @@ class Viewer {
       new Option("views" in frames[0].scene ? "everything" : "every card", ""),
       ...recording.seats.map((_, seat) => new Option(alone ? "the bot’s view" : `seat ${seat}’s view`, seat)),
     );
-    byId("viewer").classList.toggle("has-notes", frames.some((frame) => frame.move?.note));
+    byId("viewer").classList.toggle("has-notes", recording.marks.length > 0 || frames.some((frame) => frame.move?.note));
     byId("position").max = frames.length - 1;
 
     const hands = this.#starts("hand");

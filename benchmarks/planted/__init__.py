@@ -1,0 +1,1 @@
+"""Bots whose faults are known, for `analyse` and `tune` to find."""

@@ -1,0 +1,1 @@
+"""`referee analyse`: where another bot would have moved otherwise, and what that cost."""

@@ -1,0 +1,68 @@
+"""What a move cost, from playing it and another out on the same sampled cards."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+from operator import attrgetter
+from statistics import fmean
+from time import monotonic
+from typing import Any, NamedTuple
+
+from referee.games.base import AnyRules, AnyState
+from referee.games.registry import is_built_in
+from referee.games.turn import Turn
+from referee.sdk.builtin import player
+from referee.sdk.turn import index_of
+
+_VIEW = attrgetter("view")
+
+
+class Difference(NamedTuple):
+    """It holds the view and not the state, so no estimate can use what the seat did not know."""
+
+    game: int
+    turn: int
+    seat: int
+    kind: str
+    view: Any
+    played: str
+    other: str
+
+
+def losses(rules: AnyRules, each: Difference, rng: random.Random, samples: int) -> list[float]:
+    """For each sample, how many points of lead the other move would have brought more."""
+    results = []
+    for _ in range(samples):
+        cards, seed = rules.sample(each.view, rng, each.seat), rng.getrandbits(62)
+        other, played = (_lead_after(rules, cards, m, seed) for m in (each.other, each.played))
+        results.append(other - played)
+    return results
+
+
+def losses_within(
+    rules: AnyRules, differences: Sequence[Difference], seed: str, seconds: float, most: int
+) -> list[list[float]]:
+    """Equally many samples for each: as many as there is time for, from two up to the `most`."""
+    deadline, samples = monotonic() + seconds, 0
+    rngs = [random.Random(f"{seed} {each.game} {each.turn}") for each in differences]
+    results: list[list[float]] = [[] for _ in differences]
+    while samples < most and (not samples or monotonic() < deadline):
+        samples += 2
+        for each, rng, found in zip(differences, rngs, results, strict=True):
+            found += losses(rules, each, rng, 2)
+    return results
+
+
+def _lead_after(rules: AnyRules, cards: AnyState, move: str, seed: int) -> float:
+    """`greedy` plays every seat to the end of the hand; in an outside game, chance to the end."""
+    by_hands = is_built_in(rules) and not rules.has_one_side
+    choose, state = player("greedy" if is_built_in(rules) else "random"), cards.copy()
+    state.play(move)
+    while not state.over and not (by_hands and state.scores != cards.scores):
+        legal, seed = state.legal, seed + 1
+        turn = Turn(rules, legal, seed, _VIEW, state, state.seat)
+        state.play(legal[index_of(turn, choose(turn)) if len(legal) > 1 else 0])
+    own = rules.sides[cards.seat]
+    others = [score for score, side in zip(state.scores, rules.sides, strict=True) if side != own]
+    return state.scores[cards.seat] - fmean(others or [0])

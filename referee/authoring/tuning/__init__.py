@@ -1,0 +1,1 @@
+"""`referee tune`: the values of a bot's arguments with which it plays best."""

@@ -1,0 +1,117 @@
+"""`referee tune`."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import shlex
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from referee.cli import terminal
+from referee.cli.options import Players, RuleOptions, TextOrJson, Workers
+from referee.cli.pairing import (
+    BOT_HELP,
+    Count,
+    Game,
+    NewFolder,
+    Source,
+    Time,
+    new_folder,
+    plan_from,
+    two_bots,
+)
+from referee.files import at_home
+from referee.report.text import printable
+
+if TYPE_CHECKING:
+    from referee.authoring.tuning.tuner import Tuner
+    from referee.tournament.duel import DuelSummary
+
+
+def tune(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
+    param: Annotated[
+        list[str],
+        typer.Option(metavar="NAME=LOW..HIGH", help="Or NAME=a,b,c. Passed as --NAME. Repeatable."),
+    ],
+    game: Game = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="OTHER", help="By default the bot as it is.")
+    ] = None,
+    games: Annotated[
+        int, typer.Option(min=1, max=10_000_000, metavar="N", help="The budget, with the match.")
+    ] = 20_000,
+    source: Source = None,
+    players: Players = None,
+    rule: RuleOptions = None,
+    seed: Annotated[str | None, typer.Option(help="Fixes the deals and the search.")] = None,
+    move_time: Time = None,
+    game_time: Time = None,
+    start_time: Time = None,
+    memory_mb: Count = None,
+    threads: Count = None,
+    max_faults: Count = None,
+    batch: Count = None,
+    out: NewFolder = None,
+    workers: Workers = None,
+    format: Annotated[TextOrJson, typer.Option(help="How to give the result.")] = TextOrJson.TEXT,
+) -> None:
+    """Find the values of a bot's arguments with which it plays best."""
+    from referee.authoring.tuning.parameters import arguments, read_parameters
+    from referee.authoring.tuning.tuner import PLOT, Tuner
+    from referee.cli.progress import TerminalObserver
+    from referee.report.verdict import lead_text
+
+    parameters = read_parameters(param)
+    times = {"move_time": move_time, "game_time": game_time, "start_time": start_time}
+    counts = {"memory_mb": memory_mb, "threads": threads, "max_faults": max_faults, "batch": batch}
+    plan = plan_from(game, source, players, rule, **times, **counts)
+    as_it_was, opponent = two_bots(bot, against or bot, plan, name_apart=False)
+    tuned = dataclasses.replace(as_it_was, name=f"{as_it_was.name} tuned")
+    plan = dataclasses.replace(plan, programs=(tuned, opponent), seed=seed)
+    folder = at_home(out or new_folder(f"tune {as_it_was.name}"))
+
+    observer = TerminalObserver(detail=lambda: _best_so_far(tuner))
+    try:
+        with Tuner(plan, parameters, games, folder, observer) as tuner:
+            with observer:
+                tuner.play_rounds(workers)
+            terminal.tell(f"Now a match on fresh deals, with {_best_so_far(tuner)}")
+            with TerminalObserver() as of_the_match:
+                match = tuner.match(as_it_was, workers, of_the_match)
+    except KeyboardInterrupt:
+        terminal.tell(f"To go on, run the same command with --out {folder}")
+        raise
+    best, rounds = tuner.search.best(), tuner.search.record.rounds
+    result = {
+        **{"best": best, "arguments": arguments(best), "verdict": _verdict(match)},
+        **{key: getattr(match, key) for key in ("points", "points_low", "points_high")},
+        **{key: getattr(match, key) for key in ("elo", "elo_low", "elo_high")},
+        "rounds": len(rounds),
+        "games": match.games + sum(each.games for candidates in rounds for each in candidates),
+        **{"plot": str(folder / PLOT), "results": match.results},
+    }
+    if format is TextOrJson.JSON:
+        print(json.dumps(result, indent=2))
+        return
+    print(printable(f"Best: {_best_so_far(tuner)}"))
+    print(printable(f"With these, {as_it_was.name} is {result['verdict']} than it was."))
+    if match.elo is not None:
+        print(f"Its lead over {match.deals:,} fresh deals is {lead_text(match)}.")
+    for name, why in match.withdrawn.items():
+        print(printable(f"{name} {why}."))
+    print(printable(f"Played {result['games']:,} games. The plot is {result['plot']}"))
+
+
+def _best_so_far(tuner: Tuner) -> str:
+    from referee.authoring.tuning.parameters import arguments
+
+    return shlex.join(arguments(tuner.search.best()))
+
+
+def _verdict(match: DuelSummary) -> str:
+    if match.withdrawn or match.points_low is None or match.points_high is None:
+        return "no better"
+    return "better" if match.points_low > 0 else "worse" if match.points_high < 0 else "no better"
