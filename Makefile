@@ -8,7 +8,7 @@ GENERATOR := grpcio-tools==1.63.0
 # Tests start thousands of Python processes, and none should have to compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run quick test lint bench protos migration
+.PHONY: run quick test torch-test lint bench protos migration
 
 run: .venv/base.stamp
 	$(BIN)/referee tournament tournaments/round-robin.toml
@@ -18,6 +18,15 @@ quick: .venv/dev.stamp
 
 test: .venv/dev.stamp
 	$(PYTEST)
+
+# PyTorch is large, so the example that needs it has an environment and a command of its own.
+torch-test: .venv/torch/stamp
+	.venv/torch/bin/pytest tests/docs/needs_torch.py
+
+.venv/torch/stamp: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --editable '.[rl]' sb3-contrib pytest
+	touch $@
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

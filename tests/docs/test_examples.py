@@ -18,7 +18,7 @@ BLOCK = re.compile(r"^```(sh|console|python|toml)\n(.*?)^```", re.MULTILINE | re
 NAMES_A_FILE = re.compile(r"# (\S+\.(?:py|toml))\n")
 
 
-def follow(page, folder, console=False):
+def follow(page, folder, console=False, patience=PATIENCE):
     """Save each block that names a file, run the others, and return all that they printed."""
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     printed = ""
@@ -39,7 +39,7 @@ def follow(page, folder, console=False):
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 encoding="utf-8",
-                timeout=PATIENCE,
+                timeout=patience,
             )
             assert done.returncode == 0, text + done.stdout + done.stderr
             printed += done.stdout

@@ -1,0 +1,84 @@
+"""A PettingZoo environment, in which each seat is an agent."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import Space
+from pettingzoo import AECEnv
+from pettingzoo.utils.wrappers.order_enforcing import OrderEnforcingWrapper
+
+from referee.envs.episodes import RENDER_MODES, Episodes
+from referee.sdk.arrays import Observation
+
+
+def env(
+    game: str,
+    players: int | None = None,
+    rules: Mapping[str, object] = {},
+    *,
+    render_mode: str | None = None,
+) -> AECEnv[str, Observation, Any]:
+    """An episode is one game. As in a tournament, a move with no alternative is made unasked."""
+    return OrderEnforcingWrapper(AllSeats(Episodes(game, players, rules, render_mode), render_mode))
+
+
+class AllSeats(AECEnv[str, Observation, Any]):
+    def __init__(self, episodes: Episodes, render_mode: str | None) -> None:
+        name = f"{episodes.rules.name.replace('-', '_')}_v0"
+        self.metadata = {"name": name, "render_modes": RENDER_MODES, "is_parallelizable": False}
+        self.render_mode = render_mode
+        self.possible_agents = [f"player_{seat}" for seat in range(episodes.rules.players)]
+        self.observation_spaces = {each: episodes.observation_space() for each in self._seats}
+        self.action_spaces = {each: episodes.action_space() for each in self._seats}
+        self._episodes = episodes
+        self._rng = np.random.default_rng()
+
+    @property
+    def _seats(self) -> dict[str, int]:
+        return {agent: seat for seat, agent in enumerate(self.possible_agents)}
+
+    def observation_space(self, agent: str) -> Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if seed is not None:
+            self._rng = np.random.default_rng(seed)
+        self._episodes.begin(self._rng)
+        self.agents = self.possible_agents.copy()
+        self._leads = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self._take_stock()
+
+    def observe(self, agent: str) -> Observation:
+        return self._episodes.observe(self._seats[agent])
+
+    def step(self, action: Any) -> None:
+        if self._episodes.state.over:
+            self._was_dead_step(action)
+            return
+        self._episodes.act(action)
+        self._cumulative_rewards[self.agent_selection] = 0
+        self._take_stock()
+
+    def render(self) -> str | None:
+        return self._episodes.picture(self._seats[self.agent_selection])
+
+    def close(self) -> None:
+        """It holds nothing. PettingZoo asks for this of any environment that renders."""
+
+    def _take_stock(self) -> None:
+        state, before, seats = self._episodes.state, self._leads, self._seats
+        self._leads = {agent: self._episodes.lead(seat) for agent, seat in seats.items()}
+        self.rewards = {agent: self._leads[agent] - before[agent] for agent in seats}
+        self.terminations = dict.fromkeys(seats, state.over and not state.capped)
+        self.truncations = dict.fromkeys(seats, state.capped)
+        self.infos = {agent: {"score": state.scores[seat]} for agent, seat in seats.items()}
+        self.agent_selection = self.agents[state.seat]
+        self._accumulate_rewards()
+        self._episodes.show(state.seat)
