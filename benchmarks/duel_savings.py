@@ -1,8 +1,9 @@
 """What `--by score` and `same_deals` save: python -m benchmarks.duel_savings
 
-`greedy` plays real single hands against a copy that slips in one turn of twenty. Duels are then
-drawn from those deals, with each test's upper bound set to the lead over all of them, so that both
-tests look for the same difference. For equal bots, a coin says which bot had which result.
+`greedy` plays real single hands against a copy that slips in one turn of seven, which costs about
+the 20 Elo that a duel looks for by default. Duels are then drawn from those deals, with each test's
+upper bound set to the lead over all of them, so that both tests look for the same difference. For
+equal bots, a coin says which bot had which result.
 """
 
 from __future__ import annotations
@@ -64,7 +65,8 @@ def by_score(pool: Sequence[Result], draw: Callable[[], Result]) -> tuple[Verdic
     deals, widest = 0, 0.0
     while not test.verdict:
         result, deals = draw(), deals + 1
-        test.add(result.lead, widest := max(widest, result.widest))
+        widest = max(widest, result.widest)
+        test.add(result.lead, widest / 2)
     return test.verdict, deals
 
 
@@ -94,12 +96,12 @@ def compare_deals(rules: AnyRules, deals: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=4000)
-    parser.add_argument("--duels", type=int, default=500, help="on each bound, for each test")
+    parser.add_argument("--deals", type=int, default=8000)
+    parser.add_argument("--duels", type=int, default=400, help="on each bound, for each test")
     args = parser.parse_args()
     for game in ("yukon", "zheng-fen"):
         rules = find_game(game).create(4, {"hands": 1})
-        pool = results(rules, (player("greedy"), slipping(20)), args.deals)
+        pool = results(rules, (player("greedy"), slipping(7)), args.deals)
         share, lead, _ = map(fmean, zip(*pool, strict=True))
         print(f"{game}: the slips cost {elo_of(share):.1f} Elo and {lead:.2f} points")
         compare_tests(pool, args.duels)

@@ -1,7 +1,7 @@
 """The sequential test of a lead in points. Its unit is the deal.
 
-Leads are taken to be normal, with the variance seen so far. To that is added one deal that went as
-far as any game has gone, or two bots that seldom differ would soon seem to be known exactly.
+Leads are taken to be normal, with the variance seen so far. To that is added one deal in which a
+game went as far as any has, or two bots that seldom differ would soon seem to be known exactly.
 """
 
 from __future__ import annotations
@@ -25,11 +25,11 @@ class LeadTest:
         self.verdict: Verdict | None = None
         self._leads = Mean()
 
-    def add(self, lead: float, widest: float) -> None:
-        """Count one more deal. `widest` is the largest margin of any game so far."""
+    def add(self, lead: float, swing: float) -> None:
+        """Count one more deal. `swing` is how far one game may move the lead of a deal."""
         leads, gap = self._leads, self.points1 - self.points0
         leads.add(lead)
-        variance = (leads.squares + max(widest, 2 * gap) ** 2) / leads.count
+        variance = (leads.squares + max(swing, 2 * gap) ** 2) / leads.count
         self.llr = leads.count * gap * (leads.value - self.points0 - gap / 2) / variance
         lower, upper = self.bounds
         if self.verdict is None and leads.count >= ENOUGH_DEALS and not lower < self.llr < upper:

@@ -125,7 +125,8 @@ class Judge:
         self.by_wins.add(result.share)
         self.lead.add(result.score_lead)
         if self._by_score:
-            self._by_score.add(result.score_lead, self._widest)
+            fewest_rotations = 1 if self._rules.has_one_side else 2
+            self._by_score.add(result.score_lead, self._widest / fewest_rotations)
         if (result.share, result.score_lead) < (0.5, 0):
             self.worst = sorted([*self.worst, result])[:_WORST_DEALS]
 

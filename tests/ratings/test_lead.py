@@ -8,10 +8,10 @@ from referee.means import Mean
 from referee.ratings import LeadTest, Verdict
 
 
-def decided(leads, widest=0):
+def decided(leads, swing=0):
     test = LeadTest(0, 3, 0.05, 0.05)
     for deals, lead in enumerate(leads, 1):
-        test.add(lead, widest := max(widest, abs(lead)))
+        test.add(lead, swing := max(swing, abs(lead)))
         if test.verdict:
             return test.verdict, deals
     return None
@@ -33,11 +33,11 @@ def test_wrong_verdicts_are_no_commoner_than_asked(truth, wrong, rare):
         while True:
             yield (rng.random() < 0.1) * rng.gauss(10 * truth, 30) if rare else rng.gauss(truth, 12)
 
-    assert fmean(decided(leads(), widest=90)[0] is wrong for _ in range(400)) <= 0.06
+    assert fmean(decided(leads(), swing=90)[0] is wrong for _ in range(400)) <= 0.06
 
 
 def test_equal_deals_prove_less_in_a_game_with_wide_margins():
-    (narrow, soon), (wide, late) = (decided([0] * 1000, widest) for widest in (10, 100))
+    (narrow, soon), (wide, late) = (decided([0] * 1000, swing) for swing in (10, 100))
     assert narrow is wide is Verdict.NOT_BETTER
     assert 10 <= soon < late / 5
 
