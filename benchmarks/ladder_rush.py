@@ -11,6 +11,8 @@ from time import monotonic, sleep
 from referee.games.registry import NAMES, find_game, starter_of
 from tests.serving import Person, Server
 
+GIVE_UP_SECONDS = 450
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -29,7 +31,7 @@ def main() -> None:
             people = list(pool.map(lambda name: Person(server).join(code, name), names))
             began, accepted, ranked = monotonic(), 0, 0
             uploads = list(pool.map(lambda person: person.upload(starter), people))
-            while ranked < len(people):
+            while ranked < len(people) and monotonic() - began < GIVE_UP_SECONDS:
                 sleep(5)
                 if accepted < len(people):
                     accepted = list(map(Person.state_of, people, uploads)).count("accepted")

@@ -17,6 +17,8 @@ _NEIGHBOURS = 8
 _SOLITAIRE_NEIGHBOURS = 2
 BURST = 8
 """A version that is not ranked yet gets so many times the usual share."""
+_HEAD_START_SECONDS = SLACK_SECONDS / BURST
+"""Or a version that is a deal short of its rank would wait a whole round behind ranked ones."""
 _TRICKLE_SECONDS = 3600
 """A settled version is owed a block only after resting so long."""
 _UNRANKED_SECONDS = 60
@@ -62,7 +64,9 @@ class Matchmaker:
         self.shares.level_with(each.entry for each in owed)
 
         def claim(each: Contender) -> tuple[float, int]:
-            return self.shares.used(each.entry) - SLACK_SECONDS * (each.entry in asking), each.deals
+            ahead = SLACK_SECONDS * (each.entry in asking)
+            ahead += _HEAD_START_SECONDS * (each.deals < self._min_deals)
+            return self.shares.used(each.entry) - ahead, each.deals
 
         return min(owed, key=claim, default=None)
 

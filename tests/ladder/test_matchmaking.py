@@ -62,6 +62,16 @@ def test_a_new_version_gets_a_burst():
     assert sat["e0 v1"] > 5 * sat["e10 v1"]
 
 
+def test_a_version_just_short_of_its_rank_does_not_wait_for_a_whole_round():
+    everyone, maker = field(30, deals=0), matchmaker()
+    for each in everyone:
+        maker.charge(each, 10, len(everyone))
+        each.deals = 20
+    everyone[7].deals = 19
+    maker.charge(everyone[7], 10, len(everyone))
+    assert maker.leader(everyone, now=0) is everyone[7]
+
+
 def test_a_latecomer_is_not_owed_the_time_before_it_came():
     everyone, maker = field(10), matchmaker()
     play(maker, everyone[1:], 3000)
