@@ -161,7 +161,7 @@ def measure_pages(file: Path, rests: list[float]) -> None:
     with open_store(ladder_folder(file)) as store:
         first = Blocks(store).next_game()
     began = monotonic()
-    with Server(file) as server:
+    with Server(file, apart=True) as server:
         print(f"The server starts in {monotonic() - began:.0f} s.")
         people = [Person(server) for _ in range(READERS)]
         for number, person in enumerate(people):

@@ -17,7 +17,9 @@ PASSWORD = "correct horse battery"
 
 
 class Server(contextlib.AbstractContextManager):
-    def __init__(self, file, *flags):
+    def __init__(self, file, *flags, apart=False):
+        """Linux shares the processor out by session, so a benchmark's readers must stay `apart`."""
+        self._apart = apart
         self._command = [*REFEREE, "serve", *map(str, [file, *flags])]
         self._log = file.with_name("serve.log")
         self.url = ""
@@ -27,7 +29,13 @@ class Server(contextlib.AbstractContextManager):
         port = self.url.rpartition(":")[2] or "0"
         with self._log.open("a") as log:
             command = [*self._command, "--port", port]
-            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True)
+            self.process = subprocess.Popen(
+                command,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+                start_new_session=self._apart,
+            )
         with self.process.stdout as printed:
             addresses = re.findall(r"http\S+", printed.readline() + printed.readline())
         assert len(addresses) == 2, self.said()

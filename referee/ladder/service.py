@@ -60,7 +60,7 @@ class Ladder:
         self._house = house
         self._observer = observer
         self._fitted: object = None
-        self._fitter = Child()
+        self._fitter = Child(gives_way=True)
         self._closed = threading.Event()
         with store.transaction():
             settings = _settings(plan, store)

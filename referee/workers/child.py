@@ -13,6 +13,7 @@ import traceback
 from collections.abc import Callable
 from functools import partial
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any, TypeVar
 
 from referee.errors import InputError, RefereeError
@@ -21,12 +22,15 @@ from referee.workers.launch import start_module
 T = TypeVar("T")
 
 _PULSE_SECONDS = 1
+_NICENESS = 5
 
 
 class Child:
     """It is started when it is first needed, does one call at a time, and dies with its parent."""
 
-    def __init__(self) -> None:
+    def __init__(self, gives_way: bool = False) -> None:
+        """If it `gives_way`, it gets a third of the usual share of a busy core."""
+        self._gives_way = gives_way
         self._lock = threading.Lock()
         self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
 
@@ -67,6 +71,8 @@ class Child:
     ) -> tuple[str, Any]:
         if not self._running or self._running[0].poll() is not None:
             self._running = start_module(__name__)
+            if self._gives_way:
+                _lower_priority(self._running[0].pid)
         pipe = self._running[1]
         pipe.send(call)
         while True:
@@ -77,6 +83,13 @@ class Child:
                 assert hear
                 hear(value)
             pulse()
+
+
+def _lower_priority(pid: int) -> None:
+    with contextlib.suppress(OSError):
+        os.setpriority(os.PRIO_PROCESS, pid, _NICENESS)
+    with contextlib.suppress(OSError):  # Linux may share cores out among sessions first.
+        Path(f"/proc/{pid}/autogroup").write_text(str(_NICENESS))
 
 
 def _serve(pipe: Connection) -> None:
