@@ -68,10 +68,12 @@ def test_files_that_the_architecture_names_exist():
     assert [name for name in named if not any(file.match(name) for file in files)] == []
 
 
-def test_tutorial_leads_from_nothing_to_a_rated_bot(tmp_path):
+def test_tutorial_leads_from_nothing_to_a_rated_and_improved_bot(tmp_path):
     printed = follow("tutorial.md", tmp_path)
     assert "alice is better than random" in printed
     assert "Now: it plays" in printed
+    assert "expert differs from alice" in printed and "points more" in printed
+    assert "alice is better than old-alice" in printed
     results = referee.load_results(tmp_path / "cup/results/tournament")
     elo = results.standings.set_index("bot")["elo"]
     assert set(elo.index) == {"alice", "my-bot", "greedy", "random"}
