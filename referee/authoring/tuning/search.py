@@ -12,12 +12,14 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from referee.authoring.tuning.parameters import Parameter, Value, values_at
+from referee.authoring.tuning.peak import Floats, peak_near
 from referee.errors import InputError
 from referee.files import replacing
 from referee.games.deal import derive
 
 RECORD = "tuning.json"
 _FIRST_SPREAD = 0.28
+_ROUNDS_FOR_A_FIT = 5
 
 
 class Candidate(BaseModel):
@@ -70,6 +72,7 @@ class Search:
         }
         self._strategy = cma.CMAEvolutionStrategy([0.5] * len(spreads), _FIRST_SPREAD, options)
         self._centres = [np.full(len(spreads), 0.5)]
+        self._tried: list[Floats] = []
         self._points = self._strategy.ask()
         for candidates in record.rounds:
             if [each.values for each in candidates] != self.next_values():
@@ -87,12 +90,19 @@ class Search:
 
     def best(self, rounds: int | None = None) -> dict[str, Value]:
         """After so many rounds. Luck moves the centre about, so its later half is averaged."""
-        centres = self._centres[: None if rounds is None else rounds + 1]
-        return values_at(self._parameters, np.mean(centres[len(centres) // 2 :], axis=0))
+        played = self.record.rounds[:rounds]
+        centres = self._centres[: len(played) + 1]
+        point = np.mean(centres[len(centres) // 2 :], axis=0)
+        # Leads may rise right up to values at which the bot fails, and a fit would step over that.
+        if len(played) >= _ROUNDS_FOR_A_FIT and not any(c.forfeits for r in played for c in r):
+            leads = np.array([[each.lead for each in candidates] for candidates in played])
+            point = peak_near(point, np.array(self._tried[: len(played)]), leads)
+        return values_at(self._parameters, point.tolist())
 
     def _learn(self, candidates: Sequence[Candidate]) -> None:
         """Only their order counts, and one that fails is worse than any that does not."""
         merits = [(each.forfeits / max(each.games, 1), -each.lead) for each in candidates]
         self._strategy.tell(self._points, [sorted(merits).index(merit) for merit in merits])
+        self._tried.append(np.array(self._points))
         self._centres.append(np.array(self._strategy.result.xfavorite))
         self._points = self._strategy.ask()
