@@ -80,7 +80,10 @@ def traits(game):
 
 
 def variants(kind):
-    """The game for every player count, as it comes and with each value of each option."""
+    """The game for every player count, as it comes and with each value of each option.
+
+    `make quick` tries the options for the usual count alone.
+    """
     changes = [{}]
     for key, option in kind.options.items():
         values = [True, False, 2, *re.findall(r'"(.*?)"', option.expected)]
@@ -93,7 +96,8 @@ def variants(kind):
             except RulesError:
                 continue
             label = "-".join([kind.name, str(players), *(f"{k}={v}" for k, v in change.items())])
-            games.setdefault(game, pytest.param(game, id=label))
+            marks = [pytest.mark.slow] if change and players != kind.create().players else []
+            games.setdefault(game, pytest.param(game, id=label, marks=marks))
     return list(games.values())
 
 
@@ -331,6 +335,7 @@ def test_views_are_read_only(game):
 
 
 @every_variant
+@pytest.mark.slow
 def test_the_largest_turn_is_one_that_a_bot_can_be_asked(game):
     state = game.largest_turn()
     assert len(state.legal) > 1

@@ -44,6 +44,7 @@ def test_a_bot_at_max_faults_is_withdrawn_and_the_others_are_rated_without_it(tm
     assert cup.problems() == []
 
 
+@pytest.mark.slow
 def test_where_a_bot_is_withdrawn_does_not_depend_on_workers_or_on_raising_deals(tmp_path):
     def cup(name, deals):
         bots = [*OTHERS, bot("misbehaving", "raise_error", 0.02, name="bad")]
