@@ -11,4 +11,5 @@ DOCS = _ROOT / "docs"
 PROTOS = _ROOT / "protos"
 TOURNAMENTS = _ROOT / "tournaments"
 
-BUILTIN_BOTS = ("random", "greedy", "search")
+BUILTIN_BOTS = ("random", "greedy", "search", "expert")
+"""The weakest first."""

@@ -30,7 +30,7 @@ from referee.units import score_text
 
 YOU = 0
 USUAL_OPPONENTS = ("greedy", "random")
-ADVISER = "search"
+ADVISER = "expert"
 _OUTPUT_LINES = 12
 
 

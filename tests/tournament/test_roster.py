@@ -12,6 +12,7 @@ from referee.hosting.program import surroundings
 from referee.results.store.reader import StoredBot
 from referee.tournament import staleness
 from referee.tournament.roster import Roster
+from referee.tournament.work_source import ProgramsReplaced
 from tests.cups import Cup
 
 SCRIPT = {"path": "bot.py"}
@@ -226,7 +227,7 @@ def test_files_added_during_a_run_are_named_once_and_stop_nothing(
     assert running.new_files() == []
     (warning,) = running.new_files(last=True)
     assert ("home/first" in warning, "home/second" in warning) == (False, True)
-    assert list(running.edited()) == []
+    running.hold_to_versions(pytest.fail)
 
 
 def test_a_spare_copy_has_the_old_weights_and_finds_uncounted_files(write, roster):
@@ -235,7 +236,8 @@ def test_a_spare_copy_has_the_old_weights_and_finds_uncounted_files(write, roste
     write("notes", "kept")
     running = roster()
     write("weights", "newer")
-    running.use_spare(*next(running.edited()))
+    with pytest.raises(ProgramsReplaced):
+        running.hold_to_versions(print)
     copy = running.programs["bot"].folder
     assert [(copy / name).read_text() for name in ("weights", "notes")] == ["old", "kept"]
     running.close()

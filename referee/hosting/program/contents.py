@@ -59,7 +59,8 @@ class Contents:
         program = self.program
         digests = _released_digests(program.folder) if program.builtin else {}
         for file in self.files:
-            if not (program.builtin and file.is_relative_to(program.folder)):
+            is_built_in = program.builtin and file.is_relative_to(program.folder)
+            if not is_built_in or file.suffix == ".npz":  # Weights that were trained anew count.
                 digests[file] = self._digest(file)
         whole = hashlib.sha256(json.dumps(program.command).encode())
         for file, digest in sorted(digests.items()):

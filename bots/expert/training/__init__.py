@@ -1,0 +1,1 @@
+"""How the expert learns. None of it is needed to play."""
