@@ -64,7 +64,8 @@ def test_viewers_final_scores_equal_the_stores(cup, visit):
     tab = visit(report_of(cup))
     for game in cup.export("games"):
         tab.click(f'#games a[data-game="{game["game"]}"]')
-        tab.wait_for_selector(f'#viewer[data-game="{game["game"]}"]')
+        # The first game is shown before it is clicked, but the keys need the focus too.
+        tab.wait_for_selector(f'#viewer[data-game="{game["game"]}"]:focus')
         tab.keyboard.press("End")
         assert tab.inner_text("#score-heading") == "Final score"
         assert list(map(int, tab.locator("#scores td").all_inner_texts())) == game["scores"]
