@@ -26,9 +26,17 @@ class Position(NamedTuple):
     legal: tuple[Any, ...] = ()
 
 
+class Choices(NamedTuple):
+    """All that a policy needs of `sdk.features`."""
+
+    views: Array
+    moves: Array
+    turn: Array
+
+
 def forward(layers: Layers, inputs: Array, added: Array | None = None) -> list[Array]:
     """The inputs and each layer's outputs. `added` joins the first layer's sums."""
-    values = [inputs]
+    values = [inputs.astype(layers[0].dtype, copy=False)]
     for number, layer in enumerate(layers):
         sums = values[-1] @ layer[:-1]
         sums += layer[-1]

@@ -11,19 +11,17 @@ from time import process_time
 import numpy as np
 from network import WEIGHTS, save
 from rich.progress import Progress
-from training import coaches
 from training.curve import draw
-from training.plans import PlanLearner
-from training.ppo import SelfPlayLearner
+from training.self_play import SelfPlayLearner
+from training.solitaire import SolitaireLearner
 
-ROUNDS = {"zheng-fen": 700, "yukon": 700, "yukon-solitaire": 240}
+ROUNDS = {"zheng-fen": 320, "yukon": 800, "yukon-solitaire": 200}
 CHECKPOINTS = 12
 
 
 def train(game: str, rounds: int, seed: int, folder: Path, progress: Progress) -> None:
     rng, began = np.random.default_rng(seed), process_time()
-    coach = coaches.BY_GAME.get(game)
-    learner = SelfPlayLearner(coach, rng) if coach else PlanLearner(rng)
+    learner = SolitaireLearner(rng) if game == "yukon-solitaire" else SelfPlayLearner(game, rng)
     checkpoints = {-(-rounds * part // CHECKPOINTS) for part in range(1, CHECKPOINTS + 1)}
     curve = []
     for done in progress.track(range(1, rounds + 1), description=game):

@@ -6,6 +6,7 @@ import functools
 import importlib
 import sys
 from collections.abc import Callable
+from types import ModuleType
 
 from referee import bundle
 from referee.games.options import suggest
@@ -25,14 +26,19 @@ def _load(name: str) -> Player:
         raise ValueError(f'no bot "{name}" is built in. {suggest(name, bundle.BUILTIN_BOTS)}')
     folder = bundle.BOTS / name
     # Its modules have the same names as other bots', and perhaps as the caller's own.
-    own = [file.stem for file in folder.glob("*.py")]
-    set_aside = {module: sys.modules.pop(module) for module in own if module in sys.modules}
+    own = {path.stem for path in folder.iterdir() if path.suffix == ".py" or path.is_dir()}
+    set_aside = _take_out(own)
     sys.path.insert(0, str(folder))
     try:
         choose: Player = importlib.import_module("bot").choose
     finally:
         sys.path.remove(str(folder))
-        for module in own:
-            sys.modules.pop(module, None)
+        _take_out(own)
         sys.modules.update(set_aside)
     return choose
+
+
+def _take_out(names: set[str]) -> dict[str, ModuleType]:
+    """Forget the imported modules and packages with these names, and return them."""
+    imported = [module for module in sys.modules if module.partition(".")[0] in names]
+    return {module: sys.modules.pop(module) for module in imported}

@@ -55,7 +55,7 @@ class Adam:
     def regress(self, inputs: Array, targets: Array, rate: float) -> None:
         """One step towards outputs that equal the targets."""
         values = forward(self.layers, inputs)
-        error = (values[-1] - targets[:, None].astype(np.float32)) / len(targets)
+        error = (values[-1] - targets.astype(np.float32)) / len(targets)
         self.step(backward(self.layers, values, error)[0], rate)
 
 

@@ -1,87 +1,78 @@
-"""Proximal policy optimisation (Schulman and others, 2017), with a critic that sees all hands."""
+"""Proximal policy optimisation (Schulman and others, 2017). Its critic is the bot's judge."""
 
 from __future__ import annotations
 
-import copy
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from network import Array, Layers, Policy, forward
+from network import Array, Choices, Layers, Policy, forward, highest
 
-from referee import sdk
-from training.coaches import Coach
-from training.descent import Adam, backward, batches, new_layers
-from training.self_play import Step, Table, explore, lead, log_softmax
+from training.descent import Adam, backward, batches
 
-TABLES = 512
-BATCH = 1024
-EPOCHS = 2
-RATE = 1e-3
 CLIP = 0.2
-CURIOSITY = 0.03
-"""The reward for keeping moves' chances even. It fades, as the rate does."""
-DEALS_OF_AN_EXAMINATION = 600
 
 
-class SelfPlayLearner:
-    measure = "points a hand ahead of its first checkpoint"
+class Decisions(NamedTuple):
+    views: Array
+    moves: Array
+    counts: Array
+    chosen: Array
+    """Counted within each decision's moves."""
+    log_chance: Array
 
-    def __init__(self, coach: Coach, rng: np.random.Generator) -> None:
-        self._coach = coach
-        self._rng = rng
-        self._tables = [
-            Table(coach, coach.draw_rules(rng), int(rng.integers(2**62))) for _ in range(TABLES)
-        ]
-        example = sdk.features(self._tables[0].state)
-        context = new_layers(rng, example.views.shape[1], 192, 128, 96, last_scale=0.5)
-        self._policy = Policy(context, new_layers(rng, example.moves.shape[1], 96, 48, 1))
-        self._actor = Adam([*self._policy.context, *self._policy.scoring])
-        self._critic: Adam | None = None
-        self._first: Policy | None = None
+
+class Learner:
+    """A policy and a judge, which learn from rounds of play."""
+
+    measure: str
+    """What `examine` returns."""
+    rate: float
+    batch: int
+    epochs: int
+    curiosity: float
+    """The reward for keeping moves' chances even. It fades, as the rate does."""
+
+    def __init__(self, policy: Policy, judge: Layers, rng: np.random.Generator) -> None:
+        self.policy, self.judge, self.rng = policy, judge, rng
+        self._actor, self._critic = Adam([*policy.context, *policy.scoring]), Adam(judge)
 
     @property
     def networks(self) -> dict[str, Layers]:
-        return self._policy._asdict()
+        return self.policy._asdict() | {"judge": self.judge}
 
     def learn(self, left: float) -> None:
-        """Play a hand at every table, and learn from it. `left` is the part of training to go."""
-        steps = list(explore(self._coach, self._tables, self._policy, self._rng))
-        played = Step(*map(np.concatenate, zip(*steps, strict=True)))
-        seen = np.hstack([played.views, played.secrets])
-        self._critic = self._critic or Adam(new_layers(self._rng, seen.shape[1], 160, 64, 1))
-        values = forward(self._critic.layers, seen)[-1][:, 0]
-        advantages = self._advantages(steps, values)
-        targets, rate = values + advantages, RATE * (0.03 + 0.97 * left)
-        advantages = (advantages - advantages.mean()) / advantages.std()
-        for rows in batches(self._rng, len(seen), BATCH):
-            self._critic.regress(seen[rows], targets[rows], rate)
-        for _ in range(EPOCHS):
-            for rows in batches(self._rng, len(seen), BATCH):
-                gradients = policy_gradients(
-                    self._policy, played, advantages, rows, CURIOSITY * (0.1 + 0.9 * left)
-                )
-                self._actor.step(gradients, rate)
+        """Play a round, and learn from it. `left` is the part of training that is to go."""
+        raise NotImplementedError
 
     def examine(self) -> float:
-        self._first = self._first or copy.deepcopy(self._policy)
-        return lead(self._coach, self._policy, self._first, DEALS_OF_AN_EXAMINATION)
+        raise NotImplementedError
 
-    def _advantages(self, steps: list[Step], values: Array) -> Array:
-        """How much better each decision turned out than the critic expected."""
-        outlook = np.array([table.rewards() for table in self._tables])
-        later, end = np.zeros_like(outlook), len(values)
-        advantages = np.empty_like(values)
-        for step in reversed(steps):
-            rows, at = slice(end - len(step.seat), end), (step.table, step.seat)
-            expected = step.so_far + values[rows]
-            advantages[rows] = later[at] = (
-                outlook[at] - expected + self._coach.smoothing * later[at]
-            )
-            outlook[at], end = expected, rows.start
-        return advantages
+    def decide(self, choices: Choices) -> tuple[Array, Decisions]:
+        """A row of `moves` for each turn, drawn by the chances that the policy gives them."""
+        counts = np.bincount(choices.turn)
+        log_chances = log_softmax(self.policy.scores(choices), counts)
+        drawn = highest(log_chances + self.rng.gumbel(size=len(log_chances)), choices.turn)
+        chosen = drawn - (np.cumsum(counts) - counts)
+        return drawn, Decisions(choices.views, choices.moves, counts, chosen, log_chances[drawn])
+
+    def teach_judge(self, inputs: Array, targets: Array, left: float) -> None:
+        for rows in batches(self.rng, len(inputs), self.batch):
+            self._critic.regress(inputs[rows], targets[rows], self.rate * (0.03 + 0.97 * left))
+
+    def teach_policy(self, steps: Sequence[Decisions], advantages: Array, left: float) -> None:
+        """Given how much better each decision turned out than the judge expected."""
+        played = Decisions(*map(np.concatenate, zip(*steps, strict=True)))
+        advantages = (advantages - advantages.mean()) / advantages.std()
+        curiosity = self.curiosity * (0.1 + 0.9 * left)
+        for _ in range(self.epochs):
+            for rows in batches(self.rng, len(advantages), self.batch):
+                gradients = policy_gradients(self.policy, played, advantages, rows, curiosity)
+                self._actor.step(gradients, self.rate * (0.03 + 0.97 * left))
 
 
 def policy_gradients(
-    policy: Policy, played: Step, advantages: Array, rows: Array, curiosity: float
+    policy: Policy, played: Decisions, advantages: Array, rows: Array, curiosity: float
 ) -> Layers:
     """Of the clipped loss on some decisions, less their entropy times `curiosity`."""
     counts = played.counts[rows]
@@ -103,3 +94,9 @@ def policy_gradients(
     of_scoring, at_the_join = backward(policy.scoring, scoring, slope[:, None] / len(rows))
     of_context, _ = backward(policy.context, context, np.add.reduceat(at_the_join, starts))
     return [*of_context, *of_scoring]
+
+
+def log_softmax(scores: Array, counts: Array) -> Array:
+    starts = np.cumsum(counts) - counts
+    scores = scores - np.repeat(np.maximum.reduceat(scores, starts), counts)
+    return np.asarray(scores - np.repeat(np.log(np.add.reduceat(np.exp(scores), starts)), counts))

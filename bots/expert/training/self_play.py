@@ -2,103 +2,112 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+import copy
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
-from network import Array, Policy, Position, highest
+from network import Array, Choices, Policy, forward
+from tricks.hands import HAND_OF, Hand, laid_open, padded
+from tricks.open_hands import MOST_SEATS
 
 from referee import sdk
-from training.coaches import Coach
+from training import set_ups
+from training.descent import new_layers
+from training.ppo import Decisions, Learner
 
-MOST_SEATS = 6
-
-
-class Table:
-    def __init__(self, coach: Coach, set_up: dict[str, Any], seed: int) -> None:
-        self._coach = coach
-        self._set_up = set_up | {"seed": seed}
-        self._games = 1
-        self.state = sdk.new_game(coach.game, **self._set_up)
-
-    def begin_hand(self) -> None:
-        if self.state.over:
-            self._games += 1
-            self.state = sdk.new_game(self._coach.game, deal=self._games, **self._set_up)
-        self.before = self.state.scores
-        self.spent = [0.0] * len(self.before)
-
-    def play(self, move: Any) -> bool:
-        """It and the forced moves after it. Returns whether the hand goes on."""
-        state = self.state
-        while True:
-            self.spent[state.seat] += self._coach.spent(move)
-            state.play(move)
-            if state.over or state.scores != self.before:
-                return False
-            if len(state.legal) > 1:
-                return True
-            (move,) = state.legal
-
-    def rewards(self) -> list[float]:
-        seats = range(len(self.before))
-        rewards = [self._coach.in_all(self.state, seat, self.before, self.spent) for seat in seats]
-        return rewards + [0] * (MOST_SEATS - len(rewards))
+TABLES = 512
+SMOOTHING = 0.88
+"""λ of the advantage estimate: how far later rewards count against the judge's word."""
+DEALS_OF_AN_EXAMINATION = 600
 
 
 class Step(NamedTuple):
     """One decision at each of some tables."""
 
-    table: Array
-    seat: Array
+    tables: Array
+    seats: Array
+    """From the one to move on, as the judge's outputs are. Those that nobody has come last."""
     so_far: Array
-    views: Array
-    secrets: Array
-    """The other seats' cards, for the critic alone."""
-    moves: Array
-    counts: Array
-    chosen: Array
-    """Counted within each decision's moves."""
-    log_chance: Array
+    open_hands: Array
+    decisions: Decisions
 
 
-def explore(
-    coach: Coach, tables: Sequence[Table], policy: Policy, rng: np.random.Generator
-) -> Iterator[Step]:
-    """A hand at each table, with moves drawn by the chances that the policy gives them."""
-    for table in tables:
-        table.begin_hand()
-    active = list(enumerate(tables))
-    while active:
-        states = [table.state for _, table in active]
-        turns = [Position(state.rules, state.view, state.legal) for state in states]
-        features = sdk.features(*turns, grouped=True)
-        counts = np.bincount(features.turn)
-        log_chances = log_softmax(policy.scores(features), counts)
-        drawn = highest(log_chances + rng.gumbel(size=len(log_chances)), features.turn)
-        so_far = [
-            coach.so_far(t.rules, t.view, table.spent)
-            for t, (_, table) in zip(turns, active, strict=True)
+class SelfPlayLearner(Learner):
+    measure = "points a hand ahead of its first checkpoint"
+    rate, batch, epochs, curiosity = 1.5e-3, 1024, 2, 0.03
+
+    def __init__(self, game: str, rng: np.random.Generator) -> None:
+        self._game = game
+        self._tables = [
+            hands_at_a_table(game, set_ups.BY_GAME[game](rng), int(rng.integers(2**62)))
+            for _ in range(TABLES)
         ]
-        yield Step(
-            table=np.array([number for number, _ in active]),
-            seat=np.array([state.seat for state in states]),
-            so_far=np.array(so_far),
-            views=features.views,
-            secrets=_secrets(states, np.array([coach.suit_led(turn.view) for turn in turns])),
-            moves=features.moves,
-            counts=counts,
-            chosen=drawn - (np.cumsum(counts) - counts),
-            log_chance=log_chances[drawn],
-        )
-        choices = zip(active, turns, features.choice[drawn].tolist(), strict=True)
-        active = [each for each, turn, choice in choices if each[1].play(turn.legal[choice])]
+        self._first: Policy | None = None
+        hand = HAND_OF[game](sdk.new_game(game, seed=0))
+        example = sdk.features(hand.position())
+        seen = laid_open([hand], [hand.position()], example.views)
+        context = new_layers(rng, example.views.shape[1], 192, 128, 96, last_scale=0.5)
+        policy = Policy(context, new_layers(rng, example.moves.shape[1], 96, 48, 1))
+        super().__init__(policy, new_layers(rng, seen.shape[1], 192, 96, MOST_SEATS), rng)
+
+    def learn(self, left: float) -> None:
+        hands = list(map(next, self._tables))
+        steps = list(self._explore(hands))
+        outlook = padded([hand.in_all() for hand in hands])
+        later, surprises, targets = np.zeros_like(outlook), [], []
+        for step in reversed(steps):
+            at, values = (
+                (step.tables[:, None], step.seats),
+                forward(self.judge, step.open_hands)[-1],
+            )
+            expected = np.take_along_axis(step.so_far, step.seats, axis=1) + values
+            surprise = outlook[at] - expected + SMOOTHING * later[at]
+            outlook[at], later[at] = expected, surprise
+            surprises.append(surprise[:, 0])
+            targets.append(values + surprise)
+        steps.reverse()
+        self.teach_judge(np.vstack([step.open_hands for step in steps]), np.vstack(targets), left)
+        self.teach_policy([step.decisions for step in steps], np.concatenate(surprises), left)
+
+    def examine(self) -> float:
+        self._first = self._first or copy.deepcopy(self.policy)
+        return lead(self._game, self.policy, self._first, DEALS_OF_AN_EXAMINATION)
+
+    def _explore(self, every_hand: list[Hand]) -> Iterator[Step]:
+        while tables := [table for table, hand in enumerate(every_hand) if hand.goes_on]:
+            hands = [every_hand[table] for table in tables]
+            positions = [hand.position() for hand in hands]
+            features = sdk.features(*positions, grouped=True)
+            drawn, decisions = self.decide(Choices(*features[:3]))
+            seat, players = np.array([(p.view.seat, p.rules.players) for p in positions]).T[
+                ..., None
+            ]
+            steps = np.arange(MOST_SEATS)
+            yield Step(
+                np.array(tables),
+                np.where(steps < players, (seat + steps) % players, steps),
+                padded([hand.so_far(p.view) for hand, p in zip(hands, positions, strict=True)]),
+                laid_open(hands, positions, features.views),
+                decisions,
+            )
+            for hand, choice in zip(hands, features.choice[drawn].tolist(), strict=True):
+                hand.play(hand.state.legal[choice])
 
 
-def lead(coach: Coach, policy: Policy, rival: Policy, deals: int) -> float:
-    """In points a hand. Each takes every other seat, and then they change over."""
+def hands_at_a_table(game: str, set_up: set_ups.SetUp, seed: int) -> Iterator[Hand]:
+    """Game after game. Each hand is to be played out before the next is asked for."""
+    for deal in count(1):
+        state = sdk.new_game(game, seed=seed, deal=deal, **set_up)
+        while not state.over:
+            yield HAND_OF[game](state)
+
+
+def lead(game: str, policy: Policy, rival: Policy, deals: int) -> float:
+    """In points a hand. Each takes every other seat of four, and then they change over."""
     games = [
-        (sdk.new_game(coach.game, seed="examination", deal=deal + 1, **coach.usual), parity)
+        (sdk.new_game(game, rules={"hands": 1}, seed="examination", deal=deal + 1), parity)
         for deal in range(deals)
         for parity in (0, 1)
     ]
@@ -111,30 +120,3 @@ def lead(coach: Coach, policy: Policy, rival: Policy, deals: int) -> float:
         np.mean(s.scores[parity::2]) - np.mean(s.scores[1 - parity :: 2]) for s, parity in games
     ]
     return float(np.mean(leads))
-
-
-def log_softmax(scores: Array, counts: Array) -> Array:
-    starts = np.cumsum(counts) - counts
-    scores = scores - np.repeat(np.maximum.reduceat(scores, starts), counts)
-    return np.asarray(scores - np.repeat(np.log(np.add.reduceat(np.exp(scores), starts)), counts))
-
-
-def _secrets(states: Sequence[Any], suit_led: Array) -> Array:
-    """For each other seat, its cards by rank, and its length and highest card in each suit."""
-    hands = [
-        bytes(state.view_of((state.seat + step) % players).hand) if step < players else b""
-        for state in states
-        for players in [len(state.scores)]
-        for step in range(1, MOST_SEATS)
-    ]
-    held = np.zeros((len(hands), 55), np.uint8)
-    owners = np.repeat(np.arange(len(hands)), list(map(len, hands)))
-    held[owners, np.frombuffer(b"".join(hands), np.uint8)] = 1  # A card is a number from 1 to 54.
-    grid = held[:, 1:53].reshape(-1, 13, 4)
-    ranks = grid.sum(axis=2)
-    in_suit = grid[np.arange(len(grid)), :, np.repeat(suit_led, MOST_SEATS - 1)]
-    in_suit[:, 9] = 0  # Yukon's jacks follow no suit.
-    summary = [(ranks == 1).sum(axis=1) / 4, (ranks > 0).sum(axis=1) / 6, held[:, 40]]
-    following = [in_suit.any(axis=1), in_suit[:, 8], (in_suit * np.arange(13)).max(axis=1) / 12]
-    columns = np.column_stack([ranks / 2, held[:, 53:], *summary, *following])
-    return columns.reshape(len(states), -1).astype(np.float32)

@@ -1,6 +1,6 @@
-"""Yukon solitaire by planning: find the ways to turn a card up, and take the most promising.
+"""Exact plans, for where the policy has no move: all cards are face up, or it is stuck.
 
-Until a card is turned up nothing is left to chance, so a plan is an exact sequence of moves.
+Until a card is turned up nothing is left to chance, so a plan is a plain sequence of moves.
 """
 
 from __future__ import annotations
@@ -8,17 +8,12 @@ from __future__ import annotations
 import heapq
 import itertools
 from collections.abc import Iterator
-from typing import Any, NamedTuple
-
-from network import Array, Layers, Position, forward
 
 from referee import sdk
 from referee.sdk.solitaire import Move, View, strength
 
-BREADTH = 250
-"""Positions to look at for a choice of plans."""
-PATIENCE = 6000
-"""Positions to look at before giving up on a first plan."""
+PATIENCE = 1500
+"""Positions to look at before giving up."""
 
 State = sdk.State[Move, View]
 
@@ -31,61 +26,43 @@ IN_ORDER = {
 }
 
 
-class Plan(NamedTuple):
-    moves: tuple[Move, ...]
-    view: View
-    """After them, but with the new card still face down."""
+def begin(turn: sdk.Turn[Move, View]) -> Move:
+    """Make a plan, and return its first move. Without one, resign."""
+    moves = search(turn.sample_state()) or (turn.legal[-1],)
+    turn.memory["plan"] = (len(turn.view.history), moves)
+    return moves[0]
 
 
-def choose(turn: sdk.Turn[Move, View], judge: Layers) -> Move:
-    history = turn.view.history
+def next_move(turn: sdk.Turn[Move, View]) -> Move | None:
+    """Of the plan, if there is one and it has been followed so far."""
     begun, moves = turn.memory.get("plan", (0, ()))
-    done = len(history) - begun
-    if done >= len(moves) or history[begun:] != moves[:done]:
-        plans, consolation = search(turn.sample_state(), BREADTH, PATIENCE)
-        if plans:
-            moves = plans[worths(turn.rules, plans, judge).round(6).argmax()].moves
-        else:
-            moves = consolation or (turn.legal[-1],)  # Resign.
-        turn.memory["plan"], done = (len(history), moves), 0
-    move: Move = moves[done]
-    return move
+    done = turn.view.history[begun:]
+    return moves[len(done)] if len(done) < len(moves) and done == moves[: len(done)] else None
 
 
-def worths(rules: Any, plans: list[Plan], judge: Layers) -> Array:
-    views = sdk.features(*(Position(rules, plan.view) for plan in plans)).views
-    return forward(judge, views)[-1][:, 0]
-
-
-def search(start: State, breadth: int, patience: int) -> tuple[list[Plan], tuple[Move, ...]]:
-    """The plans that were found, cheapest first, and the moves that found the most cards."""
-    plans: list[Plan] = []
+def search(start: State) -> tuple[Move, ...]:
+    """The moves that turn a card up, or else those that found the most cards."""
     order, seen = itertools.count(), set[object]()
     most, consolation = start.scores, tuple[Move, ...]()
     frontier: list[tuple[float, int, State, tuple[Move, ...]]] = [(0, next(order), start, ())]
     face_down = start.view.face_down
-    while frontier and len(seen) < (breadth if plans else patience):
+    while frontier and len(seen) < PATIENCE:
         cost, _, state, moves = heapq.heappop(frontier)
         if moves:
             state = state.copy()
             state.play(moves[-1])
         view = state.view
-        if view.face_down != face_down:
-            view = _face_down_again(view, face_down)
+        if view.face_down != face_down or not any(view.columns):
+            return moves
         layout = frozenset(zip(view.columns, face_down, strict=True))
         if layout in seen:
             continue
         seen.add(layout)
-        if any(down and not up for up, down in layout):
-            plans.append(Plan(moves, view))
-            continue
         if state.scores > most:
             most, consolation = state.scores, moves
-            if not any(view.columns):
-                break
         for effort, move in _efforts(view, state.legal):
             heapq.heappush(frontier, (cost + effort, next(order), state, (*moves, move)))
-    return plans, consolation
+    return consolation
 
 
 def _efforts(view: View, legal: tuple[Move, ...]) -> Iterator[tuple[float, Move]]:
@@ -108,10 +85,3 @@ def _efforts(view: View, legal: tuple[Move, ...]) -> Iterator[tuple[float, Move]
             yield 1 if HEIGHT[card] == 13 else 2, move
         else:
             yield 2 if (card, beneath.get(card)) in IN_ORDER else 1, move
-
-
-def _face_down_again(view: View, face_down: tuple[int, ...]) -> View:
-    """The card that was turned up is only a guess."""
-    parts = zip(view.columns, view.face_down, face_down, strict=True)
-    columns = tuple([up if now == before else () for up, now, before in parts])
-    return view._replace(columns=columns, face_down=face_down)
