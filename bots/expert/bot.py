@@ -15,7 +15,6 @@ PLAYERS = {
     "yukon": tricks.lookahead,
     "yukon-solitaire": solitaire.lookahead,
 }
-DEFAULT_BUDGET = 160
 
 
 @cache
@@ -24,22 +23,22 @@ def networks(game: str) -> tuple[Policy, Layers]:
     return Policy(learned["context"], learned["scoring"]), learned["judge"]
 
 
-def choose(turn: sdk.Turn[Any, Any], budget: int = DEFAULT_BUDGET) -> object:
-    game = turn.rules.name
-    return PLAYERS[game].choose(turn, *networks(game), budget)
+def choose(turn: sdk.Turn[Any, Any], budget: int | None = None) -> object:
+    player = PLAYERS[turn.rules.name]
+    budget = player.DEFAULT_BUDGET if budget is None else budget
+    return player.choose(turn, *networks(turn.rules.name), budget)
 
 
-def read_budget() -> int:
+def read_budget() -> int | None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--budget",
         type=int,
-        default=DEFAULT_BUDGET,
         metavar="N",
-        help="the most rollouts a move; 0 plays at first sight",
+        help="rollouts a move, or 0 not to look ahead; each game has its own default",
     )
-    budget: int = parser.parse_args().budget
-    if budget < 0:
+    budget: int | None = parser.parse_args().budget
+    if budget is not None and budget < 0:
         parser.error(f"--budget must be at least 0, not {budget}")
     return budget
 

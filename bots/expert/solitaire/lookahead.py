@@ -13,14 +13,15 @@ from solitaire.cardsets import CARDS
 from solitaire.layouts import Layouts, place_of
 from solitaire.rollouts import MOVE, Rollouts
 
-CANDIDATES = 6
-BATCH = 84
+DEFAULT_BUDGET = 300
+CANDIDATES = 10
+BATCH = 100
 """Rollouts in step."""
-DEPTH = 20
+DEPTH = 18
 """Moves that are played before the judge is asked."""
-TRUST = 0.002
+TRUST = 0.003
 """What a unit of the policy's score counts beside the rollouts."""
-SURE = 0.97
+SURE = 0.96
 """In a position that is worth more, the policy needs no help."""
 
 
@@ -43,7 +44,7 @@ def choose(turn: sdk.Turn[Move, View], policy: Policy, judge: Layers, budget: in
         layouts = layouts[np.arange(guesses).repeat(len(race.left))]
         layouts.play(np.tile(cards[race.left], guesses), np.tile(targets[race.left], guesses))
         race.enter(worths(layouts, policy, judge).reshape(guesses, -1))
-        budget -= len(layouts)
+        budget -= BATCH
     best = CARDS[cards[race.left[0]]], targets[race.left[0]]
     return next(move for move in turn.legal if (move.card, place_of(move)) == best)
 

@@ -12,6 +12,7 @@ from referee import sdk
 from tricks import endgame
 from tricks.hands import HAND_OF, Hand, laid_open
 
+DEFAULT_BUDGET = 160
 CANDIDATES = 5
 BATCH = 48
 """Rollouts in step."""
