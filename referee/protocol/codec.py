@@ -39,7 +39,8 @@ class Codec(ABC, Generic[RulesT, StateT, ViewT, MoveT]):
         """
 
     @abstractmethod
-    def decode_view(self, view: pb.View, rules: RulesT) -> ViewT: ...
+    def decode_view(self, view: bytes, rules: RulesT) -> ViewT:
+        """From a serialised View."""
 
 
 AnyCodec = Codec[Any, Any, Any, Any]

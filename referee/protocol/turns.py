@@ -91,7 +91,7 @@ class TurnReader:
         self._event = Memo(self._read_event, _MOVES_KEPT).__getitem__
 
     def view(self, view: bytes) -> Any:
-        return self._codec.decode_view(pb.View.FromString(view), self.rules)
+        return self._codec.decode_view(view, self.rules)
 
     def events(self, events: Iterable[bytes]) -> tuple[Event, ...]:
         return tuple(map(self._event, events))

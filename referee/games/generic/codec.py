@@ -32,8 +32,8 @@ class GenericCodec(Codec[OutsideRules, OutsideState, View, str]):
         own = pb.GenericView(json=state.view_json(seat), message=state.message(seat))
         return pb.View(generic=own).SerializeToString()
 
-    def decode_view(self, view: pb.View, rules: OutsideRules) -> View:
-        data: View = json.loads(view.generic.json)
+    def decode_view(self, view: bytes, rules: OutsideRules) -> View:
+        data: View = json.loads(pb.View.FromString(view).generic.json)
         return data
 
 

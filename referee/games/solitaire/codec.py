@@ -68,8 +68,8 @@ class SolitaireCodec(Codec[Solitaire, SolitaireState, View, Move]):
         )
         return _VIEW(b"".join(pieces))
 
-    def decode_view(self, view: pb.View, rules: Solitaire) -> View:
-        own = view.solitaire
+    def decode_view(self, view: bytes, rules: Solitaire) -> View:
+        own = pb.View.FromString(view).solitaire
         # Slicing a repeated field is several times quicker than iterating over it.
         columns = own.columns[:]
         log = bytearray(2 * len(own.moved))

@@ -50,8 +50,8 @@ class YukonCodec(Codec[Yukon, YukonState, View, Card]):
         )
         return _VIEW(b"".join(pieces))
 
-    def decode_view(self, view: pb.View, rules: Yukon) -> View:
-        own = view.yukon
+    def decode_view(self, view: bytes, rules: Yukon) -> View:
+        own = pb.View.FromString(view).yukon
         # Slicing a repeated field is several times quicker than iterating over it.
         return View(
             own.seat,

@@ -11,6 +11,7 @@ from referee.games.zheng_fen.moves import make_move, parts_of, shape_of
 from referee.protocol import wire
 from referee.protocol.codec import Codec
 from referee.protocol.v1 import referee_pb2 as pb
+from referee.protocol.v1.lazy_pb2 import LazyView
 from referee.protocol.v1.zheng_fen_pb2 import (
     ZhengFenMove,
     ZhengFenPlay,
@@ -88,23 +89,23 @@ class ZhengFenCodec(Codec[ZhengFen, ZhengFenState, View, Move]):
         )
         return _VIEW(b"".join(pieces))
 
-    def decode_view(self, view: pb.View, rules: ZhengFen) -> View:
-        own = view.zheng_fen
+    def decode_view(self, view: bytes, rules: ZhengFen) -> View:
+        own = LazyView.FromString(view).zheng_fen
         leads = not own.HasField("to_beat")
+        # Slicing a repeated field is several times quicker than iterating over it.
         return View(
-            seat=own.seat,
-            hand=tuple([CARDS[number] for number in own.hand]),
-            to_beat=None if leads else _decode_move(own.to_beat),
-            to_beat_seat=None if leads else own.to_beat_seat,
-            trick_points=own.trick_points,
-            cards_left=tuple(own.cards_left),
-            points=tuple(own.points),
-            out=tuple(own.out),
-            scores=tuple(own.scores),
-            hand_number=own.hand_number,
-            dealer=own.dealer,
-            # Serialising a play to look it up is several times quicker than reading its fields.
-            history=tuple([_read_plays[play.SerializeToString()] for play in own.history]),
+            own.seat,
+            tuple(map(_card, own.hand[:])),
+            None if leads else _read_moves[own.to_beat],
+            None if leads else own.to_beat_seat,
+            own.trick_points,
+            tuple(own.cards_left[:]),
+            tuple(own.points[:]),
+            tuple(own.out[:]),
+            tuple(own.scores[:]),
+            own.hand_number,
+            own.dealer,
+            tuple(map(_read_plays.__getitem__, own.history[:])),
         )
 
 
@@ -136,10 +137,12 @@ def _read_play(serialised: bytes) -> tuple[int, Move]:
     return play.seat, _decode_move(play.move)
 
 
+_card = CARDS.__getitem__
 _card_bytes = bits.speller([bytes([card]) for card in bits.DECK])
 _bit_of = {int(card): bit for card, bit in bits.BIT.items()}.__getitem__
 _written_shapes = Memo(_write_shape)
 _written_plays = Memo(_write_play)
+_read_moves = Memo[bytes, Move](lambda move: _decode_move(ZhengFenMove.FromString(move)), 8192)
 _read_plays = Memo(_read_play, limit=8192)
 
 CODEC = ZhengFenCodec()

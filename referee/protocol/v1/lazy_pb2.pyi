@@ -36,3 +36,37 @@ class LazyTurn(_message.Message):
     seat: int
     events: _containers.RepeatedScalarFieldContainer[bytes]
     def __init__(self, seed: _Optional[int] = ..., rules: _Optional[bytes] = ..., view: _Optional[bytes] = ..., legal: _Optional[_Iterable[bytes]] = ..., time_left: _Optional[float] = ..., game_time_left: _Optional[float] = ..., game_id: _Optional[int] = ..., seat: _Optional[int] = ..., events: _Optional[_Iterable[bytes]] = ...) -> None: ...
+
+class LazyView(_message.Message):
+    __slots__ = ("zheng_fen",)
+    ZHENG_FEN_FIELD_NUMBER: _ClassVar[int]
+    zheng_fen: LazyZhengFenView
+    def __init__(self, zheng_fen: _Optional[_Union[LazyZhengFenView, _Mapping]] = ...) -> None: ...
+
+class LazyZhengFenView(_message.Message):
+    __slots__ = ("seat", "hand", "to_beat", "to_beat_seat", "trick_points", "cards_left", "points", "out", "scores", "hand_number", "dealer", "history")
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    HAND_FIELD_NUMBER: _ClassVar[int]
+    TO_BEAT_FIELD_NUMBER: _ClassVar[int]
+    TO_BEAT_SEAT_FIELD_NUMBER: _ClassVar[int]
+    TRICK_POINTS_FIELD_NUMBER: _ClassVar[int]
+    CARDS_LEFT_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    OUT_FIELD_NUMBER: _ClassVar[int]
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    HAND_NUMBER_FIELD_NUMBER: _ClassVar[int]
+    DEALER_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    seat: int
+    hand: _containers.RepeatedScalarFieldContainer[int]
+    to_beat: bytes
+    to_beat_seat: int
+    trick_points: int
+    cards_left: _containers.RepeatedScalarFieldContainer[int]
+    points: _containers.RepeatedScalarFieldContainer[int]
+    out: _containers.RepeatedScalarFieldContainer[int]
+    scores: _containers.RepeatedScalarFieldContainer[int]
+    hand_number: int
+    dealer: int
+    history: _containers.RepeatedScalarFieldContainer[bytes]
+    def __init__(self, seat: _Optional[int] = ..., hand: _Optional[_Iterable[int]] = ..., to_beat: _Optional[bytes] = ..., to_beat_seat: _Optional[int] = ..., trick_points: _Optional[int] = ..., cards_left: _Optional[_Iterable[int]] = ..., points: _Optional[_Iterable[int]] = ..., out: _Optional[_Iterable[int]] = ..., scores: _Optional[_Iterable[int]] = ..., hand_number: _Optional[int] = ..., dealer: _Optional[int] = ..., history: _Optional[_Iterable[bytes]] = ...) -> None: ...

@@ -18,7 +18,7 @@ READER = TurnReader(CODEC.encode_rules(ZhengFen.create()).SerializeToString())
 
 
 def seen(state):
-    return CODEC.decode_view(pb.View.FromString(CODEC.encode_view(state, state.seat)), state.rules)
+    return CODEC.decode_view(CODEC.encode_view(state, state.seat), state.rules)
 
 
 def test_rules_survive_the_wire_under_every_option():
