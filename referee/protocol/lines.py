@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from referee.games.base import AnyRules
-from referee.games.cards import Card
+from referee.games.cards import Card, cards_text
 from referee.games.events import Event
 
 _OWN_KEYS = frozenset(
@@ -16,6 +16,7 @@ _OWN_KEYS = frozenset(
     | {"seat", "seed", "sides", "time_left"}
 )
 _WORDS = frozenset({Card, int, float, bool, type(None)})
+_SEQUENCES = (list, tuple)
 _SPELLINGS = {"True": "true", "False": "false", "None": "-"}
 
 
@@ -44,7 +45,7 @@ def turn_lines(turn: TurnParts, events: Sequence[Event]) -> str:
     for key, value in turn.rules.plain_view(turn.view).items():
         if (key, value) != ("seat", turn.seat):
             lines += _lines(f"view.{key}" if key in _OWN_KEYS else key, value)
-    lines += [f"legal {move}" for move in turn.legal]
+    lines += [f"legal {move!s}" for move in turn.legal]
     return "\n".join(lines) + "\ngo\n"
 
 
@@ -64,41 +65,54 @@ def _event_line(event: Event) -> str:
     return _line("event", (event.kind, *details))
 
 
+@functools.lru_cache(maxsize=16)
 def _seconds(seconds: float) -> str:
     """Never with an exponent, which a shell could not read."""
     text = f"{seconds:.6f}".rstrip("0")
     return f"{text}0" if text.endswith(".") else text
 
 
-def _lines(key: str, value: object) -> Iterator[str]:
+def _lines(key: str, value: object) -> list[str]:
     """What is empty has no line. So a key never means both an empty list and a list of one."""
+    if type(value) is int:
+        return [f"{_as_one_word(key)} {value}"]
+    if isinstance(value, _SEQUENCES):
+        return _lines_of_a_list(key, value) if value else []
     if isinstance(value, Mapping):
-        for name, part in value.items():
-            yield from _lines(f"{key}.{name}", part)
-    elif isinstance(value, str):
+        return [line for name, part in value.items() for line in _lines(f"{key}.{name}", part)]
+    if isinstance(value, str):
         # With its own spaces, since it may be a drawing.
-        yield from (f"{_line(key, [])} {line}".rstrip() for line in value.splitlines())
-    elif not isinstance(value, list | tuple):
-        if value is not None:
-            yield _line(key, [value])
-    elif _WORDS.issuperset(map(type, value)):
-        if value:
-            yield _line(key, value)
-    elif any(map(_is_deep, value)):
-        yield from _lines(key, dict(enumerate(value)))
-    else:
-        yield from (_line(key, row if isinstance(row, list | tuple) else [row]) for row in value)
+        return [f"{_as_one_word(key)} {line}".rstrip() for line in value.splitlines()]
+    return [] if value is None else [_line(key, [value])]
+
+
+def _lines_of_a_list(key: str, items: Sequence[Any]) -> list[str]:
+    types = set(map(type, items))
+    if types == {Card}:  # This and the next are only short cuts.
+        return [f"{_as_one_word(key)} {cards_text(items)}"]
+    if types == {int}:
+        return [f"{_as_one_word(key)} {' '.join(map(str, items))}"]
+    if types <= _WORDS:
+        return [_line(key, items)]
+    if any(map(_is_deep, items)):
+        return _lines(key, dict(enumerate(items)))
+    return [_line(key, row if isinstance(row, _SEQUENCES) else [row]) for row in items]
 
 
 def _is_deep(row: object) -> bool:
     """Whether one line is too flat for this item of a list."""
-    if isinstance(row, list | tuple):
+    if isinstance(row, _SEQUENCES):
         return any(isinstance(cell, list | tuple | Mapping) for cell in row)
     return isinstance(row, Mapping)
 
 
 def _line(key: str, values: Sequence[object]) -> str:
-    return " ".join(["_".join(key.split()), *map(_words, values)])
+    return " ".join([_as_one_word(key), *map(_words, values)])
+
+
+@functools.lru_cache(maxsize=1024)
+def _as_one_word(key: str) -> str:
+    return "_".join(key.split())
 
 
 def _words(value: object) -> str:
