@@ -175,6 +175,7 @@ def test_help_and_the_sdk_import_nothing_heavy():
         ("referee.cli", {"pandas", "numpy", "pydantic", "grpc", "jinja2"}),
         ("referee.sdk", {"pandas", "numpy", "pydantic", "typer", "rich"}),
         ("referee.workers.worker", {"pandas", "numpy", "pydantic"}),
+        ("referee.tournament.duel", {"pandas", "scipy"}),
     ]:
         code = f"import sys, {module}; print(*sys.modules)"
         loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
