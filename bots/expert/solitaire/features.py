@@ -10,6 +10,7 @@ from network import Array, Choices
 
 from solitaire.cardsets import ONLY, children, flagged, of_ranks, parents, twins, union
 from solitaire.layouts import FOUNDATIONS, KINGS, Layouts
+from solitaire.reach import Reach
 
 LOW = of_ranks("A23")
 count = np.bitwise_count
@@ -24,9 +25,8 @@ def describe(layouts: Layouts, row: Array, target: Array, card: Array) -> Choice
     bases = flagged(count(layouts.carried) == _at(count(columns), layouts.place)) & face_up
     in_runs, near = (flagged(disorder <= most) & face_up for most in (0, 1))
 
-    def from_elsewhere(cards: Array) -> Array:
-        return union(cards & ~columns)
-
+    reach = Reach(layouts)
+    from_elsewhere = reach.from_elsewhere
     sorts = np.stack(
         [
             *(loose, bases & loose, hidden, union(lasts), in_runs, near, layouts.due),
@@ -37,6 +37,8 @@ def describe(layouts: Layouts, row: Array, target: Array, card: Array) -> Choice
             loose & ~from_elsewhere(children(columns)),
             *(parents(hidden), children(hidden) & loose),
             face_up & LOW,
+            *reach.forwards(),
+            *reach.backwards(bases & loose),
         ]
     )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from network import Array, Layers, Policy, forward, highest
+from network import Array, Layers, Learned, Policy, forward, highest
 from race import Race
 
 from referee import sdk
@@ -25,7 +25,8 @@ SURE = 0.96
 """In a position that is worth more, the policy needs no help."""
 
 
-def choose(turn: sdk.Turn[Move, View], policy: Policy, judge: Layers, budget: int) -> Move:
+def choose(turn: sdk.Turn[Move, View], learned: Learned, budget: int) -> Move:
+    policy, judge, _ = learned
     if planned := planning.next_move(turn):
         return planned
     rng = np.random.default_rng(turn.rng.getrandbits(64))
