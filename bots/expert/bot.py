@@ -6,7 +6,7 @@ from typing import Any
 
 import solitaire.lookahead
 import tricks.lookahead
-from network import WEIGHTS, Layers, Policy, load
+from network import WEIGHTS, Learned, Policy, load
 
 from referee import sdk
 
@@ -18,15 +18,15 @@ PLAYERS = {
 
 
 @cache
-def networks(game: str) -> tuple[Policy, Layers]:
-    learned = load(WEIGHTS / f"{game}.npz")
-    return Policy(learned["context"], learned["scoring"]), learned["judge"]
+def networks(game: str) -> Learned:
+    own = load(WEIGHTS / f"{game}.npz")
+    return Learned(Policy(own["context"], own["scoring"]), own["judge"], own.get("reader", []))
 
 
 def choose(turn: sdk.Turn[Any, Any], budget: int | None = None) -> object:
     player = PLAYERS[turn.rules.name]
     budget = player.DEFAULT_BUDGET if budget is None else budget
-    return player.choose(turn, *networks(turn.rules.name), budget)
+    return player.choose(turn, networks(turn.rules.name), budget)
 
 
 def read_budget() -> int | None:

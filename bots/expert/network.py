@@ -63,6 +63,16 @@ class Policy(NamedTuple):
         return [turn.legal[at] for turn, at in zip(turns, features.choice[best], strict=True)]
 
 
+class Learned(NamedTuple):
+    """All that is known of one game."""
+
+    policy: Policy
+    judge: Layers
+    """What a position is worth."""
+    reader: Layers
+    """How well hidden hands fit the play so far. The solitaire has none."""
+
+
 def highest(scores: Array, turn: Array) -> Array:
     """For each turn, its first row with its highest score. Rounding hides arithmetic's noise."""
     scores, starts = scores.round(6), np.flatnonzero(np.diff(turn, prepend=-1))

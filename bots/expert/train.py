@@ -5,17 +5,21 @@ import os
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The matrices are too small to share out.
 
 import argparse
+import math
 from pathlib import Path
 from time import process_time
 
 import numpy as np
-from network import WEIGHTS, save
+from network import WEIGHTS, Policy, load, save
 from rich.progress import Progress
 from training.curve import draw
+from training.reading import ReadingLearner
 from training.self_play import SelfPlayLearner
 from training.solitaire import SolitaireLearner
 
-ROUNDS = {"zheng-fen": 320, "yukon": 800, "yukon-solitaire": 200}
+ROUNDS = {"zheng-fen": 320, "yukon": 800, "yukon-solitaire": 300}
+READING = 0.12
+"""Rounds of learning to read the other hands, for each round of learning to play."""
 CHECKPOINTS = 12
 
 
@@ -34,6 +38,17 @@ def train(game: str, rounds: int, seed: int, folder: Path, progress: Progress) -
             progress.print(f"{game}, {when}: {curve[-1][1]:.1f} {learner.measure}", soft_wrap=True)
 
 
+def teach_reading(game: str, rounds: int, seed: int, folder: Path, progress: Progress) -> None:
+    """Adds to the networks that `train` saved."""
+    networks = load(folder / f"{game}.npz")
+    policy = Policy(networks["context"], networks["scoring"])
+    learner = ReadingLearner(game, policy, np.random.default_rng(seed))
+    for done in progress.track(range(rounds), description=f"{game}, reading"):
+        result = learner.learn(left=1 - done / rounds)
+    save(folder / f"{game}.npz", networks | {"reader": learner.reader})
+    progress.print(f"{game}: {result:.1f} {learner.measure}", soft_wrap=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", metavar="GAME", help=f"by default {', '.join(ROUNDS)}")
@@ -46,7 +61,10 @@ def main() -> None:
     arguments.out.mkdir(parents=True, exist_ok=True)
     with Progress() as progress:
         for game in arguments.games or ROUNDS:
-            train(game, arguments.rounds or ROUNDS[game], arguments.seed, arguments.out, progress)
+            rounds, rest = arguments.rounds or ROUNDS[game], (arguments.seed, arguments.out)
+            train(game, rounds, *rest, progress)
+            if game != "yukon-solitaire":
+                teach_reading(game, math.ceil(rounds * READING), *rest, progress)
 
 
 if __name__ == "__main__":

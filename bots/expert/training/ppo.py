@@ -54,7 +54,8 @@ class Learner:
         log_chances = log_softmax(self.policy.scores(choices), counts)
         drawn = highest(log_chances + self.rng.gumbel(size=len(log_chances)), choices.turn)
         chosen = drawn - (np.cumsum(counts) - counts)
-        return drawn, Decisions(choices.views, choices.moves, counts, chosen, log_chances[drawn])
+        moves = np.ascontiguousarray(choices.moves)  # Learning picks rows out.
+        return drawn, Decisions(choices.views, moves, counts, chosen, log_chances[drawn])
 
     def teach_judge(self, inputs: Array, targets: Array, left: float) -> None:
         for rows in batches(self.rng, len(inputs), self.batch):

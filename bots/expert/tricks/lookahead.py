@@ -1,15 +1,16 @@
-"""Choosing a move: the policy's favourites are played on in sampled states, and then judged."""
+"""Choosing a move: the policy's favourites are played on in guessed states, and then judged."""
 
 from __future__ import annotations
 
 from typing import Any, NamedTuple
 
 import numpy as np
-from network import Array, Layers, Policy, forward
+from network import Array, Layers, Learned, Policy, forward
 from race import Race
 
 from referee import sdk
 from tricks import endgame
+from tricks.guesses import Guesser
 from tricks.hands import HAND_OF, Hand, laid_open
 
 DEFAULT_BUDGET = 160
@@ -38,7 +39,8 @@ def outlook_for(turn: sdk.Turn[Any, Any]) -> Outlook:
     return Outlook(depth=4, trust=0.012, doubt=14)
 
 
-def choose(turn: sdk.Turn[Any, Any], policy: Policy, judge: Layers, budget: int) -> Any:
+def choose(turn: sdk.Turn[Any, Any], learned: Learned, budget: int) -> Any:
+    policy, judge, reader = learned
     features = sdk.features(turn, grouped=True)
     scores = policy.scores(features).round(6)
     order = np.argsort(-scores, kind="stable")
@@ -50,8 +52,9 @@ def choose(turn: sdk.Turn[Any, Any], policy: Policy, judge: Layers, budget: int)
             return solved
 
     race = Race(outlook.trust * scores[scores > scores[0] - outlook.doubt][:CANDIDATES])
+    guesser = Guesser(turn, reader)
     while len(race.left) > 1 and budget > 0:
-        samples = [new_hand(turn.sample_state()) for _ in range(BATCH // len(race.left))]
+        samples = list(map(new_hand, guesser.guess(BATCH // len(race.left))))
         hands = [sample.after(moves[each]) for sample in samples for each in race.left]
         met = play_on(hands, policy, outlook.depth, most=max(budget, BATCH) * LEGAL_MOVES)
         race.enter(worths(hands, turn.view.seat, judge).reshape(len(samples), -1))

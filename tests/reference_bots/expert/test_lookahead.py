@@ -45,6 +45,59 @@ def test_an_endgame_is_played_as_well_as_by_trying_everything(its):
     assert mattered >= 10
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["zheng-fen", "yukon"])
+def test_guesses_are_nearer_to_the_real_cards_than_plain_samples(its, game):
+    guesses, learned = its("tricks.guesses"), its("bot").networks(game)
+    gains = []
+    for deal in range(1, 61):
+        state = sdk.new_game(game, rules={"hands": 1}, seed=1, deal=deal)
+        for _ in range(36):
+            state.play(*learned.policy.moves([state]))
+        turn, position = state.turn(), its("network").Position(state.rules, state.view)
+        guessed = guesses.Guesser(turn, learned.reader).guess(10)
+        sampled = [turn.sample_state() for _ in guessed]
+        assert {guess.view for guess in guessed} == {state.view}
+        real, *others = guesses.holdings([state, *guessed, *sampled], position)
+        hits = [(real & other).sum() for other in others]
+        gains.append(np.mean(hits[:10]) - np.mean(hits[10:]))
+    assert np.mean(gains) > 3 * np.std(gains) / len(gains) ** 0.5
+
+
+def test_a_trick_that_all_have_passed_is_followed_by_a_lead(its):
+    clues, state = its("tricks.clues"), sdk.new_game("zheng-fen", seed=1)
+    leader = state.seat
+    for _ in range(2):
+        state.play(state.legal[3])
+        for _ in range(3):
+            state.play("pass")
+    marks = np.expm1(clues.zheng_fen(state.rules, state.view_of((leader - 1) % 4))[0, :, :7])
+    assert marks[:, clues.PLAYED].sum() == pytest.approx(2)
+    assert marks[-1, clues.LED_BELOW] == pytest.approx(2)
+    assert not marks[:, clues.SKIPPED].any()
+
+
+def test_chains_of_moves_are_followed_both_ways(its):
+    model, cardsets = its("solitaire.layouts"), its("solitaire.cardsets")
+    state = sdk.new_game("yukon-solitaire", seed=1)
+    columns = ["KS", "9S 4D", "5C", "2C 8H 3C", "7S QS", "JS", "6C"]
+    view = state.view._replace(
+        columns=tuple(tuple(map(sdk.Card, column.split())) for column in columns),
+        face_down=(6, 6, 6, 6, 6, 6, 5),
+    )
+    layouts = model.Layouts.guess(state.rules, view, 1, np.random.default_rng(1))
+    reach = its("solitaire.reach").Reach(layouts)
+
+    def named(cards):
+        return {str(card) for number, card in enumerate(cardsets.CARDS) if cards[0] >> number & 1}
+
+    lasts = {column[-2:] for column in columns}
+    at_once, in_the_end, _ = map(named, reach.forwards())
+    assert (at_once - lasts, in_the_end - lasts) == ({"9S", "8H"}, {"9S", "8H", "2C"})
+    first, _, _ = reach.backwards(cardsets.ONLY[[cardsets.NUMBER[sdk.Card("7S")]]])
+    assert named(first) == {"7S", "3C"}
+
+
 def seen_in(layouts, cardsets):
     """The face-up cards of each column of the first layout, the deepest first."""
     face_up = [card for card in range(52) if layouts.face_up[0] >> card & 1]

@@ -25,12 +25,15 @@ def test_training_is_seeded_and_leaves_weights_and_a_curve(folder, tmp_path, gam
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["zheng-fen", "yukon"])
 def test_a_round_of_self_play_gives_networks_like_those_that_are_shipped(its, game, monkeypatch):
-    network, self_play = its("network"), its("training.self_play")
+    network, self_play, reading = map(its, ["network", "training.self_play", "training.reading"])
     monkeypatch.setattr(self_play, "TABLES", 16)
     learner = self_play.SelfPlayLearner(game, np.random.default_rng(1))
     learner.learn(left=1)
+    monkeypatch.setattr(reading, "HANDS", 8)
+    reader = reading.ReadingLearner(game, learner.policy, np.random.default_rng(1))
+    reader.learn(left=1)
     for name, shipped in network.load(network.WEIGHTS / f"{game}.npz").items():
-        learned = learner.networks[name]
+        learned = (learner.networks | {"reader": reader.reader})[name]
         assert [layer.shape for layer in learned] == [layer.shape for layer in shipped]
         assert all(layer[-1].any() and np.isfinite(layer).all() for layer in learned[:-1])
 
