@@ -52,7 +52,7 @@ def test_it_beats_greedy(game, deals):
 
 
 def test_it_answers_the_largest_turn():
-    turn = sdk.new_game("zheng-fen", players=3).rules.largest_turn()
+    turn = sdk.new_game("zheng-fen", players=3).rules.largest_turn().turn()
     assert sdk.player("expert")(turn) in turn.legal
 
 
