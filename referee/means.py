@@ -5,7 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
-_UPPER_QUANTILE = 0.975
+_FIRST_POINTS = (
+    *(12.7062047, 4.3026527, 3.1824463, 2.7764451, 2.5705818, 2.4469119),
+    *(2.3646243, 2.3060041, 2.2621572, 2.2281389, 2.2009852, 2.1788128),
+)
+_SERIES = 1.9599640, 2.3722712, 2.8224986, 2.5558497, 1.5895341
 
 
 class Mean:
@@ -33,6 +37,14 @@ class Mean:
     @property
     def margin(self) -> float:
         """Half the width of the 95% interval."""
-        from scipy.special import stdtrit  # Not at the top, where every bot would pay for it.
+        return student(max(self.count - 1, 1)) * self.error
 
-        return float(stdtrit(max(self.count - 1, 1), _UPPER_QUANTILE)) * self.error
+
+def student(freedom: int) -> float:
+    """The 97.5% point of Student's t, to six digits. scipy would take a short duel's time to load.
+
+    Beyond the table it is Fisher's series (Abramowitz and Stegun, 26.7.5).
+    """
+    if freedom <= len(_FIRST_POINTS):
+        return _FIRST_POINTS[freedom - 1]
+    return sum(term / freedom**power for power, term in enumerate(_SERIES))

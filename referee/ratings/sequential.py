@@ -131,6 +131,11 @@ def _best_stake(gains: list[tuple[float, int]]) -> float:
 
 def _root(function: Callable[[float], float], start: float, end: float) -> float:
     """Where a monotonic function crosses zero, or `end` if it does not before then."""
-    from scipy.optimize import brentq  # Slow to import, and only a duel needs it.
-
-    return end if function(start) * function(end) > 0 else float(brentq(function, start, end))
+    # By halving, since to import scipy for this would take longer than a short duel does.
+    at_start = function(start)
+    if at_start * function(end) > 0:
+        return end
+    while abs(end - start) > _NEAR:
+        middle = (start + end) / 2
+        start, end = (middle, end) if function(middle) * at_start > 0 else (start, middle)
+    return (start + end) / 2

@@ -169,6 +169,17 @@ def test_a_bot_may_have_an_interpreter_of_its_own(tmp_path):
 
 
 @pytest.mark.slow
+def test_a_whole_duel_imports_nothing_heavy(tmp_path):
+    command = [sys.executable, "-X", "importtime", "-m", "referee", "duel", "greedy", "random"]
+    done = subprocess.run(
+        [*command, "--rule=hands=1"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert "greedy is better" in done.stdout
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert loaded & {"typer", "numpy", "pandas", "scipy"} == {"typer"}
+
+
+@pytest.mark.slow
 def test_help_and_the_sdk_import_nothing_heavy():
     assert referee("--version").stdout == f"referee {package.__version__}\n"
     for module, unwanted in [

@@ -4,7 +4,7 @@ from statistics import fmean
 import pytest
 from scipy import stats
 
-from referee.means import Mean
+from referee.means import Mean, student
 from referee.ratings import LeadTest, Verdict
 
 
@@ -46,3 +46,8 @@ def test_equal_deals_prove_less_in_a_game_with_wide_margins():
 def test_bounds_must_be_in_order(bounds):
     with pytest.raises(ValueError, match="points0 must be less"):
         LeadTest(*bounds, 0.05, 0.05)
+
+
+def test_students_t_is_right_to_six_digits():
+    freedoms = [*range(1, 200), 10**6]
+    assert list(map(student, freedoms)) == pytest.approx(stats.t.ppf(0.975, freedoms), rel=2e-6)
