@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from referee.games.base import AnyRules, AnyState, MoveT, ViewT
@@ -30,6 +32,14 @@ class Codec(ABC, Generic[RulesT, StateT, ViewT, MoveT]):
     def write_move(self, move: MoveT) -> bytes:
         """A move as an entry of Turn.legal. Worth overriding if there are too many to cache."""
         return pb.Turn(legal=[self.encode_move(move)]).SerializeToString()
+
+    def read_move(self, move: bytes) -> MoveT:
+        """From a serialised Move. Worth overriding likewise."""
+        return self.decode_move(pb.Move.FromString(move))
+
+    def view_writer(self, state: StateT) -> Callable[[int], bytes]:
+        """`encode_view` for a whole game. Worth overriding if a view mostly repeats the last."""
+        return partial(self.encode_view, state)
 
     @abstractmethod
     def encode_view(self, state: StateT, seat: int) -> bytes:

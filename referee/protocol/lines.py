@@ -10,12 +10,15 @@ from typing import Any, NamedTuple
 from referee.games.base import AnyRules
 from referee.games.cards import Card, cards_text
 from referee.games.events import Event
+from referee.games.memo import Memo
 
 _OWN_KEYS = frozenset(
     {"ended", "event", "game", "game_id", "game_time_left", "go", "legal", "players", "rules"}
     | {"seat", "seed", "sides", "time_left"}
 )
 _WORDS = frozenset({Card, int, float, bool, type(None)})
+_CARDS, _INTEGERS = {Card}, {int}
+_VIEW_KEYS = Memo[str, str](lambda key: f"view.{key}" if key in _OWN_KEYS else _as_one_word(key))
 _SEQUENCES = (list, tuple)
 _SPELLINGS = {"True": "true", "False": "false", "None": "-"}
 
@@ -32,21 +35,28 @@ class TurnParts(NamedTuple):
 
 
 def turn_lines(turn: TurnParts, events: Sequence[Event]) -> str:
-    lines = [
-        _rules_lines(turn.rules),
-        f"game_id {turn.game_id.hex()}",
-        f"seat {turn.seat}",
-        f"seed {turn.seed}",
-        f"time_left {_seconds(turn.time_left)}",
-    ]
-    if turn.game_time_left < math.inf:
-        lines.append(f"game_time_left {_seconds(turn.game_time_left)}")
+    rules, seed, game_id, seat, time_left, game_time_left, view, legal = turn
+    heading = f"game_id {game_id.hex()}\nseat {seat}\nseed {seed}\ntime_left {_seconds(time_left)}"
+    lines = [_rules_lines(rules), heading]
+    if game_time_left < math.inf:
+        lines.append(f"game_time_left {_seconds(game_time_left)}")
     lines += map(_event_line, events)
-    for key, value in turn.rules.plain_view(turn.view).items():
-        if (key, value) != ("seat", turn.seat):
-            lines += _lines(f"view.{key}" if key in _OWN_KEYS else key, value)
-    lines += [f"legal {move!s}" for move in turn.legal]
-    return "\n".join(lines) + "\ngo\n"
+    for key, value in rules.plain_view(view).items():
+        if key == "seat" and value == seat:
+            continue
+        # The first three branches are only short cuts, for what most views are made of.
+        key, kind = _VIEW_KEYS[key], type(value)
+        if kind is int:
+            lines.append(f"{key} {value}")
+        elif kind is tuple and (kinds := {*map(type, value)}) == _CARDS:
+            lines.append(f"{key} {cards_text(value)}")
+        elif kind is tuple and kinds == _INTEGERS:
+            lines.append(f"{key}{' %d' * len(value) % value}")
+        else:
+            lines += _lines(key, value)
+    lines += [f"legal {move!s}" for move in legal]
+    lines.append("go\n")
+    return "\n".join(lines)
 
 
 def ended_line(game_ids: Sequence[bytes]) -> str:
@@ -88,15 +98,19 @@ def _lines(key: str, value: object) -> list[str]:
 
 def _lines_of_a_list(key: str, items: Sequence[Any]) -> list[str]:
     types = set(map(type, items))
-    if types == {Card}:  # This and the next are only short cuts.
-        return [f"{_as_one_word(key)} {cards_text(items)}"]
-    if types == {int}:
-        return [f"{_as_one_word(key)} {' '.join(map(str, items))}"]
     if types <= _WORDS:
         return [_line(key, items)]
+    if types == {tuple} and all(map(_is_plain, {type(cell) for row in items for cell in row})):
+        key = _as_one_word(key)  # This is only a short cut, for a history of moves.
+        return [f"{key}{' %s' * len(row) % row}" for row in items]
     if any(map(_is_deep, items)):
         return _lines(key, dict(enumerate(items)))
     return [_line(key, row if isinstance(row, _SEQUENCES) else [row]) for row in items]
+
+
+def _is_plain(kind: type) -> bool:
+    """Whether its `str()` is right as it is, as that of a number, a card or a built-in move is."""
+    return issubclass(kind, int) and kind is not bool
 
 
 def _is_deep(row: object) -> bool:

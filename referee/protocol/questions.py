@@ -47,7 +47,10 @@ def for_a_file(question: Question) -> bytes:
 class Questioner:
     """Makes the questions of one game, and keeps account of each seat's `game_time`."""
 
-    __slots__ = ("game_ids", "key", "move_time", "number", "rules", "state", "time_left", "writer")
+    __slots__ = (
+        "game_ids", "headings", "key", "move_time", "number", "rules", "state", "time_left",
+        "write_view", "writer",
+    )  # fmt: skip
 
     def __init__(
         self, rules: AnyRules, state: AnyState, key: bytes, control: TimeControl, number: int = 0
@@ -58,6 +61,9 @@ class Questioner:
         self.key = key
         self.number = number
         self.writer = writer_for(rules)
+        self.write_view = self.writer.view_writer(state)
+        self.headings = [(math.nan, b"")] * rules.players
+        """By seat, the latest, with the `time_left` that it tells."""
         self.move_time = control.move_time
         self.game_ids = [game_id(key, seat) for seat in range(rules.players)]
         self.time_left = [control.game_time or math.inf] * rules.players
@@ -72,19 +78,22 @@ class Questioner:
 
     def charge(self, microseconds: int) -> None:
         """To the seat to move."""
-        self.time_left[self.state.seat] -= microseconds / 1e6
+        left = self.time_left[self.state.seat] - microseconds / 1e6
+        self.time_left[self.state.seat] = max(left, 0.0)
 
 
 class _LiveQuestion:
-    __slots__ = ("_game", "_seat", "_turn", "game_id", "game_time_left", "moves")
+    __slots__ = ("_game", "_seat", "_seed", "_turn", "game_id", "game_time_left", "moves")
 
     def __init__(self, game: Questioner, seat: int, turn: int) -> None:
         self._game = game
         self._seat = seat
         self._turn = turn
+        # The last turn has no number, and its seed must not be one that another seat gets too.
+        self._seed = turn_seed(game.key, turn or -1 - seat)
         self.game_id = game.game_ids[seat]
         self.moves = len(game.state.legal)
-        self.game_time_left = max(game.time_left[seat], 0.0)
+        self.game_time_left = game.time_left[seat]
 
     @property
     def place(self) -> str:
@@ -95,25 +104,17 @@ class _LiveQuestion:
         return self._game.state.events(skip)
 
     def message(self, events: Sequence[Event] = ()) -> bytes:
-        game, left = self._game, self.game_time_left
-        clock = min(game.move_time, left), left
-        message = game.writer.write(game.state, self._seat, self._seed(), self.game_id, clock)
-        return message + game.writer.write_events(events) if events else message
+        game, seat, writer = self._game, self._seat, self._game.writer
+        left, heading = game.headings[seat]
+        if left != self.game_time_left:
+            left = self.game_time_left
+            heading = writer.heading(seat, self.game_id, min(game.move_time, left), left)
+            game.headings[seat] = left, heading
+        message = writer.write(heading, self._seed, game.write_view(seat), game.state.legal)
+        return message + writer.write_events(events) if events else message
 
     def text(self, events: Sequence[Event] = ()) -> str:
-        game, left = self._game, self.game_time_left
-        parts = TurnParts(
-            rules=game.rules,
-            seed=int.from_bytes(self._seed(), "little"),
-            game_id=self.game_id,
-            seat=self._seat,
-            time_left=min(game.move_time, left),
-            game_time_left=left,
-            view=game.state.view_of(self._seat),
-            legal=game.state.legal,
-        )
-        return turn_lines(parts, events)
-
-    def _seed(self) -> bytes:
-        # The last turn has no number, and its seed must not be one that another seat gets too.
-        return turn_seed(self._game.key, self._turn or -1 - self._seat)
+        game, seat, left = self._game, self._seat, self.game_time_left
+        about = game.rules, int.from_bytes(self._seed, "little"), self.game_id, seat
+        clock, state = (min(game.move_time, left), left), game.state
+        return turn_lines(TurnParts(*about, *clock, state.view_of(seat), state.legal), events)

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from referee.games.base import AnyRules, AnyState
+from referee.games.base import AnyRules
 from referee.games.events import Event
 from referee.games.memo import Memo
 from referee.games.registry import codec_in, package_of
@@ -29,17 +29,20 @@ class TurnWriter:
     def __init__(self, rules: AnyRules) -> None:
         codec: AnyCodec = codec_in(package_of(rules))
         self._rules = pb.Turn(rules=codec.encode_rules(rules)).SerializeToString()
-        self._view = codec.encode_view
+        self.view_writer = codec.view_writer
         self._encode_move = codec.encode_move
         self._move = Memo(codec.write_move, _MOVES_KEPT).__getitem__
         self._event = Memo(self._write_event, _MOVES_KEPT).__getitem__
 
-    def write(
-        self, state: AnyState, seat: int, seed: bytes, game_id: bytes, clock: tuple[float, float]
-    ) -> bytes:
-        """A Turn. `seed` and `game_id` are eight bytes; `clock` is for the move and the game."""
-        head = _SEED(seed), _GAME_ID(game_id), _seat_and_clock[seat, clock], self._rules
-        return b"".join((*head, _VIEW(self._view(state, seat)), *map(self._move, state.legal)))
+    def heading(self, seat: int, game_id: bytes, for_move: float, for_game: float) -> bytes:
+        """The part of a seat's Turn that stays the same, unless a `game_time` runs down."""
+        allowance = for_game if for_game < math.inf else None
+        clock = pb.Turn(seat=seat, time_left=for_move, game_time_left=allowance)
+        return _GAME_ID(game_id) + clock.SerializeToString() + self._rules
+
+    def write(self, heading: bytes, seed: bytes, view: bytes, legal: Iterable[Any]) -> bytes:
+        """A Turn. `seed` is eight bytes, and `view` is from `view_writer`."""
+        return b"".join((_SEED(seed), heading, _VIEW(view), *map(self._move, legal)))
 
     def write_events(self, events: Iterable[Event]) -> bytes:
         """To be joined to the end of a Turn."""
@@ -50,15 +53,6 @@ class TurnWriter:
         kind = f"KIND_{event.kind.upper()}"
         message = pb.Event(kind=kind, seat=event.seat, move=move, scores=event.scores)
         return pb.Turn(events=[message]).SerializeToString()
-
-
-def _write_seat_and_clock(values: tuple[int, tuple[float, float]]) -> bytes:
-    seat, (for_move, for_game) = values
-    allowance = for_game if for_game < math.inf else None
-    return pb.Turn(seat=seat, time_left=for_move, game_time_left=allowance).SerializeToString()
-
-
-_seat_and_clock = Memo(_write_seat_and_clock, limit=256)
 
 
 def write_batch(
@@ -87,7 +81,7 @@ class TurnReader:
         codec: AnyCodec = codec_in(package)
         self._codec = codec
         self.rules: AnyRules = codec.decode_rules(message)
-        self.move = Memo(self._read_move, _MOVES_KEPT).__getitem__
+        self.move = Memo(codec.read_move, _MOVES_KEPT).__getitem__
         self._event = Memo(self._read_event, _MOVES_KEPT).__getitem__
 
     def view(self, view: bytes) -> Any:
@@ -95,9 +89,6 @@ class TurnReader:
 
     def events(self, events: Iterable[bytes]) -> tuple[Event, ...]:
         return tuple(map(self._event, events))
-
-    def _read_move(self, move: bytes) -> Any:
-        return self._codec.decode_move(pb.Move.FromString(move))
 
     def _read_event(self, serialised: bytes) -> Event:
         event = pb.Event.FromString(serialised)

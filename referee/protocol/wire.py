@@ -34,6 +34,12 @@ def packed(message: type[Message], field: str) -> Framer:
     return lambda numbers: headers[len(numbers)] + numbers
 
 
+def template(message: type[Message], *fields: str) -> bytes:
+    """For `%`, with the length and then the bytes of each field. All must be shorter than 128."""
+    tags = (_tag(message, field, _LENGTH_PREFIXED).replace(b"%", b"%%") for field in fields)
+    return b"".join(tag + b"%c%b" for tag in tags)
+
+
 def fixed64(message: type[Message], field: str) -> Framer:
     """Makes eight bytes, the lowest first, into this field."""
     return _tag(message, field, _FIXED64).__add__

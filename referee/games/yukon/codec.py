@@ -9,17 +9,13 @@ from referee.games.yukon.state import YukonState
 from referee.protocol import wire
 from referee.protocol.codec import Codec
 from referee.protocol.v1 import referee_pb2 as pb
+from referee.protocol.v1.lazy_pb2 import LazyView
 from referee.protocol.v1.yukon_pb2 import YukonMove, YukonRules, YukonView
 
 _POSITION = wire.cached(YukonView, "seat", "leader", "dealer", "stock_size")
 _STANDING = wire.cached(YukonView, "hand_number", "scores")
-_HAND = wire.packed(YukonView, "hand")
-_TRICK = wire.packed(YukonView, "trick")
-_POINTS = wire.packed(YukonView, "points")
-_PLAYED = wire.packed(YukonView, "played")
-_PLAYED_BY = wire.packed(YukonView, "played_by")
+_WHOLE = b"%b%b" + wire.template(YukonView, "hand", "trick", "points", "played", "played_by")
 _VIEW = wire.nested(pb.View, "yukon")
-_card = CARDS.__getitem__
 
 
 class YukonCodec(Codec[Yukon, YukonState, View, Card]):
@@ -37,35 +33,36 @@ class YukonCodec(Codec[Yukon, YukonState, View, Card]):
         return CARDS[move.yukon.card]
 
     def encode_view(self, state: YukonState, seat: int) -> bytes:
-        played = bytes(state.played)
-        in_closed_tricks = len(played) - len(played) % len(state.held)
+        hand, played = bytes(cards_in(state.held[seat])), bytes(state.played)
+        count, players = len(played), len(state.held)
         pieces = (
             _POSITION((seat, state.leader, state.dealer, len(state.stock))),
             _STANDING((state.hand_number, state.scores)),
-            _HAND(bytes(cards_in(state.held[seat]))),
-            _TRICK(played[in_closed_tricks:]),
-            _POINTS(state.points),
-            _PLAYED(played),
-            _PLAYED_BY(state.played_by),
-        )
-        return _VIEW(b"".join(pieces))
+            len(hand), hand,
+            count % players, played[count - count % players :],
+            players, state.points,
+            count, played,
+            count, state.played_by,
+        )  # fmt: skip
+        return _VIEW(_WHOLE % pieces)
 
     def decode_view(self, view: bytes, rules: Yukon) -> View:
-        own = pb.View.FromString(view).yukon
-        # Slicing a repeated field is several times quicker than iterating over it.
-        return View(
+        own = LazyView.FromString(view).yukon
+        played = tuple([CARDS[card] for card in own.played])
+        fields = (
             own.seat,
-            tuple(map(_card, own.hand[:])),
-            tuple(map(_card, own.trick[:])),
+            tuple([CARDS[card] for card in own.hand]),
+            played[len(played) - len(own.trick) :],
             own.leader,
             own.dealer,
             own.hand_number,
             own.stock_size,
-            tuple(own.points[:]),
-            tuple(own.scores[:]),
-            tuple(map(_card, own.played[:])),
-            tuple(own.played_by[:]),
+            tuple(own.points),
+            tuple(own.scores[:]),  # A slice is several times quicker than iterating.
+            played,
+            tuple(own.played_by),
         )
+        return tuple.__new__(View, fields)  # Skips the constructor, which is slow Python.
 
 
 CODEC = YukonCodec()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from referee.games.cards import CARDS
@@ -11,7 +12,7 @@ from referee.games.zheng_fen.moves import make_move, parts_of, shape_of
 from referee.protocol import wire
 from referee.protocol.codec import Codec
 from referee.protocol.v1 import referee_pb2 as pb
-from referee.protocol.v1.lazy_pb2 import LazyView
+from referee.protocol.v1.lazy_pb2 import LazyMove, LazyView, LazyZhengFenMove, LazyZhengFenPlay
 from referee.protocol.v1.zheng_fen_pb2 import (
     ZhengFenMove,
     ZhengFenPlay,
@@ -30,9 +31,7 @@ _LAST_PLAYER_GIVES = {
 }
 _KIND_BY_NUMBER = {ZhengFenMove.Kind.Value(f"KIND_{kind.name}"): kind for kind in Kind}
 
-_HAND = wire.packed(ZhengFenView, "hand")
-_CARDS_LEFT = wire.packed(ZhengFenView, "cards_left")
-_POINTS = wire.packed(ZhengFenView, "points")
+_WHOLE = wire.template(ZhengFenView, "hand", "cards_left", "points") + b"%b%b%b%b"
 _TRICK = wire.cached(ZhengFenView, "seat", "to_beat_seat", "trick_points", "out")
 _TO_BEAT = wire.nested(ZhengFenView, "to_beat")
 _STANDING = wire.cached(ZhengFenView, "scores", "hand_number", "dealer")
@@ -74,39 +73,66 @@ class ZhengFenCodec(Codec[ZhengFen, ZhengFenState, View, Move]):
     def decode_move(self, move: pb.Move) -> Move:
         return _decode_move(move.zheng_fen)
 
+    # With jokers, most moves are in no cache.
     def write_move(self, move: Move) -> bytes:
-        return _LEGAL(_MOVE(_write_move(move)))  # With jokers, most moves are in no cache.
+        return _LEGAL(_MOVE(_write_move(move)))
+
+    def read_move(self, move: bytes) -> Move:
+        return _decode_move(LazyMove.FromString(move).zheng_fen)
+
+    def view_writer(self, state: ZhengFenState) -> Callable[[int], bytes]:
+        return _ViewWriter(state).write
 
     def encode_view(self, state: ZhengFenState, seat: int) -> bytes:
-        pieces = (
-            _HAND(_card_bytes(state.held[seat])),
-            _CARDS_LEFT(bytes(state.cards_left)),
-            _POINTS(bytes(state.points)),
-            _TRICK((seat, state.to_beat_seat, state.trick_points, state.out)),
-            _TO_BEAT(_write_move(state.to_beat)) if state.to_beat else b"",
-            _STANDING((state.scores, state.hand_number, state.dealer)),
-            *map(_written_plays.__getitem__, state.history),
-        )
-        return _VIEW(b"".join(pieces))
+        return _ViewWriter(state).write(seat)
 
     def decode_view(self, view: bytes, rules: ZhengFen) -> View:
         own = LazyView.FromString(view).zheng_fen
-        leads = not own.HasField("to_beat")
+        to_beat = own.to_beat
         # Slicing a repeated field is several times quicker than iterating over it.
-        return View(
+        fields = (
             own.seat,
-            tuple(map(_card, own.hand[:])),
-            None if leads else _read_moves[own.to_beat],
-            None if leads else own.to_beat_seat,
+            tuple([CARDS[card] for card in own.hand]),
+            _read_moves[to_beat] if to_beat else None,
+            own.to_beat_seat if to_beat else None,
             own.trick_points,
-            tuple(own.cards_left[:]),
-            tuple(own.points[:]),
-            tuple(own.out[:]),
+            tuple(own.cards_left),
+            tuple(own.points),
+            tuple(own.out),
             tuple(own.scores[:]),
             own.hand_number,
             own.dealer,
             tuple(map(_read_plays.__getitem__, own.history[:])),
         )
+        return tuple.__new__(View, fields)  # Skips the constructor, which is slow Python.
+
+
+class _ViewWriter:
+    """It serialises each play of a game once, though every later view of the hand holds it."""
+
+    def __init__(self, state: ZhengFenState) -> None:
+        self._state = state
+        self._hand_number = self._plays = 0
+        self._history = b""
+
+    def write(self, seat: int) -> bytes:
+        state = self._state
+        if self._hand_number != state.hand_number:
+            self._hand_number, self._plays, self._history = state.hand_number, 0, b""
+        for mover, move in state.history[self._plays :]:
+            self._history += _written_plays[move << 3 | mover]
+        self._plays = len(state.history)
+        hand, players = _card_bytes(state.held[seat]), len(state.held)
+        pieces = (
+            len(hand), hand,
+            players, bytes(state.cards_left),
+            players, bytes(state.points),
+            _TRICK((seat, state.to_beat_seat, state.trick_points, state.out)),
+            _written_to_beat[int(state.to_beat)] if state.to_beat else b"",
+            _STANDING((state.scores, state.hand_number, state.dealer)),
+            self._history,
+        )  # fmt: skip
+        return _VIEW(_WHOLE % pieces)
 
 
 def _name_of(number: int, names: dict[str, Any]) -> str | int:
@@ -119,30 +145,31 @@ def _write_shape(shape: int) -> bytes:
     return ZhengFenMove(kind=f"KIND_{kind.name}", rank=rank).SerializeToString()
 
 
-def _write_move(move: Move) -> bytes:
+def _write_move(move: int) -> bytes:
     return _written_shapes[shape_of(move)] + _CARDS(_card_bytes(move & bits.ALL))
 
 
-def _write_play(play: tuple[int, Move]) -> bytes:
-    seat, move = play
+def _write_play(play: int) -> bytes:
+    move, seat = divmod(play, 8)
     return _HISTORY(_SEAT((seat,)) + _PLAYED(_write_move(move)))
 
 
-def _decode_move(move: ZhengFenMove) -> Move:
-    return make_move(_KIND_BY_NUMBER[move.kind], move.rank, sum(map(_bit_of, move.cards[:])))
+def _decode_move(move: ZhengFenMove | LazyZhengFenMove) -> Move:
+    return make_move(_KIND_BY_NUMBER[move.kind], move.rank, sum(map(_bit_of, move.cards)))
 
 
 def _read_play(serialised: bytes) -> tuple[int, Move]:
-    play = ZhengFenPlay.FromString(serialised)
-    return play.seat, _decode_move(play.move)
+    play = LazyZhengFenPlay.FromString(serialised)
+    return play.seat, _read_moves[play.move]
 
 
-_card = CARDS.__getitem__
 _card_bytes = bits.speller([bytes([card]) for card in bits.DECK])
 _bit_of = {int(card): bit for card, bit in bits.BIT.items()}.__getitem__
 _written_shapes = Memo(_write_shape)
-_written_plays = Memo(_write_play)
-_read_moves = Memo[bytes, Move](lambda move: _decode_move(ZhengFenMove.FromString(move)), 8192)
+# By plain numbers, which compare far more quickly than moves.
+_written_plays = Memo(_write_play, limit=8192)
+_written_to_beat = Memo[int, bytes](lambda move: _TO_BEAT(_write_move(move)), 8192)
+_read_moves = Memo[bytes, Move](lambda move: _decode_move(LazyZhengFenMove.FromString(move)), 8192)
 _read_plays = Memo(_read_play, limit=8192)
 
 CODEC = ZhengFenCodec()

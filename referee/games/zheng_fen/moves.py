@@ -115,7 +115,7 @@ def shape(kind: Kind, rank: int, size: int) -> int:
     return _KIND_NUMBERS[kind] << 64 | rank << 59 | size << 54
 
 
-def shape_of(move: Move) -> int:
+def shape_of(move: int) -> int:
     return move & _SHAPE
 
 

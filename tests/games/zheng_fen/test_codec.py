@@ -8,7 +8,9 @@ import pytest
 from referee.games.deal import Deal
 from referee.games.zheng_fen import Kind, ZhengFen
 from referee.games.zheng_fen.codec import CODEC
-from referee.protocol.turns import TurnReader, TurnWriter
+from referee.protocol import TimeControl
+from referee.protocol.questions import Questioner
+from referee.protocol.turns import TurnReader
 from referee.protocol.v1 import cards_pb2
 from referee.protocol.v1 import referee_pb2 as pb
 from referee.protocol.v1.zheng_fen_pb2 import ZhengFenMove, ZhengFenView
@@ -100,8 +102,17 @@ def test_view_is_the_same_however_seldom_the_state_was_encoded(players):
         state.play(rng.choice(state.legal))
 
 
+def test_a_writer_that_follows_a_game_writes_what_a_fresh_one_would():
+    state, rng = ZhengFen.create(4, {"hands": 3}).start(Deal(b"follow")), random.Random(1)
+    write = CODEC.view_writer(state)
+    while not state.over:
+        state.play(rng.choice(state.legal))
+        if state.over or rng.random() < 0.3:
+            assert CODEC.decode_view(write(state.seat), state.rules) == state.view
+
+
 def test_largest_turn_is_well_below_a_megabyte():
     game = ZhengFen.create(3)
-    turn = TurnWriter(game).write(game.largest_turn(), 0, bytes(8), bytes(8), (1, 1))
+    turn = Questioner(game, game.largest_turn(), b"", TimeControl(1, 1)).question(1).message()
     assert len(pb.Turn.FromString(turn).legal) == 32_362
     assert len(turn) < 700_000
