@@ -81,6 +81,9 @@ class ScriptedLink:
         self._cpu = 0.0
         self._cores = 0
 
+    def expect(self, turns):
+        pass
+
     def resume(self):
         return self._bot.paused
 

@@ -25,7 +25,7 @@ _NO_INPUT = "EOFError: EOF when reading a line"
 def cause_at_start(fault: BotFault, program: Program) -> str:
     if program.protocol == "lines":
         if _SDK_BY_HAND in fault.message:
-            return 'uses the Python SDK, which speaks gRPC. Take protocol = "lines" out.'
+            return 'uses the Python SDK, which speaks no lines. Take protocol = "lines" out.'
     elif _READY.search(fault.output):
         return 'printed "ready", but was expected to dial in by gRPC. Give it protocol = "lines".'
     elif _exited(fault, 0) and program.command[0] in ("python", "python3"):

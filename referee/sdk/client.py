@@ -1,4 +1,4 @@
-"""The bot's end of the stream."""
+"""Answering the referee's turns with a bot's function."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from referee.protocol.v1 import referee_pb2 as pb
 from referee.protocol.v1.lazy_pb2 import LazyTurns
 from referee.sdk.marks import Marks
 from referee.sdk.outbox import Answer, Outbox
+from referee.sdk.streams import connect
 from referee.sdk.turn import Memories, index_of, read_turn
 
 _OnEnd = Callable[[AnyTurn], object] | None
@@ -93,8 +94,6 @@ def _serve(answer: _Answering, max_batch: int, events: bool, one_by_one: bool) -
 
         print(how_to_try(sys.argv[0]))
         return
-    import grpc  # Not at the top: games in one process need none of it.
-
     if codec := os.environ.get("REFEREE_CODEC"):
         codec_in(codec)
     memories, marks = Memories(dict), Marks()
@@ -110,25 +109,15 @@ def _serve(answer: _Answering, max_batch: int, events: bool, one_by_one: bool) -
     hello = pb.Hello(
         token=token, protocol_version=protocol.VERSION, max_batch=max_batch, events=events
     )
-    outbox = Outbox(hello, needs_own_clock=lambda: one_by_one and Turn.is_relied_on)
-    options = [("grpc.enable_http_proxy", 0), *protocol.NO_PINGS]
-    with grpc.insecure_channel(address, options) as channel:
-        play = channel.stream_stream(
-            f"/{protocol.SERVICE}/{protocol.METHOD}",
-            request_serializer=pb.BotMessage.SerializeToString,
-            response_deserializer=LazyTurns.FromString,
-        )
-        try:
-            for batch in play(outbox.messages()):
-                try:
-                    outbox.send(answer(turns_in(batch)), batch)
-                except Exception as error:
-                    outbox.fail(_traceback_of(error))
-                marks.turn = None
-        except grpc.RpcError as error:
-            sys.exit(f"The referee ended the connection: {error.details()}")
-        finally:
-            outbox.close()
+    with connect(address) as stream:
+        stream.send(pb.BotMessage(hello=hello).SerializeToString())
+        outbox = Outbox(stream.send, needs_own_clock=lambda: one_by_one and Turn.is_relied_on)
+        for batch in map(LazyTurns.FromString, stream.messages):
+            try:
+                outbox.send(answer(turns_in(batch)), batch)
+            except Exception as error:
+                outbox.fail(_traceback_of(error))
+            marks.turn = None
 
 
 def _traceback_of(error: Exception) -> str:

@@ -27,13 +27,13 @@ class Clock:
 
     __slots__ = (
         "_asleep", "_began", "_exact", "_graced", "_last", "_limit", "_meter", "_now", "_own",
-        "_tick", "cpu_seconds",
+        "_tick", "cpu_seconds", "used",
     )  # fmt: skip
 
     def __init__(
         self, limit: float, meter: Meter, now: Callable[[], float] = monotonic, exact: bool = False
     ) -> None:
-        self.cpu_seconds = 0.0
+        self.cpu_seconds = self.used = 0.0
         self._limit = limit
         self._meter = meter
         self._now = now
@@ -42,10 +42,6 @@ class Clock:
         self._graced = self._asleep = False
         self._exact = exact
         self._tick = _FIRST_EXACT_TICK if exact else TICK
-
-    @property
-    def used(self) -> float:
-        return min(self._own, self._last - self._began)
 
     @property
     def next_wait(self) -> float:
@@ -60,16 +56,20 @@ class Clock:
         self.cpu_seconds += usage.cpu_seconds
         self._asleep, self._tick = not usage.busy_cores, TICK
         if usage.busy_cores:
-            self._own += usage.cpu_seconds / usage.busy_cores
+            self._charge(usage.cpu_seconds / usage.busy_cores)
         else:
-            self._own += usage.cpu_seconds + passed
+            self._charge(usage.cpu_seconds + passed)
 
     def stop(self) -> None:
         """Charge for the wait that ended with the answer."""
         passed = self._passed()
         if self._exact and not self._asleep and passed > _TOO_SHORT_TO_METER:
             passed = min(passed, self._meter.read().cpu_seconds)
-        self._own += passed
+        self._charge(passed)
+
+    def _charge(self, seconds: float) -> None:
+        self._own += seconds
+        self.used = min(self._own, self._last - self._began)
 
     def _passed(self) -> float:
         """The length of the last wait. If it overran by far, the referee had stopped."""

@@ -9,13 +9,13 @@ import secrets
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 
 import grpc
 from google.protobuf.message import DecodeError
 
 from referee import protocol
+from referee.hosting.dialogue.stream import Ended, breach_in_size
 from referee.protocol.v1 import referee_pb2 as pb
 
 _MOST_UNREAD = 4 * protocol.MESSAGE_BYTES
@@ -33,23 +33,15 @@ _OPTIONS = (
 )
 
 
-@dataclass(frozen=True)
-class Ended:
-    """The stream is over; through a breach of the protocol, if one is named."""
-
-    breach: str = ""
-
-
 class GrpcServer:
-    """Carries bytes both ways. Each bot has its own, so that none can crowd out another."""
+    """A Stream. Each bot has its own, so that none can crowd out another."""
 
     def __init__(self, socket: Path) -> None:
         self.token = secrets.token_urlsafe(24)
-        self.inbox: queue.SimpleQueue[pb.Hello | bytes | Ended] = queue.SimpleQueue()
         self.refusal = ""
         """Why the last connection was turned away, if one was."""
         self.hung_up = False
-        """Whether the stream has ended, without a breach of the protocol."""
+        self._inbox: queue.SimpleQueue[bytes | Ended] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._token_used = threading.Lock()
         self._received = 0
@@ -72,11 +64,17 @@ class GrpcServer:
         self._received = 0
         self._outbox.put(message)
 
-    def end_stream(self) -> None:
+    def receive(self, timeout: float) -> bytes | Ended | None:
+        try:
+            return self._inbox.get(timeout=timeout)
+        except queue.Empty:
+            return None
+
+    def end(self) -> None:
         self._outbox.put(None)
 
     def close(self) -> None:
-        self.end_stream()
+        self.end()
         self._server.stop(grace=None)
         self._threads.shutdown(wait=False)
 
@@ -101,7 +99,7 @@ class GrpcServer:
             return grpc.StatusCode.FAILED_PRECONDITION, f"the referee speaks protocol {versions}"
         if not self._token_used.acquire(blocking=False):
             return grpc.StatusCode.UNAUTHENTICATED, "this token has been used already"
-        self.inbox.put(hello)
+        self._inbox.put(first)
         return None
 
     def _read(self, requests: Iterator[bytes]) -> None:
@@ -109,12 +107,11 @@ class GrpcServer:
         with contextlib.suppress(grpc.RpcError):
             for message in requests:
                 self._received += len(message) + _COST_OF_A_MESSAGE
-                if len(message) > protocol.MESSAGE_BYTES:
-                    breach = f"sent a message of {len(message):,} bytes; the limit is 1 MB"
-                elif self._received > _MOST_UNREAD:
+                breach = breach_in_size(len(message))
+                if not breach and self._received > _MOST_UNREAD:
                     breach = "sent a flood of messages that nobody had asked for"
                 if breach:
                     break
-                self.inbox.put(message)
+                self._inbox.put(message)
         self.hung_up = not breach
-        self.inbox.put(Ended(breach))
+        self._inbox.put(Ended(breach))

@@ -5,9 +5,9 @@ from __future__ import annotations
 import errno
 
 from referee.errors import RefereeError
-from referee.hosting.dialogue.grpc_link import GrpcLink
 from referee.hosting.dialogue.line_link import LineLink
 from referee.hosting.dialogue.link import Link
+from referee.hosting.dialogue.message_link import MessageLink
 from referee.hosting.dialogue.pacing import Pacing
 from referee.hosting.dialogue.player import Player
 from referee.hosting.dialogue.session import Session
@@ -35,8 +35,9 @@ def open_session(host: Host, program: Program, pacing: Pacing | None = None) -> 
 
 def open_link(host: Host, program: Program, foreground: bool = False) -> Link:
     """Start a bot. In the foreground it prints to our terminal."""
+    link = LineLink if program.protocol == "lines" else MessageLink
     try:
-        return (LineLink if program.protocol == "lines" else GrpcLink)(host, program, foreground)
+        return link(host, program, foreground)
     except OSError as error:
         if error.errno in (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM):
             raise RefereeError(f"this machine cannot start another process: {error}") from None

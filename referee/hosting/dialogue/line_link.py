@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import re
+from collections.abc import Sequence
 
 from referee.hosting.dialogue.link import Batch, Greeting, Reply
 from referee.hosting.dialogue.process_link import ProcessLink
@@ -14,6 +15,7 @@ from referee.hosting.process.pipes import Pipes
 from referee.hosting.program.description import Program
 from referee.protocol import MESSAGE_BYTES
 from referee.protocol.lines import ended_line
+from referee.protocol.questions import Question
 
 _ANSWER = re.compile(r"\s*(-?[0-9]{1,18})(?:\s(.*))?", re.DOTALL)
 _STRAY_PRINT = "Standard output is for answers alone; print all else to standard error."
@@ -28,11 +30,13 @@ class LineLink(ProcessLink):
     greeting_name = 'it printed "ready"'
 
     def __init__(self, host: Host, program: Program, foreground: bool) -> None:
-        with contextlib.ExitStack() as on_failure:
-            self._pipes = on_failure.enter_context(contextlib.closing(Pipes()))
-            super().__init__(host, host.start_on_pipes(program, self._pipes, foreground))
-            on_failure.pop_all()
+        with contextlib.ExitStack() as opened:
+            self._pipes = opened.enter_context(contextlib.closing(Pipes()))
+            process = host.start_on_pipes(program, self._pipes, foreground)
+            host.on_kill(process, opened.pop_all().close)
+        super().__init__(host, process)
         self._unasked = b""
+        self._written: dict[Question, str] = {}
 
     def greeting(self, timeout: float) -> Greeting | None:
         line = self._next_line(timeout)
@@ -43,12 +47,17 @@ class LineLink(ProcessLink):
             raise BotFault(FaultKind.START, breach)
         return Greeting(max_batch=1, wants_events="events" in line.split())
 
+    def expect(self, turns: Sequence[Question]) -> None:
+        """In one go that takes half as long, as a change of process leaves the processor cold."""
+        self._written = {turn: turn.text() for turn in turns}
+
     def send(self, batch: Batch) -> int:
-        text = ended_line(batch.ended) + batch.turns[0].text(batch.events[0])
-        self._process.attribute_output(0, batch.turns[:1])
+        (turn,), (events,), ended = batch
+        text = self._written.pop(turn, "") or turn.text(events)
+        self._process.attribute_output(0, batch.turns)
         self._pipes.read_available()
         self._unasked = bytes(self._pipes.received)
-        self._pipes.write(text.encode(errors="replace"))
+        self._pipes.write((ended_line(ended) + text).encode(errors="replace"))
         return 1
 
     def receive(self, timeout: float) -> Reply | None:
@@ -89,14 +98,19 @@ class LineLink(ProcessLink):
 
     def _next_line(self, timeout: float) -> str | None:
         pipes = self._pipes
-        if (line := pipes.read_line(timeout, MESSAGE_BYTES)) is not None:
-            return line.decode(errors="replace")
-        if len(pipes.received) > MESSAGE_BYTES:
-            raise _stray("a line of more than 1 MB")
+        if pipes.read_until(_is_enough, timeout):
+            if (end := pipes.received.find(b"\n")) < 0:
+                raise _stray("a line of more than 1 MB")
+            return pipes.take(end + 1)[:end].decode(errors="replace")
         # A child may hold the pipe open when the bot is gone.
         if pipes.at_end or (self.lost and not pipes.read_available()):
             raise self._gone("closed its standard output")
         return None
+
+
+def _is_enough(received: bytearray) -> bool:
+    """For a whole line, or to tell that it is too long."""
+    return b"\n" in received or len(received) > MESSAGE_BYTES
 
 
 def _stray(what: str) -> BotFault:

@@ -46,6 +46,9 @@ class Link(Protocol):
     def resume(self) -> float:
         """Let it think, and no other bot. Returns for how many seconds it had been paused."""
 
+    def expect(self, turns: Sequence[Question]) -> None:
+        """These are about to be sent without events, so it may write them out now."""
+
     def send(self, batch: Batch) -> int:
         """Send as many turns as fit in one message, and return how many that is."""
 

@@ -1,15 +1,16 @@
-"""A bot process that speaks `referee.v1` over gRPC."""
+"""A bot process that speaks the messages of `referee.v1`."""
 
 from __future__ import annotations
 
 import contextlib
-import queue
 
 from google.protobuf.message import DecodeError
 
-from referee.hosting.dialogue.grpc_server import Ended, GrpcServer
+from referee.hosting.dialogue.grpc_server import GrpcServer
 from referee.hosting.dialogue.link import Batch, Greeting, Reply
+from referee.hosting.dialogue.pipe_stream import PipeStream
 from referee.hosting.dialogue.process_link import ProcessLink
+from referee.hosting.dialogue.stream import Ended, Stream
 from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.process import sandbox
 from referee.hosting.process.host import Host
@@ -21,43 +22,54 @@ from referee.protocol.v1 import referee_pb2 as pb
 _HUNG_UP = "closed its stream, or broke it"
 
 
-class GrpcLink(ProcessLink):
+class MessageLink(ProcessLink):
+    """The bot is offered gRPC and the SDK's pipes, and the stream that brings its hello is kept."""
+
     greeting_name = "its hello"
 
     def __init__(self, host: Host, program: Program, foreground: bool) -> None:
         socket = host.new_socket()
         address = sandbox.SOCKET if program.sandboxed else socket
-        with contextlib.ExitStack() as on_failure:
-            server = on_failure.enter_context(contextlib.closing(GrpcServer(socket)))
+        with contextlib.ExitStack() as streams:
+            server = streams.enter_context(contextlib.closing(GrpcServer(socket)))
+            short_cut = streams.enter_context(contextlib.closing(PipeStream()))
             variables = {"REFEREE_ADDRESS": f"unix:{address}", "REFEREE_TOKEN": server.token}
-            super().__init__(host, host.start(program, socket, variables, server.close, foreground))
-            on_failure.pop_all()
-        self._server = server
+            process = host.start(program, socket, short_cut.pipes, variables, foreground)
+            host.on_kill(process, streams.pop_all().close)
+        super().__init__(host, process)
+        self._server, self._short_cut = server, short_cut
+        self._stream: Stream = server
         self._next_turn = 0
 
     def greeting(self, timeout: float) -> Greeting | None:
+        if isinstance(first := self._short_cut.receive(timeout), bytes):
+            self._stream = self._short_cut
+            self._server.close()
+            return _greeting_in(first)
         try:
-            hello = self._next_arrival(timeout)
-            assert not isinstance(hello, bytes)
+            # One wait is enough. Pipes that the bot has closed were not waited for.
+            hello = self._next_arrival(timeout if first else 0)
         except BotFault as fault:
             raise self._refusal() or fault from None
         if hello is None and not timeout and (refusal := self._refusal()):
             raise refusal  # Its time is up, and this says more than a timeout would.
-        return None if hello is None else Greeting(hello.max_batch, hello.events)
+        if hello is None:
+            return None
+        self._short_cut.close()
+        return _greeting_in(hello)
 
     def send(self, batch: Batch) -> int:
         pairs = zip(batch.turns, batch.events, strict=True)
         turns = (turn.message(events) for turn, events in pairs)
         message, size = write_batch(self._next_turn, turns, batch.ended)
         self._process.attribute_output(self._next_turn, batch.turns[:size])
-        self._server.send(message)
+        self._stream.send(message)
         return size
 
     def receive(self, timeout: float) -> Reply | None:
         received = self._next_arrival(timeout)
         if received is None:
             return None
-        assert isinstance(received, bytes)
         reply = self._read_reply(received)
         self._next_turn = (self._next_turn + len(reply.choices)) % 2**32
         return reply
@@ -67,24 +79,20 @@ class GrpcLink(ProcessLink):
 
     @property
     def lost(self) -> bool:
-        return self._server.hung_up or self._process.wait() is not None
+        return self._stream.hung_up or self._process.wait() is not None
 
     def dismiss(self) -> None:
         super().dismiss()
-        self._server.end_stream()
+        self._stream.end()
 
     def _refusal(self) -> BotFault | None:
         reason = self._server.refusal
         return BotFault(FaultKind.START, f"was refused: {reason}") if reason else None
 
-    def _next_arrival(self, timeout: float) -> pb.Hello | bytes | None:
-        inbox = self._server.inbox
-        try:
-            arrival = inbox.get(timeout=timeout)
-        except queue.Empty:
-            if self._process.wait() is not None and inbox.empty():
-                raise self._gone(_HUNG_UP) from None
-            return None
+    def _next_arrival(self, timeout: float) -> bytes | None:
+        arrival = self._stream.receive(timeout)
+        if arrival is None and self._process.wait() is not None:
+            arrival = self._stream.receive(0) or Ended()
         if not isinstance(arrival, Ended):
             return arrival
         if arrival.breach:
@@ -92,10 +100,7 @@ class GrpcLink(ProcessLink):
         raise self._gone(_HUNG_UP)
 
     def _read_reply(self, received: bytes) -> Reply:
-        try:
-            message = pb.BotMessage.FromString(received)
-        except DecodeError:
-            raise BotFault(FaultKind.PROTOCOL, "sent bytes that are no BotMessage") from None
+        message = _parsed(received)
         if message.HasField("failure"):
             reason = message.failure.reason[-TAIL_BYTES:].replace("\0", "\ufffd")
             last_line = reason.strip().rpartition("\n")[2][:300]
@@ -111,3 +116,15 @@ class GrpcLink(ProcessLink):
             breach = f"sent {len(notes)} notes with {len(choices)} choices; send one each, or none"
             raise BotFault(FaultKind.PROTOCOL, breach)
         return Reply(choices, notes, answers.unshared_clock)
+
+
+def _greeting_in(first: bytes) -> Greeting:
+    hello = _parsed(first).hello
+    return Greeting(hello.max_batch, hello.events)
+
+
+def _parsed(received: bytes) -> pb.BotMessage:
+    try:
+        return pb.BotMessage.FromString(received)
+    except DecodeError:
+        raise BotFault(FaultKind.PROTOCOL, "sent bytes that are no BotMessage") from None

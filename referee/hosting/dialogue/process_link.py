@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.limits import EXIT_SECONDS
 from referee.hosting.meter import Meter
 from referee.hosting.process.bot_process import Process, describe_exit
 from referee.hosting.process.host import Host
+from referee.protocol.questions import Question
 
 
 class ProcessLink:
     def __init__(self, host: Host, process: Process) -> None:
         self._host = host
         self._process = process
+
+    def expect(self, turns: Sequence[Question]) -> None:
+        pass
 
     def resume(self) -> float:
         return self._host.run_only(self._process)

@@ -71,6 +71,8 @@ class Session:
 
     def ask(self, turns: Sequence[Question], answers: Answers) -> None:
         """Add the bot's answers to `answers`. On a BotFault, those before it have been added."""
+        if not self.wants_events:
+            self.link.expect(turns)
         done = 0
         while done < len(turns):
             size = min(self.batch, self._pacing.size) if self._pacing else self.batch
@@ -96,9 +98,9 @@ class Session:
                 reply = self._wait(link.receive, clock, limit)
                 if pacing and reply.unshared_clock:
                     pacing.go_singly()
-                if clock.used > _TIME_TO_GROW:
+                if (used := clock.used) > _TIME_TO_GROW:
                     link.check_limits()  # Now, while it is known which turn took the memory.
-                done += _take(reply, counts[done:], clock.used, answers)
+                done += _take(reply, counts[done:], used, answers)
             except BotFault as fault:
                 if fault.kind not in (FaultKind.ERROR, FaultKind.ILLEGAL):
                     fault.suspects = size - done
@@ -110,7 +112,7 @@ class Session:
                 elif not done and _lost_while_waiting(fault, clock, paused):
                     fault.excuse = "the connection was lost between turns"
                 raise self._end_with(fault, clock) from None
-            spent += clock.used
+            spent += used
             first_answer = first_answer or spent
         if pacing:
             pacing.answered(size, first_answer, spent)
@@ -150,9 +152,9 @@ def _take(reply: Reply, counts: Sequence[int], seconds: float, answers: Answers)
         raise BotFault(FaultKind.PROTOCOL, f"sent {valid} answers when {len(counts)} were due")
     if not all(map(int.__lt__, choices, counts)):
         valid = next(i for i, choice in enumerate(choices) if choice >= counts[i])
-    for place, note in enumerate(reply.notes[:valid], start=len(answers.choices)):
-        if text := _as_one_line(note):
-            answers.notes[place] = text
+    if reply.notes:
+        notes = enumerate(map(_as_one_line, reply.notes[:valid]), start=len(answers.choices))
+        answers.notes |= {place: text for place, text in notes if text}
     answers.choices += choices[:valid]
     answers.microseconds += [round(seconds * 1e6 / len(choices))] * valid
     if valid < len(choices):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 import sys
+from collections.abc import Sequence
 
 import psutil
 
@@ -29,6 +30,12 @@ def default_workers(threads: int) -> int:
 def share_of(worker: int, threads: int, cores: list[int]) -> tuple[int, ...]:
     """The cores on which the bots of worker number `worker` think."""
     return tuple({cores[(worker * threads + i) % len(cores)] for i in range(threads)})
+
+
+def confine_to(cores: Sequence[int]) -> None:
+    """This thread, and the threads and processes that it starts, where the system allows it."""
+    if sys.platform == "linux" and cores:
+        os.sched_setaffinity(0, cores)
 
 
 def idlest_first() -> list[int]:

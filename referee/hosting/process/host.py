@@ -25,6 +25,7 @@ from referee.hosting.process.descendants import Descendants
 from referee.hosting.process.output import Drain, Outputs
 from referee.hosting.process.pipes import Pipes, open_pipe
 from referee.hosting.program.description import Program
+from referee.protocol import frames
 
 _REVIEW_SECONDS = 0.2
 _THREAD_VARIABLES = (
@@ -81,22 +82,28 @@ class Host:
         self,
         program: Program,
         socket: Path,
+        pipes: Pipes,
         variables: Mapping[str, str],
-        on_kill: Callable[[], None],
         foreground: bool = False,
     ) -> Process:
-        """Start a bot that can reach `socket`. In the foreground it has our terminal."""
-        with self._lock, _launch_line(program, socket) as line:
-            process = self._spawn(program, line, variables, foreground)
-            self._on_kill[process] = on_kill
-        return process
+        """Start a bot that can reach `socket` and `pipes`. The foreground is our terminal."""
+        ends = pipes.bots_input.fileno(), pipes.bots_output.fileno()
+        variables = {**variables, frames.VARIABLE: frames.describe(*ends)}
+        with _launch_line(program, socket) as line, pipes.bots_output:
+            line = sandbox.Line(line.words, (*line.descriptors, *ends))
+            return self._spawn(program, line, variables, foreground)
 
     def start_on_pipes(self, program: Program, pipes: Pipes, foreground: bool = False) -> Process:
         """Start a bot that talks through `pipes`. In the foreground its log is our terminal."""
-        with self._lock, _launch_line(program) as line, pipes.stdout:
-            process = self._spawn(program, line, {}, foreground, pipes)
-            self._on_kill[process] = pipes.close
-        return process
+        with _launch_line(program) as line, pipes.bots_output:
+            return self._spawn(program, line, {}, foreground, pipes)
+
+    def on_kill(self, process: Process, clean_up: Callable[[], None]) -> None:
+        with self._lock:
+            if process in self._processes:
+                self._on_kill[process] = clean_up
+            else:
+                clean_up()
 
     def start_build(self, program: Program) -> Process:
         with _launch_line(program, building=True) as line:
@@ -179,7 +186,7 @@ class Host:
                 # A shell can name only the first ten descriptors by their numbers.
                 log_target = f"/dev/fd/{log_entrance.fileno()}"
                 streams["pass_fds"] = [*line.descriptors, log_entrance.fileno()]
-                streams |= {"stdin": pipes.stdin, "stdout": pipes.stdout}
+                streams |= {"stdin": pipes.bots_input, "stdout": pipes.bots_output}
             elif not foreground:
                 streams |= {"stdin": subprocess.DEVNULL, "stdout": log_entrance}
             popen = subprocess.Popen(

@@ -1,4 +1,4 @@
-"""A bot's standard input and output, which never block the referee however the bot behaves."""
+"""A pipe to a bot and one back, which never block the referee however the bot behaves."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import os
 import select
 import sys
 import termios
+from collections.abc import Callable
 from time import monotonic
 
 _CHUNK_BYTES = 65_536
@@ -18,38 +19,38 @@ class Pipes:
     """We keep the bot's end of its input open too. That shows how much of it is still unread."""
 
     def __init__(self) -> None:
-        self.stdin, self._to_bot = open_pipe()
-        self._from_bot, self.stdout = open_pipe()
+        self.bots_input, self._to_bot = open_pipe()
+        self._from_bot, self.bots_output = open_pipe()
         os.set_blocking(self._to_bot.fileno(), False)
         os.set_blocking(self._from_bot.fileno(), False)
         self.received = bytearray()
-        """What the bot has printed, and `read_line` has not returned."""
+        """What the bot has printed, and `take` has not taken."""
         self.at_end = False
         """Whether every process has closed the bot's output."""
-        self._unsent = memoryview(b"")
-        self._poll = select.poll()
-        self._poll.register(self._from_bot, select.POLLIN)
+        self._unsent = b""
+        self._output, self._output_or_room = select.poll(), select.poll()
+        self._output.register(self._from_bot, select.POLLIN)
+        self._output_or_room.register(self._from_bot, select.POLLIN)
+        self._output_or_room.register(self._to_bot, select.POLLOUT)
 
     def write(self, data: bytes) -> None:
-        """What does not fit in the pipe follows during `read_line`."""
-        self._unsent = memoryview(data)
-        self._poll.register(self._to_bot, select.POLLOUT)
-        self._write_more()
+        """It goes out during the next wait, so the bot cannot begin before its clock does."""
+        self._unsent = data
 
-    def read_line(self, timeout: float, longest: int) -> bytes | None:
-        """The next line, without its end, if that comes in time and within `longest` bytes."""
+    def read_until(self, is_enough: Callable[[bytearray], bool], timeout: float) -> bool:
+        """Add to `received`, and say whether that was enough in time."""
         deadline = monotonic() + timeout
-        while (end := self.received.find(b"\n")) < 0:
-            if self.at_end or len(self.received) > longest or timeout < 0:
-                return None
-            self._poll.poll(timeout * 1000)
-            if self._unsent:
-                self._write_more()
-            self.read_available()
+        while not is_enough(self.received):
+            if self.at_end or timeout < 0:
+                return False
+            self._wait(timeout)
             timeout = deadline - monotonic()
-        line = bytes(self.received[:end])
-        del self.received[: end + 1]
-        return line
+        return True
+
+    def take(self, size: int) -> bytes:
+        taken = bytes(self.received[:size])
+        del self.received[:size]
+        return taken
 
     def read_available(self) -> bool:
         """Add to `received` without waiting, and say whether there was anything."""
@@ -60,15 +61,14 @@ class Pipes:
 
     def unread(self) -> int:
         """How many of the bytes that were written the bot has yet to take."""
-        in_pipe = fcntl.ioctl(self.stdin, termios.FIONREAD, bytes(4))
+        in_pipe = fcntl.ioctl(self.bots_input, termios.FIONREAD, bytes(4))
         return len(self._unsent) + int.from_bytes(in_pipe, sys.byteorder)
 
     def wait_until_read(self, timeout: float) -> bool:
         """Gives up as soon as the bot prints something."""
         deadline = monotonic() + timeout
         while self.unread() and monotonic() < deadline and not (self.received or self.at_end):
-            self._poll.poll(_LOOK_AGAIN_SECONDS * 1000)
-            self.read_available()
+            self._wait(_LOOK_AGAIN_SECONDS)
         taken = not self.unread()
         self.read_available()
         return taken
@@ -77,13 +77,15 @@ class Pipes:
         self._to_bot.close()
 
     def close(self) -> None:
-        for end in (self.stdin, self.stdout, self._to_bot, self._from_bot):
+        for end in (self.bots_input, self.bots_output, self._to_bot, self._from_bot):
             end.close()
 
-    def _write_more(self) -> None:
-        self._unsent = self._unsent[self._to_bot.write(self._unsent) or 0 :]
-        if not self._unsent:
-            self._poll.unregister(self._to_bot)
+    def _wait(self, timeout: float) -> None:
+        """Write what fits, and wait for the bot to print something or to make room."""
+        if self._unsent:
+            self._unsent = self._unsent[self._to_bot.write(self._unsent) or 0 :]
+        (self._output_or_room if self._unsent else self._output).poll(timeout * 1000)
+        self.read_available()
 
 
 def open_pipe() -> tuple[io.FileIO, io.FileIO]:
