@@ -35,7 +35,7 @@ class _GameInPlay:
 
 
 class GameLoop:
-    """Visits the processes in turn. At a visit, every game that waits there makes one move.
+    """Visits the process for which most games wait, and each of those games makes one move.
 
     A forced move takes its visit like any other, and games keep their order. So when a turn
     arrives, and among which others, follows from the moves that everybody saw.
@@ -62,13 +62,13 @@ class GameLoop:
         ]
         yield self._pass_on(self._games)
         while any(queues.values()):
-            for slot, queue in queues.items():
-                games = queue[:]
-                queue.clear()
-                if asking := self._play_unasked(games):
-                    assert slot
-                    self._ask(self._players[slot], asking)
-                yield self._pass_on(games)
+            slot, queue = max(queues.items(), key=lambda each: len(each[1]))
+            games = queue[:]
+            queue.clear()
+            if asking := self._play_unasked(games):
+                assert slot
+                self._ask(self._players[slot], asking)
+            yield self._pass_on(games)
 
     def _play_unasked(self, games: list[_GameInPlay]) -> list[_GameInPlay]:
         """Make the moves that need no bot, and return the other games."""

@@ -13,7 +13,9 @@ from referee.workers.messages import Lost, Progress, Setup, Task
 
 class LocalPool:
     def __init__(self, setup: Setup, size: int) -> None:
-        order, threads = cores.idlest_first(), setup.limits.threads
+        order, threads = cores.allowed(), setup.limits.threads
+        if size * threads < len(order):
+            order = cores.idlest_first()
         self._setups: dict[Hashable, Setup] = {
             worker: dataclasses.replace(setup, cores=cores.share_of(worker, threads, order))
             for worker in range(size)

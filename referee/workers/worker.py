@@ -21,7 +21,7 @@ from referee.hosting.dialogue.pacing import Pacing, pacing_for
 from referee.hosting.dialogue.player import Player
 from referee.hosting.faults import BotFault
 from referee.hosting.limits import EXIT_SECONDS
-from referee.hosting.process import cgroups
+from referee.hosting.process import cgroups, cores
 from referee.hosting.process.host import Host
 from referee.hosting.program.description import Program
 from referee.results.records import Play
@@ -100,6 +100,8 @@ def _retire(players: list[Player]) -> None:
 
 def _serve(pipe: Connection) -> None:
     setup: Setup = pipe.recv()
+    # We and our bots take turns, and handing over within a core is several times quicker.
+    cores.confine_to(setup.cores)
     host = Host(setup.limits, setup.cores, package_of(setup.rules))
     tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
     speaking = threading.Lock()

@@ -10,6 +10,7 @@ from referee.games.registry import find_game
 from referee.games.turn import NOTE_LENGTH
 from referee.hosting.dialogue.link import Reply
 from referee.hosting.faults import BotFault, FaultKind
+from referee.hosting.limits import Limits
 from referee.protocol.v1 import referee_pb2 as pb
 from referee.results.records import unpack_moves
 from referee.schedule.pairing import Pairing
@@ -53,6 +54,19 @@ def heard_on(link):
 
 def spending(*spell):
     return lambda turns: [step for _ in turns for step in (*spell, [0])]
+
+
+def test_messages_stay_full_whichever_way_round_the_bots_sit():
+    def messages(seating):
+        rules = find_game("zheng-fen").create(3, {"hands": 1})
+        pairings = [Pairing(n, n, n, Deal(b"%d" % n), 0, seating, 0) for n in range(1, 31)]
+        bots = {(name, 0): ScriptedBot(at_once) for name in NAMES}
+        players = {slot: bot.player() for slot, bot in bots.items()}
+        unit = Unit(pairings, {}, Withdrawals(99))
+        list(GameLoop(Setup(rules, Limits(), 3), unit, players, set()).play())
+        return sum(len(bot.messages) for bot in bots.values())
+
+    assert messages(NAMES[::-1]) == pytest.approx(messages(NAMES), rel=0.1)
 
 
 def test_a_bot_that_does_not_ask_gets_no_events_and_no_last_turn():
