@@ -8,9 +8,9 @@ from __future__ import annotations
 import argparse
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from pathlib import Path
 from statistics import median
 from time import perf_counter
 from typing import TypeVar
@@ -21,9 +21,20 @@ T = TypeVar("T")
 Row = tuple[str, float, float, str]
 """What was measured, the figure, the figure that it is compared with, and their unit."""
 
-# Enough for 1.5 to 2 million turns, and for about 90,000 at one turn a message.
-BATCHED_DEALS = {"zheng-fen": 450, "yukon": 7000, "yukon-solitaire": 5000}
-SINGLE_DEALS = {"zheng-fen": 24, "yukon": 360, "yukon-solitaire": 230}
+_SINGLY = "[limits]\nbatch = 1"
+# The deals are enough for a million turns, or for a quarter of that where it says so.
+TOURNAMENTS = {
+    "Yukon, Python": partial(tournaments.run, "yukon", 4000),
+    "Zheng Fen, Python": partial(tournaments.run, "zheng-fen", 310),
+    "Yukon, C++ on lines": partial(
+        tournaments.run, "yukon", 4000, _SINGLY, tournaments.CPP_STARTER
+    ),
+}
+MORE_TOURNAMENTS = {
+    "Solitaire, Python": partial(tournaments.run, "yukon-solitaire", 2600),
+    "Yukon, Python, `batch = 1`, a quarter": partial(tournaments.run, "yukon", 1000, _SINGLY),
+}
+DUEL = "duel greedy random --game zheng-fen --rule hands=1"
 
 
 def side_by_side(trials: Mapping[str, Callable[[], T]], rounds: int) -> dict[str, list[T]]:
@@ -40,17 +51,20 @@ def medians(trials: Mapping[str, Callable[[], float]], rounds: int) -> dict[str,
 
 
 def against_the_stream(
-    deals: Mapping[str, int], extra: str, label: str, rounds: int
+    runs: Mapping[str, Callable[[], tournaments.Run]], rounds: int
 ) -> Iterator[Row]:
-    def rate(game: str) -> float:
-        played = tournaments.run(game, deals[game], extra)
+    """The stream's own speed wavers, so it is measured before every tournament and at the end."""
+    bare = []
+
+    def rate(name: str) -> float:
+        bare.append(bare_stream.turns_per_second())
+        played = runs[name]()
         return played.turns / played.seconds
 
-    rates = medians(
-        {"bare": bare_stream.turns_per_second} | {g: partial(rate, g) for g in deals}, rounds
-    )
-    for game in deals:
-        yield f"{label}, {game} / bare stream", rates[game], rates["bare"], "turns/s"
+    rates = medians({name: partial(rate, name) for name in runs}, rounds)
+    bare.append(bare_stream.turns_per_second())
+    for name in runs:
+        yield f"{name} / bare stream", rates[name], median(bare), "turns/s"
 
 
 def engine_rows(rounds: int) -> Iterator[Row]:
@@ -91,15 +105,15 @@ def scale_rows(rounds: int) -> Iterator[Row]:
 
 def start_up_rows(rounds: int) -> Iterator[Row]:
     def milliseconds(*command: str) -> float:
-        began = perf_counter()
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        return (perf_counter() - began) * 1000
+        with tempfile.TemporaryDirectory() as folder:
+            began = perf_counter()
+            subprocess.run(command, cwd=folder, check=True, capture_output=True)
+            return (perf_counter() - began) * 1000
 
     python = partial(milliseconds, sys.executable, "-c")
     ours = {
-        "referee --help": partial(
-            milliseconds, str(Path(sys.executable).with_name("referee")), "--help"
-        ),
+        DUEL: partial(milliseconds, tournaments.REFEREE, *DUEL.split()),
+        "referee --help": partial(milliseconds, tournaments.REFEREE, "--help"),
         "import referee.sdk": partial(python, "import referee.sdk"),
     }
     times = medians({"grpc": partial(python, "import grpc"), **ours}, 7 * rounds)
@@ -108,19 +122,19 @@ def start_up_rows(rounds: int) -> Iterator[Row]:
 
 
 PARTS: dict[str, Callable[[int], Iterator[Row]]] = {
-    "tournament": partial(against_the_stream, BATCHED_DEALS, "", "Tournament"),
-    "batch-1": partial(against_the_stream, SINGLE_DEALS, "[limits]\nbatch = 1", "`batch = 1`"),
-    "engines": engine_rows,
+    "tournaments": partial(against_the_stream, TOURNAMENTS),
+    "start-up": start_up_rows,
     "workers": worker_rows,
     "scale": scale_rows,
-    "start-up": start_up_rows,
+    "more-tournaments": partial(against_the_stream, MORE_TOURNAMENTS),
+    "engines": engine_rows,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=", ".join(PARTS))
-    parser.add_argument("--rounds", type=int, default=3, help="how often each is measured")
+    parser.add_argument("--rounds", type=int, default=1, help="how often each is measured")
     arguments = parser.parse_args()
     parts = arguments.parts or list(PARTS)
     if unknown := set(parts) - set(PARTS):

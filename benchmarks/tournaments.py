@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,10 @@ from time import perf_counter
 import psutil
 
 from referee.results.store.reader import open_store
+
+REFEREE = str(Path(sys.executable).with_name("referee"))
+READING = f"path = {json.dumps(str(Path(__file__).with_name('reading_bot.py')))}"
+CPP_STARTER = 'path = "starter"'
 
 
 @dataclass(frozen=True)
@@ -25,8 +30,12 @@ class Run:
     report_mb: float
 
 
+def referee(*words: str, within: str) -> None:
+    subprocess.run([REFEREE, *words], cwd=within, check=True, capture_output=True)
+
+
 def run(
-    game: str, deals: int, extra: str = "", bot: str = 'builtin = "random"', workers: int = 1
+    game: str, deals: int, extra: str = "", bot: str = READING, workers: int | None = None
 ) -> Run:
     """Play a table of four such bots, or of two where a table holds no more."""
     names = "abcd" if game == "zheng-fen" else "ab"
@@ -34,7 +43,9 @@ def run(
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "bench.toml")
         file.write_text(f'game = "{game}"\ndeals = {deals}\nseed = "bench"\n{extra}\n{bots}')
-        command = [sys.executable, "-m", "referee", "tournament", str(file), f"--workers={workers}"]
+        if bot == CPP_STARTER:
+            referee("new-bot", "starter", "--language=cpp", f"--game={game}", within=folder)
+        command = [REFEREE, "tournament", str(file), *[f"--workers={workers}"] * bool(workers)]
         began, peak = perf_counter(), 0
         with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
             while True:
