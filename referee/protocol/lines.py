@@ -18,7 +18,6 @@ _OWN_KEYS = frozenset(
 )
 _WORDS = frozenset({Card, int, float, bool, type(None)})
 _CARDS, _INTEGERS = {Card}, {int}
-_VIEW_KEYS = Memo[str, str](lambda key: f"view.{key}" if key in _OWN_KEYS else _as_one_word(key))
 _SEQUENCES = (list, tuple)
 _SPELLINGS = {"True": "true", "False": "false", "None": "-"}
 
@@ -45,12 +44,12 @@ def turn_lines(turn: TurnParts, events: Sequence[Event]) -> str:
         if key == "seat" and value == seat:
             continue
         # The first three branches are only short cuts, for what most views are made of.
-        key, kind = _VIEW_KEYS[key], type(value)
-        if kind is int:
+        key = _view_keys[key]
+        if type(value) is int:
             lines.append(f"{key} {value}")
-        elif kind is tuple and (kinds := {*map(type, value)}) == _CARDS:
+        elif type(value) is tuple and (kinds := {*map(type, value)}) == _CARDS:
             lines.append(f"{key} {cards_text(value)}")
-        elif kind is tuple and kinds == _INTEGERS:
+        elif type(value) is tuple and kinds == _INTEGERS:
             lines.append(f"{key}{' %d' * len(value) % value}")
         else:
             lines += _lines(key, value)
@@ -127,6 +126,9 @@ def _line(key: str, values: Sequence[object]) -> str:
 @functools.lru_cache(maxsize=1024)
 def _as_one_word(key: str) -> str:
     return "_".join(key.split())
+
+
+_view_keys = Memo[str, str](lambda key: f"view.{key}" if key in _OWN_KEYS else _as_one_word(key))
 
 
 def _words(value: object) -> str:
