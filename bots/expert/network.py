@@ -9,8 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from referee import sdk
-
 WEIGHTS = Path(__file__).with_name("weights")
 
 Array = NDArray[Any]
@@ -18,16 +16,8 @@ Layers = list[Array]
 """Each is a matrix whose last row holds the biases."""
 
 
-class Position(NamedTuple):
-    """All that `sdk.features` needs of a turn."""
-
-    rules: Any
-    view: Any
-    legal: tuple[Any, ...] = ()
-
-
 class Choices(NamedTuple):
-    """All that a policy needs of `sdk.features`."""
+    """What a policy chooses from: a row for each view, and for each move with its view's number."""
 
     views: Array
     moves: Array
@@ -52,15 +42,9 @@ class Policy(NamedTuple):
     context: Layers
     scoring: Layers
 
-    def scores(self, features: Any) -> Array:
-        context = forward(self.context, features.views)[-1]
-        return forward(self.scoring, features.moves, context[features.turn])[-1][:, 0]
-
-    def moves(self, turns: list[Any]) -> list[Any]:
-        """The best for each."""
-        features = sdk.features(*turns, grouped=True)
-        best = highest(self.scores(features), features.turn)
-        return [turn.legal[at] for turn, at in zip(turns, features.choice[best], strict=True)]
+    def scores(self, choices: Choices) -> Array:
+        context = forward(self.context, choices.views)[-1]
+        return forward(self.scoring, choices.moves, context[choices.turn])[-1][:, 0]
 
 
 class Learned(NamedTuple):
@@ -91,10 +75,10 @@ def save(file: Path, networks: Mapping[str, Layers]) -> None:
     draft.replace(file)
 
 
-def load(file: Path) -> dict[str, Layers]:
-    """In double precision, so that every machine chooses the same moves."""
+def load(file: Path, precision: type = np.float64) -> dict[str, Layers]:
+    """By default in double precision, so that every machine chooses the same moves."""
     networks: dict[str, Layers] = {}
     with np.load(file) as arrays:
         for key in sorted(arrays):
-            networks.setdefault(key.split()[0], []).append(arrays[key].astype(np.float64))
+            networks.setdefault(key.split()[0], []).append(arrays[key].astype(precision))
     return networks

@@ -17,8 +17,8 @@ from training.reading import ReadingLearner
 from training.self_play import SelfPlayLearner
 from training.solitaire import SolitaireLearner
 
-ROUNDS = {"zheng-fen": 320, "yukon": 800, "yukon-solitaire": 300}
-READING = 0.12
+ROUNDS = {"zheng-fen": 1400, "yukon": 1800, "yukon-solitaire": 300}
+READING = 0.04
 """Rounds of learning to read the other hands, for each round of learning to play."""
 CHECKPOINTS = 12
 
@@ -40,7 +40,7 @@ def train(game: str, rounds: int, seed: int, folder: Path, progress: Progress) -
 
 def teach_reading(game: str, rounds: int, seed: int, folder: Path, progress: Progress) -> None:
     """Adds to the networks that `train` saved."""
-    networks = load(folder / f"{game}.npz")
+    networks = load(folder / f"{game}.npz", np.float32)
     policy = Policy(networks["context"], networks["scoring"])
     learner = ReadingLearner(game, policy, np.random.default_rng(seed))
     for done in progress.track(range(rounds), description=f"{game}, reading"):

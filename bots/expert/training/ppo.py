@@ -32,10 +32,12 @@ class Learner:
     epochs: int
     curiosity: float
     """The reward for keeping moves' chances even. It fades, as the rate does."""
+    descent: type[Adam] = Adam
 
     def __init__(self, policy: Policy, judge: Layers, rng: np.random.Generator) -> None:
         self.policy, self.judge, self.rng = policy, judge, rng
-        self._actor, self._critic = Adam([*policy.context, *policy.scoring]), Adam(judge)
+        self._actor = self.descent([*policy.context, *policy.scoring])
+        self._critic = self.descent(judge)
 
     @property
     def networks(self) -> dict[str, Layers]:

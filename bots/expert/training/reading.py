@@ -1,76 +1,81 @@
-"""Learning to read the other hands, by telling the real cards from sampled ones."""
+"""Learning to read the other hands, by telling the real ones from some with two cards swapped."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from network import Array, Layers, Policy, Position, forward, highest
-from tricks.guesses import MOST_OF_A_SORT, clues_in, holdings
+from network import Array, Layers, Policy, forward, highest
+from tricks.arrays import count, members
+from tricks.games import MODELS
+from tricks.guesses import outputs_for, rows_of, swapped
+from tricks.tables import Sight, Turns, play_out
 
 from referee import sdk
 from training import set_ups
-from training.descent import Adam, backward, batches, new_layers
-from training.ppo import log_softmax
+from training.descent import Soap, backward, batches, new_layers
 
-HANDS, DECOYS = 256, 7
-RIDDLES = 0.12
+SET_UPS, TABLES, DECOYS = 3, 512, 24
+RIDDLES = 0.15
 """The part of all decisions that are learned from. Those of one hand are much alike."""
-RATE, BATCH = 3e-3, 32
+RATE, BATCH = 3e-3, 8
+"""A step of descent takes so many riddles, each of which is one moment at some tables."""
 
 
 class Riddle(NamedTuple):
     clues: Array
-    holdings: Array
-    """The real ones first."""
+    outputs: Array
+    """The real hands' first, and then the decoys'."""
 
 
 class ReadingLearner:
     """It watches a policy that has finished learning."""
 
-    measure = f"percent of real deals told from {DECOYS} sampled ones"
+    measure = "percent of swaps of two hidden cards found out"
 
     def __init__(self, game: str, policy: Policy, rng: np.random.Generator) -> None:
-        self._game, self._policy, self._rng = game, policy, rng
-        width = riddle_of(sdk.new_game(game, seed=0)).clues.shape[1]
-        self.reader: Layers = new_layers(rng, width, 48, 24, MOST_OF_A_SORT)
-        self._descent = Adam(self.reader)
+        self._game, self._model, self._policy, self._rng = game, MODELS[game], policy, rng
+        sight = self._model.sight(self._model.tables.deal(sdk.new_game(game).rules, 1, rng))
+        self.reader: Layers = new_layers(rng, len(sight.clues()), 96, 48, sight.SORTS)
+        self._descent = Soap(self.reader)
 
     def learn(self, left: float) -> float:
         """Returns its measure on the round's riddles, each from before it was learned from."""
-        riddles, solved = list(self._watch()), 0.0
+        riddles: list[Riddle] = []
+        for _ in range(SET_UPS):
+            rules = set_ups.rules_for(self._game, self._rng)
+            tables = self._model.tables.deal(rules, TABLES, self._rng)
+            play_out(tables, lambda turns: self._watch(turns, riddles))
+        leads = []
         for rows in batches(self._rng, len(riddles), BATCH):
-            some = [riddles[row] for row in rows]
-            values = forward(self.reader, np.vstack([riddle.clues for riddle in some]))
-            scores = np.split(values[-1], np.cumsum([len(riddle.clues) for riddle in some])[:-1])
-            slopes = []
-            for riddle, own in zip(some, scores, strict=True):
-                fits = np.tensordot(riddle.holdings, own)
-                solved += np.mean(np.flatnonzero(fits == fits.max()) == 0)
-                chances = np.exp(log_softmax(fits, np.array([len(fits)])))
-                slopes.append(np.tensordot(chances, riddle.holdings, 1) - riddle.holdings[0])
-            gradients, _ = backward(self.reader, values, np.vstack(slopes) / len(some))
-            self._descent.step(gradients, RATE * (0.03 + 0.97 * left))
-        return 100 * solved / len(riddles)
+            gradients, found = zip(*(self._solve(riddles[row]) for row in rows), strict=True)
+            summed = [np.sum(each, axis=0) for each in zip(*gradients, strict=True)]
+            self._descent.step(summed, RATE * (0.03 + 0.97 * left))
+            leads += found
+        signs = np.sign(np.concatenate(leads))
+        return float(100 * np.mean(signs[signs != 0] > 0))
 
-    def _watch(self) -> Iterator[Riddle]:
-        rng, seed = self._rng, int(self._rng.integers(2**62))
-        states = [
-            sdk.new_game(self._game, seed=seed, deal=deal + 1, **set_ups.BY_GAME[self._game](rng))
-            for deal in range(HANDS)
-        ]
-        while states := [state for state in states if not any(state.scores)]:
-            features = sdk.features(*states, grouped=True)
-            scores = self._policy.scores(features)
-            drawn = highest(scores + rng.gumbel(size=len(scores)), features.turn)
-            for state, choice in zip(states, features.choice[drawn].tolist(), strict=True):
-                if len(state.legal) > 1 and rng.random() < RIDDLES:
-                    yield riddle_of(state)
-                state.play(state.legal[choice])
+    def _solve(self, riddle: Riddle) -> tuple[Layers, Array]:
+        """The gradients of a logistic loss, and by how much the real hands fit better."""
+        values = forward(self.reader, riddle.clues)
+        scores, (real, decoys) = values[-1], np.split(riddle.outputs, [1])
+        leads = (scores.take(real) - scores.take(decoys)).sum(axis=(1, 2))
+        doubts = (1 - np.tanh(leads / 2)) / (DECOYS * TABLES)
+        pulls = np.vstack([-doubts.sum(axis=0), doubts])[:, None, None]
+        pulls = np.broadcast_to(pulls, riddle.outputs.shape)
+        slope = np.bincount(riddle.outputs.ravel(), pulls.ravel(), scores.size).astype(np.float32)
+        return backward(self.reader, values, slope.reshape(scores.shape))[0], leads.ravel()
 
+    def _watch(self, turns: Turns, riddles: list[Riddle]) -> Array:
+        if len(some := np.flatnonzero(self._rng.random(len(turns.numbers)) < RIDDLES)):
+            riddles.append(self._riddle(self._model.sight(turns.tables[some])))
+        choices = self._model.sight(turns.tables).choices(turns.table, turns.moves)
+        luck = self._rng.gumbel(size=len(turns.table))
+        return highest(self._policy.scores(choices) + luck, turns.table)
 
-def riddle_of(state: Any) -> Riddle:
-    turn, position = state.turn(), Position(state.rules, state.view)
-    decoys = [turn.sample_state() for _ in range(DECOYS)]
-    return Riddle(clues_in(position), holdings([state, *decoys], position))
+    def _riddle(self, sight: Sight) -> Riddle:
+        real, sizes = sight.held[1:], count(sight.unseen).astype(int)
+        _, cards = members(sight.unseen)
+        drawn = sizes.cumsum() - sizes + self._rng.integers(sizes, size=(2, DECOYS, 1, len(sizes)))
+        decoys = swapped(real, np.bitwise_xor(*1 << cards[drawn]))
+        return Riddle(rows_of(sight.clues()), outputs_for(sight, np.vstack([real[None], decoys])))

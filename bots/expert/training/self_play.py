@@ -1,122 +1,141 @@
-"""Many tables that play a hand in step, so that one product of matrices serves them all."""
+"""Learning a game for several players by playing all the seats."""
 
 from __future__ import annotations
 
 import copy
 from collections.abc import Iterator
-from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from network import Array, Choices, Policy, forward
-from tricks.hands import HAND_OF, Hand, laid_open, padded
-from tricks.open_hands import MOST_SEATS
+from network import Array, Policy, forward, highest
+from tricks.games import MODELS
+from tricks.tables import MOST_SEATS, Turns, play_out
 
 from referee import sdk
 from training import set_ups
-from training.descent import new_layers
-from training.ppo import Decisions, Learner
+from training.descent import Soap, new_layers
+from training.ppo import Decisions, Learner, log_softmax
 
-TABLES = 512
-SMOOTHING = 0.88
+SET_UPS, TABLES = 2, 768
+"""A round is a hand at so many tables for each of so many set-ups."""
+SMOOTHING = 0.87
 """λ of the advantage estimate: how far later rewards count against the judge's word."""
-DEALS_OF_AN_EXAMINATION = 600
+JUDGED = 0.4
+"""The part of all positions that the judge learns from. Those of one hand are much alike."""
+HOPELESS = np.log(0.003)
+"""A move with a lower chance is not learned from, unless it was chosen. It would hardly count."""
+DEALS_OF_AN_EXAMINATION = 8192
+WIDTHS = {"zheng-fen": (256, 128, 128, 48), "yukon": (192, 96, 96, 48)}
+"""Of the layers that sum the view up, of the one where a move joins in, and of the last."""
 
 
 class Step(NamedTuple):
     """One decision at each of some tables."""
 
-    tables: Array
+    numbers: Array
     seats: Array
-    """From the one to move on, as the judge's outputs are. Those that nobody has come last."""
-    so_far: Array
+    certain: Array
+    expected: Array
+    judged: Array
+    """The places of those whose `open_hands` are kept."""
     open_hands: Array
+    doubtful: Array
+    """The places of those whose `decisions` are kept."""
     decisions: Decisions
 
 
+class Lesson(NamedTuple):
+    open_hands: Array
+    to_come: Array
+    decisions: Decisions
+    advantages: Array
+
+
 class SelfPlayLearner(Learner):
-    measure = "points a hand ahead of its first checkpoint"
-    rate, batch, epochs, curiosity = 1.5e-3, 1024, 2, 0.03
+    measure = "hundredths of a reward ahead of its first checkpoint"
+    rate, batch, epochs, curiosity, descent = 2.5e-3, 2048, 1, 0.03, Soap
 
     def __init__(self, game: str, rng: np.random.Generator) -> None:
-        self._game = game
-        self._tables = [
-            hands_at_a_table(game, set_ups.BY_GAME[game](rng), int(rng.integers(2**62)))
-            for _ in range(TABLES)
-        ]
+        self._game, self._model = game, MODELS[game]
         self._first: Policy | None = None
-        hand = HAND_OF[game](sdk.new_game(game, seed=0))
-        example = sdk.features(hand.position())
-        seen = laid_open([hand], [hand.position()], example.views)
-        context = new_layers(rng, example.views.shape[1], 192, 128, 96, last_scale=0.5)
-        policy = Policy(context, new_layers(rng, example.moves.shape[1], 96, 48, 1))
-        super().__init__(policy, new_layers(rng, seen.shape[1], 192, 96, MOST_SEATS), rng)
+        tables = self._model.tables.deal(sdk.new_game(game).rules, 1, rng)
+        sight = self._model.sight(tables)
+        views, moves, _ = sight.choices(*tables.legal())
+        *summing, joint, last = WIDTHS[game]
+        context = new_layers(rng, views.shape[1], *summing, joint, last_scale=0.5)
+        policy = Policy(context, new_layers(rng, moves.shape[1], joint, last, 1))
+        judge = new_layers(rng, len(sight.laid_open()), *summing, 64, MOST_SEATS)
+        super().__init__(policy, judge, rng)
 
     def learn(self, left: float) -> None:
-        hands = list(map(next, self._tables))
-        steps = list(self._explore(hands))
-        outlook = padded([hand.in_all() for hand in hands])
-        later, surprises, targets = np.zeros_like(outlook), [], []
-        for step in reversed(steps):
-            at, values = (
-                (step.tables[:, None], step.seats),
-                forward(self.judge, step.open_hands)[-1],
-            )
-            expected = np.take_along_axis(step.so_far, step.seats, axis=1) + values
-            surprise = outlook[at] - expected + SMOOTHING * later[at]
-            outlook[at], later[at] = expected, surprise
-            surprises.append(surprise[:, 0])
-            targets.append(values + surprise)
-        steps.reverse()
-        self.teach_judge(np.vstack([step.open_hands for step in steps]), np.vstack(targets), left)
-        self.teach_policy([step.decisions for step in steps], np.concatenate(surprises), left)
+        lessons = [
+            lesson
+            for _ in range(SET_UPS)
+            for lesson in self._explore(set_ups.rules_for(self._game, self.rng))
+        ]
+        open_hands, to_come, decisions, advantages = zip(*lessons, strict=True)
+        self.teach_judge(np.vstack(open_hands), np.vstack(to_come), left)
+        self.teach_policy(decisions, np.concatenate(advantages, dtype=np.float32), left)
 
     def examine(self) -> float:
         self._first = self._first or copy.deepcopy(self.policy)
-        return lead(self._game, self.policy, self._first, DEALS_OF_AN_EXAMINATION)
+        rules = sdk.new_game(self._game, rules={"hands": 1}).rules
+        return 100 * lead(rules, self.policy, self._first)
 
-    def _explore(self, every_hand: list[Hand]) -> Iterator[Step]:
-        while tables := [table for table, hand in enumerate(every_hand) if hand.goes_on]:
-            hands = [every_hand[table] for table in tables]
-            positions = [hand.position() for hand in hands]
-            features = sdk.features(*positions, grouped=True)
-            drawn, decisions = self.decide(Choices(*features[:3]))
-            seat, players = np.array([(p.view.seat, p.rules.players) for p in positions]).T[
-                ..., None
-            ]
-            steps = np.arange(MOST_SEATS)
-            yield Step(
-                np.array(tables),
-                np.where(steps < players, (seat + steps) % players, steps),
-                padded([hand.so_far(p.view) for hand, p in zip(hands, positions, strict=True)]),
-                laid_open(hands, positions, features.views),
-                decisions,
+    def _explore(self, rules: Any) -> Iterator[Lesson]:
+        steps: list[Step] = []
+        tables = self._model.tables.deal(rules, TABLES, self.rng)
+        outlook = play_out(tables, lambda turns: self._step(turns, steps))
+        for step in reversed(steps):  # Each aims at a blend of the outcome and later judgements.
+            surprise = outlook[:, step.numbers] - step.expected
+            aim = step.expected + surprise
+            outlook[:, step.numbers] = step.expected + SMOOTHING * surprise
+            to_come = np.take_along_axis(aim - step.certain, step.seats, axis=0)[:, step.judged]
+            yield Lesson(
+                step.open_hands,
+                np.pad(to_come.T, [(0, 0), (0, MOST_SEATS - rules.players)]),
+                step.decisions,
+                surprise[step.seats[0, step.doubtful], step.doubtful],
             )
-            for hand, choice in zip(hands, features.choice[drawn].tolist(), strict=True):
-                hand.play(hand.state.legal[choice])
+
+    def _step(self, turns: Turns, steps: list[Step]) -> Array:
+        sight, table = self._model.sight(turns.tables), turns.table
+        choices, open_hands = sight.choices(table, turns.moves), sight.laid_open().T
+        log_chances = log_softmax(self.policy.scores(choices), np.bincount(table))
+        drawn = highest(log_chances + self.rng.gumbel(size=len(table)), table)
+
+        is_kept = log_chances > HOPELESS
+        is_kept[drawn] = True
+        counts = np.bincount(table[is_kept])
+        doubtful, kept = np.flatnonzero(counts > 1), np.flatnonzero(is_kept & (counts > 1)[table])
+        counts = counts[doubtful]
+        chosen = np.searchsorted(kept, drawn[doubtful])
+        decisions = Decisions(
+            choices.views[doubtful],
+            choices.moves[kept],
+            counts,
+            chosen - (counts.cumsum() - counts),
+            log_softmax(log_chances[kept], counts)[chosen],
+        )
+        judged = np.flatnonzero(self.rng.random(len(drawn)) < JUDGED)
+        expected = sight.outlook(forward(self.judge, open_hands)[-1])
+        facts = turns.numbers, sight.seats, turns.tables.rewards(), expected
+        steps.append(Step(*facts, judged, open_hands[judged], doubtful, decisions))
+        return drawn
 
 
-def hands_at_a_table(game: str, set_up: set_ups.SetUp, seed: int) -> Iterator[Hand]:
-    """Game after game. Each hand is to be played out before the next is asked for."""
-    for deal in count(1):
-        state = sdk.new_game(game, seed=seed, deal=deal, **set_up)
-        while not state.over:
-            yield HAND_OF[game](state)
+def lead(rules: Any, policy: Policy, rival: Policy) -> float:
+    """The mean reward. Each takes every other seat, and then they change over."""
+    model = MODELS[rules.name]
 
+    def mean_reward(parity: int) -> float:
+        def decide(turns: Turns) -> Array:
+            choices = model.sight(turns.tables).choices(turns.table, turns.moves)
+            is_ours = turns.tables.seat[turns.table] % 2 == parity
+            scores = np.where(is_ours, policy.scores(choices), rival.scores(choices))
+            return highest(scores, turns.table)
 
-def lead(game: str, policy: Policy, rival: Policy, deals: int) -> float:
-    """In points a hand. Each takes every other seat of four, and then they change over."""
-    games = [
-        (sdk.new_game(game, rules={"hands": 1}, seed="examination", deal=deal + 1), parity)
-        for deal in range(deals)
-        for parity in (0, 1)
-    ]
-    while not all(state.over for state, _ in games):
-        for player, is_ours in ((policy, True), (rival, False)):
-            due = [s for s, parity in games if not s.over and (s.seat % 2 == parity) == is_ours]
-            for state, move in zip(due, player.moves(due) if due else (), strict=True):
-                state.play(move)
-    leads = [
-        np.mean(s.scores[parity::2]) - np.mean(s.scores[1 - parity :: 2]) for s, parity in games
-    ]
-    return float(np.mean(leads))
+        tables = model.tables.deal(rules, DEALS_OF_AN_EXAMINATION, np.random.default_rng(0))
+        return float(play_out(tables, decide)[parity::2].mean())
+
+    return (mean_reward(0) + mean_reward(1)) / 2

@@ -2,50 +2,52 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
-from network import Array, Layers, Position, forward
+from network import Array, Layers, forward
 
-from referee import sdk
-from tricks import clues
-from tricks.open_hands import cards_held
+from tricks.arrays import count, dealt, shuffled, singly
+from tricks.tables import Sight
 
-MOST_OF_A_SORT = 3
-"""The reader scores holding one card of a sort, two, and three or more."""
-DRAWN_FOR_EACH = 12
+SWAPS_AT_FIRST, SWAPS_BETWEEN = 4, 1
+"""That are tried for each unseen card, before the first guesses and before the next."""
 
 
-class Guesser:
-    def __init__(self, turn: sdk.Turn[Any, Any], reader: Layers) -> None:
-        self._turn, self._position = turn, Position(turn.rules, turn.view)
-        self._reader = reader
-
-    @cached_property
-    def _scores(self) -> Array:
-        return forward(self._reader, clues_in(self._position))[-1].ravel()
-
-    def guess(self, count: int) -> list[Any]:
-        """Out of many sampled states a few, each drawn by how well it fits."""
-        states = [self._turn.sample_state() for _ in range(count * DRAWN_FOR_EACH)]
-        fits = holdings(states, self._position).reshape(len(states), -1) @ self._scores
-        luck = np.random.default_rng(self._turn.rng.getrandbits(64)).gumbel(size=len(states))
-        order = np.argsort(-fits.round(6) - luck)
-        return [states[at] for at in order[:count]]
+def rows_of(clues: Array) -> Array:
+    """The reader's inputs: a row for each other seat, holding and table."""
+    return clues.reshape(len(clues), -1).T
 
 
-def clues_in(position: Position) -> Array:
-    """The reader's inputs: a row for each other seat and sort of card."""
-    describe, _ = clues.BY_GAME[position.rules.name]
-    found = describe(position.rules, position.view)
-    return found.reshape(-1, found.shape[-1])
+def outputs_for(sight: Sight, others: Array) -> Array:
+    """Which of the reader's outputs, taken in one row, are true of these hands of the others."""
+    sorts, bits, tables = sight.SORT_OF_HOLDING, sight.HOLDING_BITS, len(sight.tables)
+    place = np.c_[: len(sorts)]
+    rows = np.arange(len(sight.seats[1:]) * len(sorts) * tables).reshape(-1, len(sorts), tables)
+    holdings = others[..., None, :] >> bits * place & (1 << bits) - 1
+    return np.asarray(rows * sight.SORTS + sorts.take(holdings + (place << bits)))
 
 
-def holdings(states: Sequence[Any], position: Position) -> Array:
-    """For each state, a flag on each of the reader's outputs that is true of it."""
-    _, count = clues.BY_GAME[position.rules.name]
-    held = cards_held(states, [position] * len(states))[:, 1 : position.rules.players]
-    counts = np.minimum(count(held), MOST_OF_A_SORT).reshape(len(states), -1, 1)
-    return np.asarray(counts == np.arange(1, MOST_OF_A_SORT + 1))
+def swapped(hands: Array, pairs: Array) -> Array:
+    """The two cards of a pair change places, wherever they are."""
+    return np.asarray(hands ^ pairs * (count(hands & pairs) == 1))
+
+
+def guesses(sight: Sight, reader: Layers, many: int, rng: np.random.Generator) -> Iterator[Array]:
+    """Again and again, so many hands for the other seats of one table.
+
+    Cards are dealt at random and then swapped. By Metropolis's rule a swap is kept with a chance
+    that makes each guess come up as often as the reader finds it likely.
+    """
+    unseen, scores = sight.unseen.item(), forward(reader, rows_of(sight.clues()))[-1].ravel()
+    cards, hands = singly(unseen), dealt(shuffled(unseen, many, rng), count(sight.held[1:, 0]))
+    fit, swaps = scores.take(outputs_for(sight, hands)).sum(axis=(0, 1)), SWAPS_AT_FIRST
+    while True:
+        pairs = np.bitwise_xor(*rng.choice(cards, (2, swaps * len(cards), many)))
+        for pair, leeway in zip(pairs, rng.exponential(size=pairs.shape), strict=True):
+            tried = swapped(hands, pair)
+            new_fit = scores.take(outputs_for(sight, tried)).sum(axis=(0, 1))
+            is_kept = new_fit + leeway > fit
+            hands, fit = np.where(is_kept, tried, hands), np.where(is_kept, new_fit, fit)
+        yield hands
+        swaps = SWAPS_BETWEEN

@@ -1,88 +1,98 @@
-"""Choosing a move: the policy's favourites are played on in guessed states, and then judged."""
+"""Choosing a move: the policy's favourites are played on in guessed deals, and then judged."""
 
 from __future__ import annotations
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from network import Array, Layers, Learned, Policy, forward
+from network import Array, Learned, forward, highest
 from race import Race
+from zheng_fen import endgame
 
 from referee import sdk
-from tricks import endgame
-from tricks.guesses import Guesser
-from tricks.hands import HAND_OF, Hand, laid_open
+from tricks.games import MODELS
+from tricks.guesses import guesses
+from tricks.tables import Tables, Turns, play_out
 
-DEFAULT_BUDGET = 160
-CANDIDATES = 5
-BATCH = 48
-"""Rollouts in step."""
-LEGAL_MOVES = 300
-"""So many cost as much as a rollout. Rare hands with thousands get fewer rollouts."""
+DEFAULT_BUDGET = 600
+CANDIDATES = 6
+BATCH = 200
+"""Rollouts in step. Every move that is still in the race is tried on the same guesses."""
+LEGAL_MOVES = 40
+"""So many cost as much as a rollout. Where hands have many, there are fewer rollouts."""
 
 
 class Outlook(NamedTuple):
     depth: int
-    """Decisions that are played before the judge is asked."""
+    """Moves that are played before the judge is asked."""
     trust: float
     """What a unit of the policy's score counts beside the rollouts."""
-    doubt: float
+    doubt: float = math.inf
     """A move whose score is further below the best is not looked at."""
+    batch: int = BATCH
 
 
 def outlook_for(turn: sdk.Turn[Any, Any]) -> Outlook:
+    """Early in a hand, what lies far ahead is mostly luck. Late, it can be worked out."""
     if turn.rules.name == "zheng-fen":
-        return Outlook(depth=8, trust=0.006, doubt=12)
-    # While Yukon's stock is deep, the tricks to come are mostly the luck of the draw.
-    if turn.view.stock_size > 2 * turn.rules.players:
-        return Outlook(depth=0, trust=0.025, doubt=3)
-    return Outlook(depth=4, trust=0.012, doubt=14)
+        if len(turn.view.out) == turn.rules.players - 2:  # No card is hidden, so one guess will do.
+            return Outlook(50, trust=0.002, batch=1)
+        is_early = sum(turn.view.cards_left) > 38
+        return Outlook(16, trust=0.003, doubt=10) if is_early else Outlook(28, trust=0.002)
+    draws = turn.view.stock_size // turn.rules.players
+    if draws > 2:
+        return Outlook(turn.rules.players + 2, trust=0.005, doubt=10)
+    return Outlook(9, trust=0.003) if draws else Outlook(25, trust=0.001)
 
 
 def choose(turn: sdk.Turn[Any, Any], learned: Learned, budget: int) -> Any:
-    policy, judge, reader = learned
-    features = sdk.features(turn, grouped=True)
-    scores = policy.scores(features).round(6)
+    if len(turn.legal) == 1:
+        return turn.legal[0]
+    model, outlook = MODELS[turn.rules.name], outlook_for(turn)
+    now = model.tables.behind(turn)
+    sight, (table, moves) = model.sight(now), now.legal()
+    scores = learned.policy.scores(sight.choices(table, moves)).round(6)
     order = np.argsort(-scores, kind="stable")
-    moves, scores = [turn.legal[choice] for choice in features.choice[order]], scores[order]
-    new_hand, outlook = HAND_OF[turn.rules.name], outlook_for(turn)
+    moves, scores = moves[order], scores[order]
     if budget and endgame.has_begun(turn):
-        solved = endgame.best_move(new_hand(turn.sample_state()), moves)
+        solved = endgame.best_move(turn.sample_state(), list(map(now.named, moves.tolist())))
         if solved is not None:
             return solved
 
     race = Race(outlook.trust * scores[scores > scores[0] - outlook.doubt][:CANDIDATES])
-    guesser = Guesser(turn, reader)
+    rng = np.random.default_rng(turn.rng.getrandbits(64))
+    guessing = guesses(sight, learned.reader, max(1, outlook.batch // 2), rng)
     while len(race.left) > 1 and budget > 0:
-        samples = list(map(new_hand, guesser.guess(BATCH // len(race.left))))
-        hands = [sample.after(moves[each]) for sample in samples for each in race.left]
-        met = play_on(hands, policy, outlook.depth, most=max(budget, BATCH) * LEGAL_MOVES)
-        race.enter(worths(hands, turn.view.seat, judge).reshape(len(samples), -1))
-        budget -= max(len(hands), met // LEGAL_MOVES)
-    return moves[race.left[0]]
+        guessed = now[np.zeros(max(1, outlook.batch // len(race.left)), int)]
+        guessed.redeal(next(guessing)[:, : len(guessed)], rng)
+        tried = np.tile(moves[race.left], len(guessed))
+        guessed = guessed[np.arange(len(guessed)).repeat(len(race.left))]
+        rollouts = Rollouts(learned, outlook.depth, most=2 * BATCH * LEGAL_MOVES)
+        worths = guessed.worth(turn.view, rollouts.expected(guessed, tried))
+        race.enter(worths.reshape(-1, len(race.left)))
+        budget -= max(BATCH, rollouts.met // LEGAL_MOVES)
+    return now.named(int(moves[race.left[0]]))
 
 
-def play_on(hands: list[Hand], policy: Policy, depth: int, most: int) -> int:
-    """Returns how many legal moves were met. It stops early if they are more than `most`."""
-    met = 0
-    for _ in range(depth):
-        if not (hands := [hand for hand in hands if hand.goes_on]):
-            break
-        for hand, move in zip(hands, policy.moves([h.position() for h in hands]), strict=True):
-            hand.play(move)
-            if (met := met + len(hand.state.legal)) > most:
-                return met
-    return met
+class Rollouts:
+    """All seats play as the policy would, for `depth` moves or until `most` legal ones were met."""
 
+    def __init__(self, learned: Learned, depth: int, most: int) -> None:
+        self.met = 0
+        self._learned, self._depth, self._most = learned, depth, most
 
-def worths(hands: list[Hand], seat: int, judge: Layers) -> Array:
-    """What this seat can expect of each."""
-    found = np.array([np.nan if hand.goes_on else hand.in_all()[seat] for hand in hands])
-    if going := [hand for hand in hands if hand.goes_on]:
-        positions = [hand.position()._replace(legal=()) for hand in going]
-        to_come = forward(judge, laid_open(going, positions, sdk.features(*positions).views))[-1]
-        found[np.isnan(found)] = [
-            hand.so_far(view)[seat] + values[(seat - view.seat) % rules.players]
-            for hand, (rules, view, _), values in zip(going, positions, to_come, strict=True)
-        ]
-    return found
+    def expected(self, tables: Tables, moves: Array) -> Array:
+        """By seat, the rewards in sight after these moves."""
+        self._judged, tried = np.zeros(tables.held.shape), tables[np.arange(len(tables))]
+        tried.play(moves)
+        return np.asarray(play_out(tried, self._decide) + self._judged)
+
+    def _decide(self, turns: Turns) -> Array | None:
+        policy, judge, _ = self._learned
+        sight = MODELS[turns.tables.rules.name].sight(turns.tables)
+        if self._depth and self.met < self._most:
+            self._depth, self.met = self._depth - 1, self.met + len(turns.moves)
+            return highest(policy.scores(sight.choices(turns.table, turns.moves)), turns.table)
+        self._judged[:, turns.numbers] = sight.outlook(forward(judge, sight.laid_open().T)[-1])
+        return None

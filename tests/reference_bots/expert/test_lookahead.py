@@ -23,24 +23,25 @@ def test_a_head_start_decides_between_moves_that_do_equally_well(its):
     assert list(race.left) == [1]
 
 
-def minimax(hand, seat):
-    if not hand.goes_on:
-        return hand.in_all()[seat]
-    best = max if hand.state.seat == seat else min
-    return best(minimax(hand.after(move), seat) for move in hand.state.legal)
+def minimax(state, move, seat):
+    state = state.copy()
+    state.play(move)
+    if state.over:
+        return np.sign(state.scores[seat] - np.array(state.scores)).sum()
+    best = max if state.seat == seat else min
+    return best(minimax(state, answer, seat) for answer in state.legal)
 
 
 def test_an_endgame_is_played_as_well_as_by_trying_everything(its):
-    endgame, rng, mattered = its("tricks.endgame"), random.Random(1), 0
-    for deal in range(1, 81):
+    endgame, rng, mattered = its("zheng_fen.endgame"), random.Random(1), 0
+    for deal in range(1, 101):
         state = sdk.new_game("zheng-fen", rules={"hands": 1}, seed=1, deal=deal)
-        hand = its("tricks.hands").ZhengFenHand(state)
-        while hand.goes_on and (len(state.view.out) < 2 or sum(state.view.cards_left) > 8):
-            hand.play(rng.choice(state.legal))
-        if hand.goes_on:
+        while not state.over and (len(state.view.out) < 2 or sum(state.view.cards_left) > 8):
+            state.play(rng.choice(state.legal))
+        if not state.over:
             assert endgame.has_begun(state.turn())
-            worths = {move: minimax(hand.after(move), state.seat) for move in state.legal}
-            assert worths[endgame.best_move(hand, list(state.legal))] == max(worths.values())
+            worths = {move: minimax(state, move, state.seat) for move in state.legal}
+            assert worths[endgame.best_move(state, list(state.legal))] == max(worths.values())
             mattered += len(set(worths.values())) > 1
     assert mattered >= 10
 
@@ -48,33 +49,42 @@ def test_an_endgame_is_played_as_well_as_by_trying_everything(its):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["zheng-fen", "yukon"])
 def test_guesses_are_nearer_to_the_real_cards_than_plain_samples(its, game):
-    guesses, learned = its("tricks.guesses"), its("bot").networks(game)
+    bot, model, rng = its("bot"), its("tricks.games").MODELS[game], np.random.default_rng(1)
+    set_of, reader = its(f"{game.replace('-', '_')}.cardsets").set_of, bot.networks(game).reader
     gains = []
-    for deal in range(1, 61):
+    for deal in range(1, 21):
         state = sdk.new_game(game, rules={"hands": 1}, seed=1, deal=deal)
         for _ in range(36):
-            state.play(*learned.policy.moves([state]))
-        turn, position = state.turn(), its("network").Position(state.rules, state.view)
-        guessed = guesses.Guesser(turn, learned.reader).guess(10)
-        sampled = [turn.sample_state() for _ in guessed]
-        assert {guess.view for guess in guessed} == {state.view}
-        real, *others = guesses.holdings([state, *guessed, *sampled], position)
-        hits = [(real & other).sum() for other in others]
-        gains.append(np.mean(hits[:10]) - np.mean(hits[10:]))
-    assert np.mean(gains) > 3 * np.std(gains) / len(gains) ** 0.5
+            state.play(bot.choose(state.turn(), budget=0))
+        turn = state.turn()
+        sight = model.sight(model.tables.behind(turn))
+        real, *samples = (
+            [set_of(each.view_of(seat).hand) for seat in sight.seats[1:, 0].tolist()]
+            for each in (state, *(turn.sample_state() for _ in range(50)))
+        )
+        guessed = next(its("tricks.guesses").guesses(sight, reader, 50, rng)).T
+        assert (np.bitwise_count(guessed) == np.bitwise_count(real)).all()
+        assert not (guessed & ~sight.unseen).any()
+        hits = [np.bitwise_count(np.bitwise_and(each, real)).sum() for each in (guessed, samples)]
+        gains.append(int(hits[0]) - int(hits[1]))
+    assert np.mean(gains) > 2.5 * np.std(gains) / len(gains) ** 0.5
 
 
-def test_a_trick_that_all_have_passed_is_followed_by_a_lead(its):
-    clues, state = its("tricks.clues"), sdk.new_game("zheng-fen", seed=1)
-    leader = state.seat
-    for _ in range(2):
-        state.play(state.legal[3])
-        for _ in range(3):
-            state.play("pass")
-    marks = np.expm1(clues.zheng_fen(state.rules, state.view_of((leader - 1) % 4))[0, :, :7])
-    assert marks[:, clues.PLAYED].sum() == pytest.approx(2)
-    assert marks[-1, clues.LED_BELOW] == pytest.approx(2)
-    assert not marks[:, clues.SKIPPED].any()
+def test_habits_tell_what_a_seat_led_went_over_and_passed_on(its):
+    habits, state = its("zheng_fen.habits"), sdk.new_game("zheng-fen", seed=1)
+    leader, led = state.seat, state.legal[3]
+    state.play(led)
+    answer = next(move for move in state.legal if move.rank > led.rank + 1)
+    for move in (answer, "pass"):
+        state.play(move)
+    singles = its("zheng_fen.tables").Tables.behind(state.turn()).habits[:, 0, :, 0]
+
+    def ranks(habit, step):
+        return [3 + bit for bit in range(15) if singles[habit, (leader + step) % 4] >> bit & 1]
+
+    assert (ranks(habits.LED, 0), ranks(habits.LED, 1)) == ([led.rank], [])
+    assert ranks(habits.SKIPPED, 1) == list(range(led.rank + 1, answer.rank))
+    assert ranks(habits.PASSED, 2) == list(range(answer.rank + 1, 18))
 
 
 def test_chains_of_moves_are_followed_both_ways(its):

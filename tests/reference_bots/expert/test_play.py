@@ -64,4 +64,4 @@ def test_its_weights_are_under_2_mb(folder):
 
 def test_loading_it_leaves_none_of_its_modules_behind():
     sdk.player("expert")
-    assert not {"tricks", "tricks.hands", "solitaire", "solitaire.layouts"} & set(sys.modules)
+    assert not {"tricks", "tricks.tables", "solitaire", "solitaire.layouts"} & set(sys.modules)

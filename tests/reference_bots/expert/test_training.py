@@ -29,13 +29,28 @@ def test_a_round_of_self_play_gives_networks_like_those_that_are_shipped(its, ga
     monkeypatch.setattr(self_play, "TABLES", 16)
     learner = self_play.SelfPlayLearner(game, np.random.default_rng(1))
     learner.learn(left=1)
-    monkeypatch.setattr(reading, "HANDS", 8)
+    monkeypatch.setattr(reading, "TABLES", 8)
     reader = reading.ReadingLearner(game, learner.policy, np.random.default_rng(1))
     reader.learn(left=1)
     for name, shipped in network.load(network.WEIGHTS / f"{game}.npz").items():
         learned = (learner.networks | {"reader": reader.reader})[name]
         assert [layer.shape for layer in learned] == [layer.shape for layer in shipped]
         assert all(layer[-1].any() and np.isfinite(layer).all() for layer in learned[:-1])
+
+
+def test_soap_learns_from_features_that_are_much_alike_far_sooner_than_adam(its):
+    descent, forward = its("training.descent"), its("network").forward
+    rng = np.random.default_rng(1)
+    own = rng.normal(size=(256, 8))
+    inputs, targets = rng.normal(size=(256, 1)) + 0.05 * own, 0.05 * (own[:, :1] - own[:, 1:2])
+
+    def error(method):
+        learner = method([np.zeros((9, 1), np.float32) + 0.3])
+        for step in range(200):
+            learner.regress(inputs, targets, 0.03 * (1 - step / 200))
+        return np.std(forward(learner.layers, inputs)[-1] - targets)
+
+    assert error(descent.Soap) < error(descent.Adam) / 3
 
 
 def test_the_gradients_are_those_of_the_loss(its):

@@ -6,9 +6,13 @@ import math
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from referee import sdk
-from referee.sdk.zheng_fen import Move, Rank
-from tricks.hands import Hand
+from referee.sdk.zheng_fen import Move, Rank, View
+from zheng_fen.tables import gains
+
+State = sdk.State[Move, View]
 
 CARDS = 22
 """With more in the two hands, it is not worth trying."""
@@ -26,12 +30,12 @@ def has_begun(turn: sdk.Turn[Any, Any]) -> bool:
     return len(turn.view.out) == turn.rules.players - 2 and sum(turn.view.cards_left) <= CARDS
 
 
-def best_move(hand: Hand, moves: list[Move]) -> Move | None:
+def best_move(state: State, moves: list[Move]) -> Move | None:
     """The first of those that do best. None if the endgame is too large."""
-    endgame, best, most = Endgame(hand.state.seat), None, -math.inf
+    endgame, best, most = Endgame(state), None, -math.inf
     try:
         for move in moves:
-            if (found := endgame.worth(hand.after(move), low=most)) > most:
+            if (found := endgame.worth(state, move, low=most)) > most:
                 best, most = move, found
     except TooLarge:
         return None
@@ -41,16 +45,19 @@ def best_move(hand: Hand, moves: list[Move]) -> Move | None:
 class Endgame:
     """Minimax with alpha-beta pruning, against a rival who only wants to do this seat harm."""
 
-    def __init__(self, seat: int) -> None:
-        self._seat = seat
+    def __init__(self, state: State) -> None:
+        self._seat, self._totals = state.seat, state.scores
         self._left = POSITIONS
         self._bounds: dict[object, tuple[float, float]] = {}
 
-    def worth(self, hand: Hand, low: float = -math.inf, high: float = math.inf) -> float:
+    def worth(self, state: State, move: Move, low: float, high: float = math.inf) -> float:
         """Exact if it lies between `low` and `high`. Otherwise it is a bound on that side."""
-        if not hand.goes_on:
-            return round(hand.in_all()[self._seat], 6)
-        state = hand.state
+        state = state.copy()
+        state.play(move)
+        if state.over or state.scores != self._totals:
+            return _gains(self._totals, state.scores, state.over)[self._seat]
+        if len(state.legal) == 1:
+            return self.worth(state, state.legal[0], low, high)
         view = state.view
         rival = state.view_of(_rival_of(view))
         key = view.seat, view.hand, rival.hand, view.to_beat, view.trick_points, view.points
@@ -61,11 +68,11 @@ class Endgame:
             return most
         ours, window = view.seat == self._seat, (low, high)
         best = -math.inf if ours else math.inf
-        for move in _distinct(state.legal):
+        for answer in _distinct(state.legal):
             self._left -= 1
             if self._left < 0:
                 raise TooLarge
-            found = self.worth(hand.after(move), low, high)
+            found = self.worth(state, answer, low, high)
             best = max(best, found) if ours else min(best, found)
             low, high = (max(low, best), high) if ours else (low, min(high, best))
             if low >= high:
@@ -75,6 +82,11 @@ class Endgame:
             best if best < window[1] else most,
         )
         return best
+
+
+@lru_cache(maxsize=4096)
+def _gains(before: tuple[float, ...], after: tuple[float, ...], is_over: bool) -> list[float]:
+    return list(gains(np.array(before), np.array(after), is_over).round(6))
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,1 @@
+"""The Yukon trick game, at many tables at once."""

@@ -1,0 +1,1 @@
+"""Zheng Fen, at many tables at once."""
