@@ -172,7 +172,10 @@ def test_a_bot_may_have_an_interpreter_of_its_own(tmp_path):
 def test_a_whole_duel_imports_nothing_heavy(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "referee", "duel", "greedy", "random"]
     done = subprocess.run(
-        [*command, "--rule=hands=1"], cwd=tmp_path, capture_output=True, text=True
+        [*command, "--game=zheng-fen", "--rule=hands=1"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
     )
     assert "greedy is better" in done.stdout
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}

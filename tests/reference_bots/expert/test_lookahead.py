@@ -47,12 +47,12 @@ def test_an_endgame_is_played_as_well_as_by_trying_everything(its):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", ["zheng-fen", "yukon"])
-def test_guesses_are_nearer_to_the_real_cards_than_plain_samples(its, game):
+@pytest.mark.parametrize(("game", "deals"), [("zheng-fen", 20), ("yukon", 100)])
+def test_guesses_are_nearer_to_the_real_cards_than_plain_samples(its, game, deals):
     bot, model, rng = its("bot"), its("tricks.games").MODELS[game], np.random.default_rng(1)
     set_of, reader = its(f"{game.replace('-', '_')}.cardsets").set_of, bot.networks(game).reader
     gains = []
-    for deal in range(1, 21):
+    for deal in range(1, deals + 1):
         state = sdk.new_game(game, rules={"hands": 1}, seed=1, deal=deal)
         for _ in range(36):
             state.play(bot.choose(state.turn(), budget=0))

@@ -25,9 +25,10 @@ def expert(budget):
 @pytest.mark.slow
 @pytest.mark.parametrize(("game", "players", "rules"), SET_UPS)
 def test_it_plays_every_count_and_option_repeatably(game, players, rules):
-    one, two = (
-        sdk.play_game(game, [expert(budget=1)] * players, rules=rules, seed=1) for _ in range(2)
-    )
+    def choose(turn):
+        return expert(budget=int(turn.rng.random() < 0.1))(turn)  # To look ahead is slow.
+
+    one, two = (sdk.play_game(game, [choose] * players, rules=rules, seed=1) for _ in range(2))
     assert one == two
     assert any(one)
 
