@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+import bitsets
 import numpy as np
 from network import Array
 
@@ -69,6 +70,5 @@ def flagged(flags: Array) -> Array:
 def members(sets: Array) -> tuple[Array, ...]:
     """For each card in each set of a table: the row, the column and the card's number."""
     row, column = np.nonzero(sets)
-    bits = np.unpackbits(sets[row, column].astype("<i8").view(np.uint8), bitorder="little")
-    at = np.flatnonzero(bits.view(bool))
-    return row[at >> 6], column[at >> 6], at & 63
+    at, card = bitsets.members(sets[row, column])
+    return row[at], column[at], card

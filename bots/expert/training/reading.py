@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
+from bitsets import members
 from network import Array, Layers, Policy, forward, highest
-from tricks.arrays import count, members
+from tricks.arrays import count
 from tricks.games import MODELS
 from tricks.guesses import outputs_for, rows_of, swapped
 from tricks.tables import Sight, Turns, play_out

@@ -15,13 +15,6 @@ def singly(cards: int) -> Array:
     return np.array([1 << number for number in range(cards.bit_length()) if cards >> number & 1])
 
 
-def members(cards: Array) -> tuple[Array, Array]:
-    """For each card of each set: the set's place, and the card's number."""
-    bits = np.unpackbits(cards.astype("<i8").view(np.uint8), bitorder="little")
-    at = np.flatnonzero(bits.view(bool))
-    return at >> 6, at & 63
-
-
 def shuffled(cards: int, tables: int, rng: np.random.Generator) -> Array:
     """The cards singly, in another order at each table."""
     return rng.permuted(np.tile(singly(cards), (tables, 1)), axis=1).T

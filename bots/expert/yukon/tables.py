@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Any, Self
 
 import numpy as np
+from bitsets import members
 from network import Array
 from tricks import tables
-from tricks.arrays import dealt, members, shuffled, singly
+from tricks.arrays import dealt, shuffled, singly
 
 from referee import sdk
 from yukon import cardsets, habits
