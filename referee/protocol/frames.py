@@ -1,6 +1,6 @@
 """The short cut between the referee and its own SDK: the messages of `referee.v1`, over two pipes.
 
-A message costs a tenth of what it does over gRPC, and the bot need not import that. It is internal,
+A message costs less than it does over gRPC, and the bot need not import that. It is internal,
 since both ends are always of one release.
 """
 

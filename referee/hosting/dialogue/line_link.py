@@ -48,7 +48,7 @@ class LineLink(ProcessLink):
         return Greeting(max_batch=1, wants_events="events" in line.split())
 
     def expect(self, turns: Sequence[Question]) -> None:
-        """In one go that takes half as long, as a change of process leaves the processor cold."""
+        """In one go that is quicker, as a change of process leaves the processor cold."""
         self._written = {turn: turn.text() for turn in turns}
 
     def send(self, batch: Batch) -> int:

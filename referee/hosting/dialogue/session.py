@@ -98,9 +98,9 @@ class Session:
                 reply = self._wait(link.receive, clock, limit)
                 if pacing and reply.unshared_clock:
                     pacing.go_singly()
-                if (used := clock.used) > _TIME_TO_GROW:
+                if clock.used > _TIME_TO_GROW:
                     link.check_limits()  # Now, while it is known which turn took the memory.
-                done += _take(reply, counts[done:], used, answers)
+                done += _take(reply, counts[done:], clock.used, answers)
             except BotFault as fault:
                 if fault.kind not in (FaultKind.ERROR, FaultKind.ILLEGAL):
                     fault.suspects = size - done
@@ -112,7 +112,7 @@ class Session:
                 elif not done and _lost_while_waiting(fault, clock, paused):
                     fault.excuse = "the connection was lost between turns"
                 raise self._end_with(fault, clock) from None
-            spent += used
+            spent += clock.used
             first_answer = first_answer or spent
         if pacing:
             pacing.answered(size, first_answer, spent)
