@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import functools
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache, partial
+from typing import Any, NamedTuple, get_type_hints
 
 from referee.games.base import AnyRules
 from referee.games.cards import Card, cards_text
@@ -17,7 +17,7 @@ _OWN_KEYS = frozenset(
     | {"seat", "seed", "sides", "time_left"}
 )
 _WORDS = frozenset({Card, int, float, bool, type(None)})
-_CARDS, _INTEGERS = {Card}, {int}
+_PLAYS_KEPT = 8192
 _SEQUENCES = (list, tuple)
 _SPELLINGS = {"True": "true", "False": "false", "None": "-"}
 
@@ -35,50 +35,69 @@ class TurnParts(NamedTuple):
 
 def turn_lines(turn: TurnParts, events: Sequence[Event]) -> str:
     rules, seed, game_id, seat, time_left, game_time_left, view, legal = turn
-    heading = f"game_id {game_id.hex()}\nseat {seat}\nseed {seed}\ntime_left {_seconds(time_left)}"
-    lines = [_rules_lines(rules), heading]
-    if game_time_left < math.inf:
-        lines.append(f"game_time_left {_seconds(game_time_left)}")
-    lines += map(_event_line, events)
-    for key, value in rules.plain_view(view).items():
-        if key == "seat" and value == seat:
-            continue
-        # The first three branches are only short cuts, for what most views are made of.
-        key = _view_keys[key]
-        if type(value) is int:
-            lines.append(f"{key} {value}")
-        elif type(value) is tuple and (kinds := {*map(type, value)}) == _CARDS:
-            lines.append(f"{key} {cards_text(value)}")
-        elif type(value) is tuple and kinds == _INTEGERS:
-            lines.append(f"{key}{' %d' * len(value) % value}")
-        else:
-            lines += _lines(key, value)
-    lines += [f"legal {move!s}" for move in legal]
-    lines.append("go\n")
-    return "\n".join(lines)
+    writers = _writers_for[type(view)]
+    parts = [
+        _rules_lines(rules),
+        f"game_id {game_id.hex()}\nseat {seat}\nseed {seed}\ntime_left {_seconds(time_left)}\n",
+        f"game_time_left {_seconds(game_time_left)}\n" if game_time_left < math.inf else "",
+        *map(_event_line, events),
+    ]
+    parts += [
+        writers[key](value)
+        for key, value in rules.plain_view(view).items()
+        if key != "seat" or value != seat
+    ]
+    parts += [f"legal {move!s}\n" for move in legal]
+    return "".join(parts) + "go\n"
 
 
 def ended_line(game_ids: Sequence[bytes]) -> str:
     return f"ended {' '.join(map(bytes.hex, game_ids))}\n" if game_ids else ""
 
 
-@functools.cache
+@cache
 def _rules_lines(rules: AnyRules) -> str:
     facts = {"game": rules.name, "players": rules.players, "sides": rules.sides}
     facts["rules"] = rules.settings
-    return "\n".join(line for key, value in facts.items() for line in _lines(key, value))
+    return "".join(map(_text, facts, facts.values()))
 
 
 def _event_line(event: Event) -> str:
     details = (event.seat, event.move) if event.kind == "move" else event.scores
-    return _line("event", (event.kind, *details))
+    return _line("event", (event.kind, *details)) + "\n"
 
 
-@functools.lru_cache(maxsize=16)
+@lru_cache(maxsize=16)
 def _seconds(seconds: float) -> str:
     """Never with an exponent, which a shell could not read."""
     text = f"{seconds:.6f}".rstrip("0")
     return f"{text}0" if text.endswith(".") else text
+
+
+def _writer(kind_of_view: type, field: str) -> Callable[[Any], str]:
+    """It gives what `_text` does, but sooner for a built-in game, whose view declares types."""
+    key = f"view.{field}" if field in _OWN_KEYS else field
+    hints = get_type_hints(kind_of_view)
+    if (declared := hints.get(field)) is int:
+        return Memo(partial(_text, key)).__getitem__
+    if declared == tuple[Card, ...]:
+        return lambda cards: f"{key} {cards_text(cards)}\n" if cards else ""
+    if declared == tuple[int, ...]:
+        spelled = Memo[int, str](" {}".format).__getitem__
+        return lambda numbers: f"{key}{''.join(map(spelled, numbers))}\n" if numbers else ""
+    if hints and field == "history":
+        written = Memo[Any, str](lambda play: _text(key, [play]), _PLAYS_KEPT).__getitem__
+        return lambda plays: "".join(map(written, plays))
+    return partial(_text, key)
+
+
+_writers_for = Memo[type, Mapping[str, Callable[[Any], str]]](
+    lambda kind_of_view: Memo(partial(_writer, kind_of_view))
+)
+
+
+def _text(key: str, value: object) -> str:
+    return "\n".join([*_lines(key, value), ""])
 
 
 def _lines(key: str, value: object) -> list[str]:
@@ -99,17 +118,9 @@ def _lines_of_a_list(key: str, items: Sequence[Any]) -> list[str]:
     types = set(map(type, items))
     if types <= _WORDS:
         return [_line(key, items)]
-    if types == {tuple} and all(map(_is_plain, {type(cell) for row in items for cell in row})):
-        key = _as_one_word(key)  # This is only a short cut, for a history of moves.
-        return [f"{key}{' %s' * len(row) % row}" for row in items]
     if any(map(_is_deep, items)):
         return _lines(key, dict(enumerate(items)))
     return [_line(key, row if isinstance(row, _SEQUENCES) else [row]) for row in items]
-
-
-def _is_plain(kind: type) -> bool:
-    """Whether its `str()` is right as it is, as that of a number, a card or a built-in move is."""
-    return issubclass(kind, int) and kind is not bool
 
 
 def _is_deep(row: object) -> bool:
@@ -123,12 +134,9 @@ def _line(key: str, values: Sequence[object]) -> str:
     return " ".join([_as_one_word(key), *map(_words, values)])
 
 
-@functools.lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024)
 def _as_one_word(key: str) -> str:
     return "_".join(key.split())
-
-
-_view_keys = Memo[str, str](lambda key: f"view.{key}" if key in _OWN_KEYS else _as_one_word(key))
 
 
 def _words(value: object) -> str:
