@@ -15,6 +15,7 @@ PLAYERS = {
     "yukon": tricks.lookahead,
     "yukon-solitaire": solitaire.lookahead,
 }
+BUDGETS = {"zheng-fen": 400, "yukon": 600, "yukon-solitaire": 300}
 
 
 @cache
@@ -24,9 +25,8 @@ def networks(game: str) -> Learned:
 
 
 def choose(turn: sdk.Turn[Any, Any], budget: int | None = None) -> object:
-    player = PLAYERS[turn.rules.name]
-    budget = player.DEFAULT_BUDGET if budget is None else budget
-    return player.choose(turn, networks(turn.rules.name), budget)
+    game = turn.rules.name
+    return PLAYERS[game].choose(turn, networks(game), BUDGETS[game] if budget is None else budget)
 
 
 def read_budget() -> int | None:

@@ -13,7 +13,6 @@ from solitaire.cardsets import CARDS
 from solitaire.layouts import Layouts, place_of
 from solitaire.rollouts import MOVE, Rollouts
 
-DEFAULT_BUDGET = 300
 CANDIDATES = 10
 BATCH = 100
 """Rollouts in step."""

@@ -33,13 +33,16 @@ def swapped(hands: Array, pairs: Array) -> Array:
     return np.asarray(hands ^ pairs * (count(hands & pairs) == 1))
 
 
-def guesses(sight: Sight, reader: Layers, many: int, rng: np.random.Generator) -> Iterator[Array]:
+def guesses(
+    sight: Sight, reader: Layers, many: int, rng: np.random.Generator, belief: float = 1
+) -> Iterator[Array]:
     """Again and again, so many hands for the other seats of one table.
 
     Cards are dealt at random and then swapped. By Metropolis's rule a swap is kept with a chance
-    that makes each guess come up as often as the reader finds it likely.
+    that makes each guess come up as often as the reader finds it likely, to the power of `belief`.
     """
-    unseen, scores = sight.unseen.item(), forward(reader, rows_of(sight.clues()))[-1].ravel()
+    scores = belief * forward(reader, rows_of(sight.clues()))[-1].ravel()
+    unseen = sight.unseen.item()
     cards, hands = singly(unseen), dealt(shuffled(unseen, many, rng), count(sight.held[1:, 0]))
     fit, swaps = scores.take(outputs_for(sight, hands)).sum(axis=(0, 1)), SWAPS_AT_FIRST
     while True:

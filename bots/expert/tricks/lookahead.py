@@ -15,7 +15,6 @@ from tricks.games import MODELS
 from tricks.guesses import guesses
 from tricks.tables import Tables, Turns, play_out
 
-DEFAULT_BUDGET = 600
 CANDIDATES = 6
 BATCH = 200
 """Rollouts in step. Every move that is still in the race is tried on the same guesses."""
@@ -31,15 +30,16 @@ class Outlook(NamedTuple):
     doubt: float = math.inf
     """A move whose score is further below the best is not looked at."""
     batch: int = BATCH
+    belief: float = 1
+    """How far the reader is believed. It has only ever watched the policy."""
 
 
-def outlook_for(turn: sdk.Turn[Any, Any]) -> Outlook:
+def outlook_for(turn: sdk.Turn[Any, Any]) -> Outlook | None:
     """Early in a hand, what lies far ahead is mostly luck. Late, it can be worked out."""
     if turn.rules.name == "zheng-fen":
         if len(turn.view.out) == turn.rules.players - 2:  # No card is hidden, so one guess will do.
             return Outlook(50, trust=0.002, batch=1)
-        is_early = sum(turn.view.cards_left) > 38
-        return Outlook(16, trust=0.003, doubt=10) if is_early else Outlook(28, trust=0.002)
+        return Outlook(28, trust=0.005, belief=0.5) if sum(turn.view.cards_left) <= 34 else None
     draws = turn.view.stock_size // turn.rules.players
     if draws > 2:
         return Outlook(turn.rules.players + 2, trust=0.005, doubt=10)
@@ -55,14 +55,16 @@ def choose(turn: sdk.Turn[Any, Any], learned: Learned, budget: int) -> Any:
     scores = learned.policy.scores(sight.choices(table, moves)).round(6)
     order = np.argsort(-scores, kind="stable")
     moves, scores = moves[order], scores[order]
-    if budget and endgame.has_begun(turn):
+    if not budget or outlook is None:
+        return now.named(int(moves[0]))
+    if endgame.has_begun(turn):
         solved = endgame.best_move(turn.sample_state(), list(map(now.named, moves.tolist())))
         if solved is not None:
             return solved
 
     race = Race(outlook.trust * scores[scores > scores[0] - outlook.doubt][:CANDIDATES])
     rng = np.random.default_rng(turn.rng.getrandbits(64))
-    guessing = guesses(sight, learned.reader, max(1, outlook.batch // 2), rng)
+    guessing = guesses(sight, learned.reader, max(1, outlook.batch // 2), rng, outlook.belief)
     while len(race.left) > 1 and budget > 0:
         guessed = now[np.zeros(max(1, outlook.batch // len(race.left)), int)]
         guessed.redeal(next(guessing)[:, : len(guessed)], rng)

@@ -70,6 +70,22 @@ def test_guesses_are_nearer_to_the_real_cards_than_plain_samples(its, game, deal
     assert np.mean(gains) > 2.5 * np.std(gains) / len(gains) ** 0.5
 
 
+def test_guesses_follow_the_reader_as_far_as_it_is_believed(its):
+    bot, guessing = its("bot"), its("tricks.guesses")
+    model, reader = its("tricks.games").MODELS["zheng-fen"], bot.networks("zheng-fen").reader
+    state = sdk.new_game("zheng-fen", rules={"hands": 1}, seed=1)
+    for _ in range(24):
+        state.play(bot.choose(state.turn(), budget=0))
+    sight = model.sight(model.tables.behind(state.turn()))
+    scores = its("network").forward(reader, guessing.rows_of(sight.clues()))[-1]
+
+    def fit(belief):
+        hands = next(guessing.guesses(sight, reader, 200, np.random.default_rng(1), belief))
+        return scores.take(guessing.outputs_for(sight, hands)).sum()
+
+    assert fit(0) < fit(0.5) < fit(1)
+
+
 def test_habits_tell_what_a_seat_led_went_over_and_passed_on(its):
     habits, state = its("zheng_fen.habits"), sdk.new_game("zheng-fen", seed=1)
     leader, led = state.seat, state.legal[3]
