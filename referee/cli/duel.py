@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from referee.cli import terminal
-from referee.cli.options import Players, RuleOptions, TextOrJson, Workers
+from referee.cli.options import Players, RuleOptions, TextOrJson, Workers, start_workers_early
 from referee.cli.pairing import (
     BOT_HELP,
     Count,
@@ -37,6 +37,7 @@ class By(StrEnum):
 
 
 def duel(
+    context: typer.Context,
     a: Annotated[str, typer.Argument(help=BOT_HELP)],
     b: Annotated[str, typer.Argument(help="Likewise.")],
     game: Game = None,
@@ -66,6 +67,7 @@ def duel(
     format: Annotated[TextOrJson, typer.Option(help="How to give the verdict.")] = TextOrJson.TEXT,
 ) -> None:
     """Play A against B until it is clear whether A is better. Exits 0 only if so."""
+    start_workers_early(context, workers)
     from referee.cli.progress import TerminalObserver
     from referee.ratings import SequentialTest, Verdict
     from referee.report.verdict import so_far, verdict_json, verdict_text

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Mapping, Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 from referee.games import seating
@@ -52,7 +51,7 @@ def match(
     leads, shares, games = Mean(), Mean(), 0
     for number in range(1, deals + 1):
         scores = deal_scores(settled, pair, Deal.from_seed(seed, (), number))
-        leads.add(fmean(fmean(ours) - fmean(theirs) for ours, theirs in scores))
+        leads.add(Mean(Mean(ours).value - Mean(theirs).value for ours, theirs in scores).value)
         shares.add(
             *((x > y) + (x == y) / 2 for ours, theirs in scores for x in ours for y in theirs)
         )

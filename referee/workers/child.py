@@ -6,7 +6,6 @@ import contextlib
 import os
 import pickle
 import queue
-import subprocess
 import sys
 import threading
 import traceback
@@ -17,7 +16,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from referee.errors import InputError, RefereeError
-from referee.workers.launch import start_module
+from referee.workers.launch import Started, start_module
 
 T = TypeVar("T")
 
@@ -32,7 +31,7 @@ class Child:
         """If it `gives_way`, it gets a third of the usual share of a busy core."""
         self._gives_way = gives_way
         self._lock = threading.Lock()
-        self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
+        self._running: Started | None = None
 
     def call(
         self,

@@ -22,8 +22,8 @@ from referee.errors import RefereeError
 from referee.hosting.process import cores, sandbox, watchdog
 from referee.hosting.program.description import Program
 from referee.hosting.program.snapshot import Snapshot
-from referee.workers.launch import WorkerProcess
 from referee.workers.messages import Lost, Progress, Setup, Task, with_programs
+from referee.workers.worker_process import WorkerProcess
 
 LEASE_SECONDS = 30
 _WAIT_SECONDS = 0.5

@@ -1,4 +1,4 @@
-"""Starting a worker process, and holding our end of its pipe."""
+"""Starting our own helping processes, each with a pipe to it."""
 
 from __future__ import annotations
 
@@ -6,12 +6,20 @@ import contextlib
 import socket
 import subprocess
 import sys
+from collections.abc import Iterator
 from multiprocessing import connection
 
-from referee.workers.messages import Lost, Progress, Setup, Task
+from referee.hosting.process import cores
+
+Started = tuple[subprocess.Popen[bytes], connection.Connection]
+
+_WORKER = "referee.workers.worker"
+_MOST_SPARES = 4
+_spares: list[Started] = []
+"""Workers that wait for their first message."""
 
 
-def start_module(module: str) -> tuple[subprocess.Popen[bytes], connection.Connection]:
+def start_module(module: str) -> Started:
     """A Python process that runs `module`, whose one argument is its end of a pipe.
 
     Not forked, which gRPC's threads forbid, nor spawned, which reruns the caller's script.
@@ -29,26 +37,19 @@ def start_module(module: str) -> tuple[subprocess.Popen[bytes], connection.Conne
     return process, connection.Connection(ours.detach())
 
 
-class WorkerProcess:
-    def __init__(self, setup: Setup) -> None:
-        self._process, self.pipe = start_module("referee.workers.worker")
-        self.send(setup)
+def start_worker() -> Started:
+    return _spares.pop() if _spares else start_module(_WORKER)
 
-    def send(self, message: Setup | Task) -> None:
-        with contextlib.suppress(OSError):  # If it has died, `receive` will say so.
-            self.pipe.send(message)
 
-    def receive(self) -> Progress | Lost:
-        try:
-            message: Progress | Lost = self.pipe.recv()
-        except (EOFError, OSError):
-            return Lost()
-        return message
-
-    def close(self) -> None:
-        self.pipe.close()
-        try:
-            self._process.wait(1)
-        except subprocess.TimeoutExpired:
-            self._process.kill()  # Its watchdog sees to the bots.
-            self._process.wait()
+@contextlib.contextmanager
+def head_start(workers: int | None) -> Iterator[None]:
+    """Start the first workers now, so that they load their modules while the command loads its."""
+    count = min(workers or cores.usable_cores(), _MOST_SPARES)
+    try:
+        _spares.extend(start_module(_WORKER) for _ in range(count))
+        yield
+    finally:
+        while _spares:
+            process, pipe = _spares.pop()
+            with process, pipe:
+                process.kill()

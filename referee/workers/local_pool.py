@@ -7,8 +7,8 @@ from collections.abc import Hashable, Sequence
 from multiprocessing import connection
 
 from referee.hosting.process import cores
-from referee.workers.launch import WorkerProcess
 from referee.workers.messages import Lost, Progress, Setup, Task
+from referee.workers.worker_process import WorkerProcess
 
 
 class LocalPool:

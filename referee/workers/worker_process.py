@@ -1,0 +1,34 @@
+"""A worker process, as the one that gives it tasks holds it."""
+
+from __future__ import annotations
+
+import contextlib
+import subprocess
+
+from referee.workers.launch import start_worker
+from referee.workers.messages import Lost, Progress, Setup, Task
+
+
+class WorkerProcess:
+    def __init__(self, setup: Setup) -> None:
+        self._process, self.pipe = start_worker()
+        self.send(setup)
+
+    def send(self, message: Setup | Task) -> None:
+        with contextlib.suppress(OSError):  # If it has died, `receive` will say so.
+            self.pipe.send(message)
+
+    def receive(self) -> Progress | Lost:
+        try:
+            message: Progress | Lost = self.pipe.recv()
+        except (EOFError, OSError):
+            return Lost()
+        return message
+
+    def close(self) -> None:
+        self.pipe.close()
+        try:
+            self._process.wait(1)
+        except subprocess.TimeoutExpired:
+            self._process.kill()  # Its watchdog sees to the bots.
+            self._process.wait()
