@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
+import importlib
 import math
 import shlex
 import signal
 import sys
+import threading
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -25,6 +29,7 @@ if TYPE_CHECKING:
 
 
 _REPLAY = "--replay-faults"
+_SECONDS_TO_GET_GOING = 1
 
 
 class Command(TyperCommand):
@@ -82,8 +87,10 @@ def tournament(
         from referee.cli.dry_run import print_forecast
 
         return print_forecast(plan, folder, workers, causes)
+    # Dask imports some of the same modules, which two threads must not do at once.
+    meanwhile = contextlib.nullcontext() if scheduler else _report_loading_meanwhile()
     try:
-        with TerminalObserver(most_seconds=seconds) as observer:
+        with TerminalObserver(most_seconds=seconds) as observer, meanwhile:
             run(plan, folder, observer, workers, scheduler, replay_faults=causes, seconds=seconds)
     except KeyboardInterrupt:
         _after_interruption(folder)
@@ -102,6 +109,23 @@ def _fault_causes(words: list[str], plan: Tournament) -> set[str]:
         hint = suggest(word, [*kinds, *plan.names])
         raise InputError(f'{_REPLAY}: "{word}" is neither a kind of fault nor a bot. {hint}')
     return set(kinds) if "" in causes else causes
+
+
+@contextlib.contextmanager
+def _report_loading_meanwhile() -> Iterator[None]:
+    """Import pandas and scipy beside the first games. Afterwards, all other cores would wait."""
+
+    def load() -> None:
+        for module in ("referee.api", "referee.ratings.seats"):
+            importlib.import_module(module)
+
+    loader = threading.Timer(_SECONDS_TO_GET_GOING, load)
+    loader.start()
+    try:
+        yield
+    finally:
+        loader.cancel()
+        loader.join()
 
 
 def _conclude(folder: Path) -> None:
