@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from referee.games import seating
@@ -51,7 +52,7 @@ def match(
     leads, shares, games = Mean(), Mean(), 0
     for number in range(1, deals + 1):
         scores = deal_scores(settled, pair, Deal.from_seed(seed, (), number))
-        leads.add(Mean(Mean(ours).value - Mean(theirs).value for ours, theirs in scores).value)
+        leads.add(fmean(fmean(ours) - fmean(theirs) for ours, theirs in scores))
         shares.add(
             *((x > y) + (x == y) / 2 for ours, theirs in scores for x in ours for y in theirs)
         )

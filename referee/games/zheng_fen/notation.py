@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 from referee.games.base import IllegalMove
 from referee.games.cards import parse_cards
 from referee.games.options import suggest
@@ -35,7 +33,6 @@ def read_cards(text: str) -> CardSet:
     return bits.card_set(cards)
 
 
-@lru_cache(maxsize=4096)
 def read_move(text: str) -> Move:
     """The move that the text claims, whether or not its cards make that combination."""
     if not text.strip() or is_bare_cards(text):
