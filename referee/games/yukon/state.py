@@ -167,7 +167,7 @@ class YukonState(State[Card, View]):
 
     def view_of(self, seat: int) -> View:
         played = tuple(self.played)
-        return View(
+        fields = (
             seat,
             cards_in(self.held[seat]),
             played[len(played) - len(played) % len(self.held) :],
@@ -180,6 +180,7 @@ class YukonState(State[Card, View]):
             played,
             tuple(self.played_by),
         )
+        return tuple.__new__(View, fields)  # Skips the constructor, which is slow Python.
 
     def hands(self) -> tuple[Hand, ...]:
         records = self._ended if self.over else (*self._ended, self._record())

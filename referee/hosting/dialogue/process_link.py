@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.limits import EXIT_SECONDS
@@ -17,8 +17,8 @@ class ProcessLink:
         self._host = host
         self._process = process
 
-    def expect(self, turns: Sequence[Question]) -> None:
-        pass
+    def rally(self, turns: Sequence[Question], timeout: float) -> Iterator[int]:
+        return iter(())
 
     def resume(self) -> float:
         return self._host.run_only(self._process)

@@ -37,13 +37,20 @@ class Pipes:
         """It goes out during the next wait, so the bot cannot begin before its clock does."""
         self._unsent = data
 
+    def wait(self, timeout: float) -> None:
+        """Write what fits, and wait for the bot to print something or to make room."""
+        if self._unsent:
+            self._unsent = self._unsent[self._to_bot.write(self._unsent) or 0 :]
+        (self._output_or_room if self._unsent else self._output).poll(timeout * 1000)
+        self.read_available()
+
     def read_until(self, is_enough: Callable[[bytearray], bool], timeout: float) -> bool:
         """Add to `received`, and say whether that was enough in time."""
         deadline = monotonic() + timeout
         while not is_enough(self.received):
             if self.at_end or timeout < 0:
                 return False
-            self._wait(timeout)
+            self.wait(timeout)
             timeout = deadline - monotonic()
         return True
 
@@ -68,7 +75,7 @@ class Pipes:
         """Gives up as soon as the bot prints something."""
         deadline = monotonic() + timeout
         while self.unread() and monotonic() < deadline and not (self.received or self.at_end):
-            self._wait(_LOOK_AGAIN_SECONDS)
+            self.wait(_LOOK_AGAIN_SECONDS)
         taken = not self.unread()
         self.read_available()
         return taken
@@ -79,13 +86,6 @@ class Pipes:
     def close(self) -> None:
         for end in (self.bots_input, self.bots_output, self._to_bot, self._from_bot):
             end.close()
-
-    def _wait(self, timeout: float) -> None:
-        """Write what fits, and wait for the bot to print something or to make room."""
-        if self._unsent:
-            self._unsent = self._unsent[self._to_bot.write(self._unsent) or 0 :]
-        (self._output_or_room if self._unsent else self._output).poll(timeout * 1000)
-        self.read_available()
 
 
 def open_pipe() -> tuple[io.FileIO, io.FileIO]:
