@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -38,6 +37,8 @@ def one_of(*choices: str) -> Option:
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that points from a mistyped word to the likeliest one, or else to all."""
+    import difflib  # Not at the top, where every bot would pay for it.
+
     choices = list(known)
     if close := difflib.get_close_matches(word.lower(), choices, n=1):
         return f'Did you mean "{close[0]}"?'

@@ -5,16 +5,17 @@ from __future__ import annotations
 import importlib
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from referee.games.base import AnyRules, GameKind
 from referee.games.built_in import BuiltInRules
-from referee.games.narration import AnyNarrator
 from referee.games.options import suggest
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from referee.games.features import GameFeatures
+    from referee.games.narration import AnyNarrator
 
 PACKAGES = {"zheng-fen": "zheng_fen", "yukon": "yukon", "yukon-solitaire": "solitaire"}
 """Each built-in game's name, and that of its folder here and of its fields in the protocol.
@@ -28,7 +29,7 @@ GENERIC = "generic"
 _DESCRIPTION = "outside_game"
 
 
-def find_game(game: str | type, folder: Path = Path()) -> GameKind:
+def find_game(game: str | type, folder: Path | str = ".") -> GameKind:
     """By its name, a path from `folder`, MODULE:CLASS or its class. Raises ValueError.
 
     No other game is imported.

@@ -6,7 +6,6 @@ import math
 import os
 from collections import defaultdict
 from functools import partial
-from pathlib import Path
 
 from referee.games.base import IllegalMove
 from referee.games.registry import is_built_in
@@ -38,7 +37,8 @@ def read_turn(
 
 def load_turn(path: str | os.PathLike[str]) -> AnyTurn:
     """The turn that `referee reproduce --save` wrote, as a fresh process would be given it."""
-    return read_saved(Path(path).read_bytes())
+    with open(path, "rb") as file:  # noqa: PTH123 (pathlib would slow every bot's start)
+        return read_saved(file.read())
 
 
 def read_saved(saved: bytes) -> AnyTurn:

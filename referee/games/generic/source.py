@@ -39,14 +39,14 @@ def names_code(reference: str) -> bool:
     return is_module or "/" in reference or bool(_FILE.fullmatch(reference))
 
 
-def source_named(reference: str, folder: Path) -> GameSource:
+def source_named(reference: str, folder: Path | str) -> GameSource:
     """Raises ValueError. A path is relative to `folder`."""
     file = _FILE.fullmatch(reference)
     if not file:
         if "/" in reference:
             raise ValueError(f'"{reference}" is no game. Name its .py file.')
         return GameSource(reference)
-    path = Path(os.path.abspath(folder / os.path.expanduser(file["path"])))  # noqa: PTH100, PTH111
+    path = Path(os.path.abspath(Path(folder, os.path.expanduser(file["path"]))))  # noqa: PTH100, PTH111
     try:
         code = path.read_bytes()
     except OSError as error:
