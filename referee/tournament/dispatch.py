@@ -25,6 +25,7 @@ _MOST_UNRATED = 0.2
 _EARLY_SECONDS = 12
 """Nobody reads the standings before this, so a wave that will end by then may be larger."""
 _UNIT_OF_STRANGERS = 4
+_SECONDS_TO_START = 0.2
 
 
 class MissingGames(Protocol):
@@ -97,7 +98,10 @@ class Dispatcher:
         if self._last_wave and len(self._lanes) < workers:
             # Share out the end, so that no worker is left with all of it.
             left = sum(map(len, self._lanes.values()))
-            size = min(size, max(math.ceil(left / workers), math.ceil(size / 8)))
+            # A helper starts processes of its own, so a short rest is quicker without one.
+            worth_help = len(first.bots) * _SECONDS_TO_START / self._pace.estimate(first)
+            if left > worth_help:
+                size = min(size, max(math.ceil(left / workers), math.ceil(size / 8)))
         return size
 
     def _wave_size(self, horizon: float, workers: int, elapsed: float) -> int:

@@ -114,3 +114,17 @@ def test_quick_bots_soon_get_large_units():
     run = list(moments("zheng-fen", 4, 2, 3e-5, deals=10_000, games=40_000))
     assert len(run) < 100
     assert max(b.stored - a.stored for a, b in itertools.pairwise(run)) == 1024
+
+
+@pytest.mark.parametrize(("turn_seconds", "is_shared"), [(1e-4, False), (0.05, True)])
+def test_the_end_is_shared_only_if_that_is_worth_starting_processes(turn_seconds, is_shared):
+    rules, names = find_game("yukon").create(), ["a", "b"]
+    schedule = Schedule(rules, "7", round_robin(rules, False, names, None), 4, False)
+    pace, speed = Pace(), dict.fromkeys(names, turn_seconds)
+    known = Dispatcher(ImaginedWork(schedule), pace).take(0, 2, 0)
+    pace.learn([(game, play_of(game, speed)) for game in known], cpu_seconds=0)
+    work = ImaginedWork(schedule)
+    dispatcher = Dispatcher(work, pace)
+    units = [dispatcher.take(worker, 2, 0) for worker in (0, 1)]
+    assert len(units[0]) == 4
+    assert (len(units[1]) < 4) is is_shared
