@@ -1,7 +1,6 @@
 """The list of commands, and how a failure becomes an exit status."""
 
 import io
-import os
 import signal
 import sys
 from typing import Annotated
@@ -79,12 +78,10 @@ def referee(
     """Tournaments for card-playing bots. New here? Try: referee init cup"""
 
 
-def main() -> None:
+def run() -> None:
     # Typer turns a KeyboardInterrupt into status 130.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # The matrices are small, and further threads would only take cores from the bots.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

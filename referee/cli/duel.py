@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import dataclasses
+import gc
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from referee.cli import terminal
-from referee.cli.options import Players, RuleOptions, TextOrJson, Workers, start_workers_early
+from referee.cli.options import Players, RuleOptions, TextOrJson, Workers
 from referee.cli.pairing import (
     BOT_HELP,
     Count,
@@ -37,7 +38,6 @@ class By(StrEnum):
 
 
 def duel(
-    context: typer.Context,
     a: Annotated[str, typer.Argument(help=BOT_HELP)],
     b: Annotated[str, typer.Argument(help="Likewise.")],
     game: Game = None,
@@ -67,7 +67,6 @@ def duel(
     format: Annotated[TextOrJson, typer.Option(help="How to give the verdict.")] = TextOrJson.TEXT,
 ) -> None:
     """Play A against B until it is clear whether A is better. Exits 0 only if so."""
-    start_workers_early(context, workers)
     from referee.cli.progress import TerminalObserver
     from referee.ratings import SequentialTest, Verdict
     from referee.report.verdict import so_far, verdict_json, verdict_text
@@ -75,6 +74,8 @@ def duel(
     from referee.tournament.duel import Judge
     from referee.tournament.run import run
 
+    # Exiting is quicker then. A user's game is loaded later, so its open files are still closed.
+    gc.freeze()
     if by is By.SCORE and (elo0, elo1) != (0, 20):
         raise InputError("--by score has its bounds in points: use --points0 and --points1")
     if by is By.WINS and (points0, points1) != (None, None):

@@ -43,10 +43,3 @@ RuleOptions = Annotated[
     list[str] | None,
     typer.Option("--rule", metavar="KEY=VALUE", help="A rule option, such as hands=1. Repeatable."),
 ]
-
-
-def start_workers_early(context: typer.Context, workers: int | None) -> None:
-    """For a command to call before its imports. Those that it does not use end with it."""
-    from referee.workers.launch import head_start
-
-    context.with_resource(head_start(workers))

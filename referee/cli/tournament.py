@@ -18,7 +18,7 @@ import typer
 from typer.core import TyperCommand
 
 from referee.cli import terminal
-from referee.cli.options import Format, Out, Workers, start_workers_early
+from referee.cli.options import Format, Out, Workers
 from referee.cli.results import show_standings
 from referee.errors import InputError
 from referee.files import at_home
@@ -44,7 +44,6 @@ class Command(TyperCommand):
 
 
 def tournament(
-    context: typer.Context,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The tournament file.")],
     out: Out = None,
     workers: Workers = None,
@@ -68,8 +67,6 @@ def tournament(
     ] = None,
 ) -> None:
     """Play the games that are missing, and print the standings."""
-    if not (scheduler or dry_run):
-        start_workers_early(context, workers)
     from referee.cli.progress import TerminalObserver
     from referee.config.loading import load_tournament
     from referee.config.tournament import results_folder

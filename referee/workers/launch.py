@@ -42,14 +42,19 @@ def start_worker() -> Started:
 
 
 @contextlib.contextmanager
-def head_start(workers: int | None) -> Iterator[None]:
-    """Start the first workers now, so that they load their modules while the command loads its."""
-    count = min(workers or cores.usable_cores(), _MOST_SPARES)
+def spare_workers() -> Iterator[None]:
+    """Start the first workers now. Those that nobody has taken by the end are ended."""
+    count = min(cores.usable_cores(), _MOST_SPARES)
     try:
-        _spares.extend(start_module(_WORKER) for _ in range(count))
+        with contextlib.suppress(OSError):  # The run will fail in the same way, and say so.
+            _spares.extend(start_module(_WORKER) for _ in range(count))
         yield
     finally:
-        while _spares:
-            process, pipe = _spares.pop()
-            with process, pipe:
-                process.kill()
+        end_spares()
+
+
+def end_spares(but: int = 0) -> None:
+    while len(_spares) > but:
+        process, pipe = _spares.pop()
+        with process, pipe:
+            process.kill()

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-import subprocess
 
+from referee.hosting.process.bot_process import wait_for
 from referee.workers.launch import start_worker
 from referee.workers.messages import Lost, Progress, Setup, Task
 
@@ -27,8 +27,6 @@ class WorkerProcess:
 
     def close(self) -> None:
         self.pipe.close()
-        try:
-            self._process.wait(1)
-        except subprocess.TimeoutExpired:
+        if wait_for(self._process, 1) is None:
             self._process.kill()  # Its watchdog sees to the bots.
             self._process.wait()

@@ -186,8 +186,8 @@ def test_a_whole_duel_imports_nothing_heavy(tmp_path):
 def test_help_and_the_sdk_import_nothing_heavy():
     assert referee("--version").stdout == f"referee {package.__version__}\n"
     for module, unwanted in [
-        ("referee.cli", {"pandas", "numpy", "pydantic", "grpc", "jinja2"}),
-        ("referee.sdk", {"pandas", "numpy", "pydantic", "typer", "rich"}),
+        ("referee.cli.app", {"pandas", "numpy", "pydantic", "grpc", "jinja2"}),
+        ("referee.sdk", {"pandas", "numpy", "pydantic", "typer", "rich", "statistics", "difflib"}),
         ("referee.workers.worker", {"pandas", "numpy", "pydantic"}),
         ("referee.tournament.duel", {"pandas", "scipy"}),
     ]:

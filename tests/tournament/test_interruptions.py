@@ -167,3 +167,16 @@ def eventful(tmp_path_factory):
     began = time.monotonic()
     assert cup.play().standings["withdrawn"].any()
     return cup.games(), time.monotonic() - began
+
+
+def test_after_a_whole_run_a_bot_exits_in_its_own_time(tmp_path):
+    script, kept = tmp_path / "bot/keeper.py", tmp_path / "kept.txt"
+    script.parent.mkdir()
+    script.write_text(
+        f"from referee import sdk\nfile = open({str(kept)!r}, 'a')\n"
+        "def choose(turn): return turn.legal[-1]\n"
+        "sdk.run(choose)\nfile.write('never closed')\n"
+    )
+    bots = [builtin("random"), {"path": str(script)}]
+    Cup(tmp_path, bots, game="yukon-solitaire").run()
+    assert kept.read_text() == "never closed"

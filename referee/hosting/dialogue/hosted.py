@@ -18,7 +18,7 @@ from referee.hosting.program.description import Program
 
 
 def hosted_player(host: Host, program: Program, pacing: Pacing | None = None) -> Player:
-    return Player(lambda: open_session(host, program, pacing))
+    return Player(lambda: open_session(host, program, pacing), saves_nothing=program.builtin)
 
 
 def open_session(host: Host, program: Program, pacing: Pacing | None = None) -> Session:

@@ -7,7 +7,7 @@ import os
 import signal
 import subprocess
 from collections.abc import Sequence
-from time import monotonic
+from time import monotonic, sleep
 
 import psutil
 
@@ -32,10 +32,7 @@ class Process:
 
     def wait(self, seconds: float = 0) -> int | None:
         """The exit status, if it has ended or does so in time. A signal makes it negative."""
-        if self._popen.poll() is None and seconds:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                self._popen.wait(seconds)
-        status = self._popen.returncode
+        status = wait_for(self._popen, seconds)
         return sandbox.inner_status(status) if status and self.program.sandboxed else status
 
     def attribute_output(self, first_turn: int, turns: Sequence[Placed]) -> None:
@@ -83,6 +80,14 @@ class Process:
         for group in self.groups:
             with contextlib.suppress(OSError):
                 os.killpg(group, number)
+
+
+def wait_for(popen: subprocess.Popen[bytes], seconds: float) -> int | None:
+    """Its exit status, if it ends in time. `Popen.wait` may take twice as long to notice."""
+    began = monotonic()
+    while popen.poll() is None and (waited := monotonic() - began) < seconds:
+        sleep(min(0.0005 + waited / 20, seconds - waited))
+    return popen.returncode
 
 
 def _groups_of(family: list[psutil.Process]) -> set[int]:
