@@ -11,11 +11,13 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from pathlib import Path
 from statistics import median
 from time import perf_counter
 from typing import TypeVar
 
 from benchmarks import bare_stream, engines, tournaments
+from referee import bundle
 
 T = TypeVar("T")
 Row = tuple[str, float, float, str]
@@ -35,6 +37,8 @@ MORE_TOURNAMENTS = {
     "Yukon, Python, `batch = 1`, a quarter": partial(tournaments.run, "yukon", 1000, _SINGLY),
 }
 DUEL = "duel greedy random --game zheng-fen --rule hands=1"
+OWN_DUEL = DUEL.replace("greedy random", "bots/greedy bots/random")
+"""As folders they are anybody's bots, which must be given time to exit."""
 
 
 def side_by_side(trials: Mapping[str, Callable[[], T]], rounds: int) -> dict[str, list[T]]:
@@ -106,6 +110,7 @@ def scale_rows(rounds: int) -> Iterator[Row]:
 def start_up_rows(rounds: int) -> Iterator[Row]:
     def milliseconds(*command: str) -> float:
         with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "bots").symlink_to(bundle.BOTS)
             began = perf_counter()
             subprocess.run(command, cwd=folder, check=True, capture_output=True)
             return (perf_counter() - began) * 1000
@@ -113,6 +118,7 @@ def start_up_rows(rounds: int) -> Iterator[Row]:
     python = partial(milliseconds, sys.executable, "-c")
     ours = {
         DUEL: partial(milliseconds, tournaments.REFEREE, *DUEL.split()),
+        OWN_DUEL: partial(milliseconds, tournaments.REFEREE, *OWN_DUEL.split()),
         "referee --help": partial(milliseconds, tournaments.REFEREE, "--help"),
         "import referee.sdk": partial(python, "import referee.sdk"),
     }

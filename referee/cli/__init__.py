@@ -3,7 +3,7 @@
 import os
 import sys
 
-from referee.cli.head_start import head_start
+from referee.cli.haste import head_start
 
 __all__ = ["main"]
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
-import gc
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from referee.cli import terminal
+from referee.cli.haste import exit_untidily
 from referee.cli.options import Players, RuleOptions, TextOrJson, Workers
 from referee.cli.pairing import (
     BOT_HELP,
@@ -74,8 +74,6 @@ def duel(
     from referee.tournament.duel import Judge
     from referee.tournament.run import run
 
-    # Exiting is quicker then. A user's game is loaded later, so its open files are still closed.
-    gc.freeze()
     if by is By.SCORE and (elo0, elo1) != (0, 20):
         raise InputError("--by score has its bounds in points: use --points0 and --points1")
     if by is By.WINS and (points0, points1) != (None, None):
@@ -83,6 +81,7 @@ def duel(
     times = {"move_time": move_time, "game_time": game_time, "start_time": start_time}
     counts = {"memory_mb": memory_mb, "threads": threads, "max_faults": max_faults, "batch": batch}
     plan = plan_from(game, source, players, rule, **times, **counts)
+    exit_untidily(plan.rules)
     try:
         by_wins = SequentialTest(elo0, elo1, alpha, beta)
         by_score = _lead_test(plan.rules, points0, points1, alpha, beta) if by is By.SCORE else None

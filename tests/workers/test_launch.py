@@ -3,7 +3,7 @@
 import psutil
 import pytest
 
-from referee.cli.head_start import head_start
+from referee.cli.haste import head_start
 from referee.workers import launch
 
 
