@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-import filetype
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
@@ -157,6 +156,8 @@ def read_toml(file: Path) -> dict[str, Any]:
 
 
 def _refuse_known_format(file: Path, content: bytes | Path) -> None:
+    import filetype  # Not at the top, where every good file would pay for it.
+
     if kind := filetype.guess(content):
         raise _not_text(file, f"a .{kind.extension} file ({kind.mime})") from None
 

@@ -6,16 +6,16 @@ import math
 import sys
 from collections.abc import Callable
 from time import monotonic
-from typing import Self
-
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn
+from typing import TYPE_CHECKING, Self
 
 from referee.cli import terminal
 from referee.cli.time_left import TimeLeft
 from referee.report.text import printable
 from referee.tournament.observer import Observer
 from referee.units import rough_duration
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 
 class TerminalObserver(Observer):
@@ -29,27 +29,19 @@ class TerminalObserver(Observer):
         self._most_seconds = most_seconds
         self._standing = standing
         self._detail = detail
-        self._bar = Progress(
-            BarColumn(bar_width=10 if standing or detail else 40),
-            TextColumn("{task.description}", markup=False),
-            console=Console(stderr=True),
-            transient=True,
-            redirect_stdout=False,
-            disable=not sys.stderr.isatty(),
-        )
-        self._task = self._bar.add_task("starting", total=None)
+        self._bar = _new_bar(10 if standing or detail else 40) if sys.stderr.isatty() else None
         self._began = monotonic()
         self._time_left = TimeLeft()
         self._next_line = 0.0
         self._last_line = ""
 
     def __enter__(self) -> Self:
-        if not self._bar.disable:
+        if self._bar:
             self._bar.start()
         return self
 
     def __exit__(self, *error: object) -> None:
-        if not self._bar.disable:
+        if self._bar:
             self._bar.stop()
 
     def progress(self, played: int, total: int) -> None:
@@ -62,9 +54,9 @@ class TerminalObserver(Observer):
             allowed = self._most_seconds - (now - self._began)
             line += f", about {rough_duration(min(left, allowed))} left"
         line = printable(f"{line}; {self._detail()}" if self._detail else line)
-        if not self._bar.disable:
-            size = None if self._standing else total
-            self._bar.update(self._task, completed=played, total=size, description=line)
+        if self._bar:
+            (task,), size = self._bar.task_ids, None if self._standing else total
+            self._bar.update(task, completed=played, total=size, description=line)
         elif line != self._last_line and (now >= self._next_line or played == total):
             terminal.tell(line)
             self._last_line = line
@@ -75,3 +67,18 @@ class TerminalObserver(Observer):
 
     def warn(self, text: str) -> None:
         terminal.warn(text)
+
+
+def _new_bar(width: int) -> Progress:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    bar = Progress(
+        BarColumn(bar_width=width),
+        TextColumn("{task.description}", markup=False),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    bar.add_task("starting", total=None)
+    return bar
