@@ -8,7 +8,7 @@ from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple, get_type_hints
 
 from referee.games.base import AnyRules
-from referee.games.cards import Card, cards_text
+from referee.games.cards import Card
 from referee.games.events import Event
 from referee.games.memo import Memo
 
@@ -80,11 +80,9 @@ def _writer(kind_of_view: type, field: str) -> Callable[[Any], str]:
     hints = get_type_hints(kind_of_view)
     if (declared := hints.get(field)) is int:
         return Memo(partial(_text, key)).__getitem__
-    if declared == tuple[Card, ...]:
-        return lambda cards: f"{key} {cards_text(cards)}\n" if cards else ""
-    if declared == tuple[int, ...]:
+    if declared in (tuple[Card, ...], tuple[int, ...]):
         spelled = Memo[int, str](" {}".format).__getitem__
-        return lambda numbers: f"{key}{''.join(map(spelled, numbers))}\n" if numbers else ""
+        return lambda items: f"{key}{''.join(map(spelled, items))}\n" if items else ""
     if hints and field == "history":
         written = Memo[Any, str](lambda play: _text(key, [play]), _PLAYS_KEPT).__getitem__
         return lambda plays: "".join(map(written, plays))
