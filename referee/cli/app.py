@@ -1,7 +1,6 @@
 """The list of commands, and how a failure becomes an exit status."""
 
 import io
-import signal
 import sys
 from typing import Annotated
 
@@ -79,9 +78,6 @@ def referee(
 
 
 def run() -> None:
-    # Typer turns a KeyboardInterrupt into status 130.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

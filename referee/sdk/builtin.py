@@ -8,7 +8,6 @@ import sys
 from collections.abc import Callable
 from types import ModuleType
 
-from referee import bundle
 from referee.games.options import suggest
 from referee.games.turn import AnyTurn
 
@@ -22,6 +21,8 @@ def player(bot: Player | str) -> Player:
 
 @functools.cache
 def _load(name: str) -> Player:
+    from referee import bundle  # Not at the top, where every bot would pay for pathlib.
+
     if name not in bundle.BUILTIN_BOTS:
         raise ValueError(f'no bot "{name}" is built in. {suggest(name, bundle.BUILTIN_BOTS)}')
     folder = bundle.BOTS / name

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Mapping, Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 from referee.games import seating
@@ -45,6 +44,8 @@ def match(
     seed: int | str | None = None,
 ) -> Match:
     """Play each deal in all rotations. A bot is a `choose` function or a built-in bot's name."""
+    from statistics import fmean  # Not at the top, where every bot would pay for it.
+
     if deals < 2:
         raise ValueError(f"an interval takes at least 2 deals, not {deals}")
     settled, pair = find_game(game).create(players, rules), (player(a), player(b))

@@ -12,7 +12,7 @@ from referee.hosting.process.host import Host
 from referee.hosting.program.manifest import program_at
 from referee.protocol import TimeControl
 from referee.protocol.questions import Questioner
-from tests.scripted import ScriptedBot, compute, numbered
+from tests.scripted import ScriptedBot, ScriptedLink, compute, numbered
 
 QUICK = 0.0001
 
@@ -30,6 +30,13 @@ def test_each_turn_is_sent_once_and_charged_its_own_time():
     assert bot.messages == [[turn] for turn in range(7)]
     assert answers.microseconds == [round(each * 1e6) for each in seconds]
     assert bot.rallied == [1, 2, 6]
+
+
+def test_an_answer_that_is_only_found_late_is_charged_up_to_a_tick(monkeypatch):
+    receive = ScriptedLink.receive
+    monkeypatch.setattr(ScriptedLink, "receive", lambda link, _: receive(link, 9))
+    _, answers, _ = taking([QUICK, 0.004, 0.5])
+    assert answers.microseconds == [100, 4000, 25_000]
 
 
 def test_the_wait_in_a_rally_counts_towards_move_time():

@@ -180,3 +180,16 @@ def test_after_a_whole_run_a_bot_exits_in_its_own_time(tmp_path):
     bots = [builtin("random"), {"path": str(script)}]
     Cup(tmp_path, bots, game="yukon-solitaire").run()
     assert kept.read_text() == "never closed"
+
+
+def test_bots_can_be_interrupted_although_the_command_began_in_the_background(tmp_path):
+    script = tmp_path / "bot/alert.py"
+    script.parent.mkdir()
+    script.write_text(
+        "import signal\nfrom referee import sdk\n"
+        "assert signal.getsignal(signal.SIGINT) is signal.default_int_handler\n"
+        "sdk.run(lambda turn: turn.legal[-1])\n"
+    )
+    cup = Cup(tmp_path, [builtin("random"), {"path": str(script)}], game="yukon-solitaire")
+    cup.run(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN))
+    assert cup.export("faults") == []

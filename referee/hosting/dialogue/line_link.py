@@ -108,8 +108,8 @@ class LineLink(ProcessLink):
             self._process.attribute_output(0, (turn,))
             pipes.write(self._written.pop(turn, b"") or _encoded(turn.text()))
             pipes.wait(timeout)
-            choice = int(received) if _BARE_ANSWER.fullmatch(received) else turn.moves
-            if choice >= turn.moves or pipes.unread() > len("\n"):
+            is_bare = bool(_BARE_ANSWER.fullmatch(received)) and pipes.unread() <= len("\n")
+            if not is_bare or (choice := int(received)) >= turn.moves:
                 self._left_by_rally = turn
                 return
             received.clear()

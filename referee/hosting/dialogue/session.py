@@ -81,7 +81,8 @@ class Session:
             together = turns[done : done + size]
             if self._limits.game_time:
                 together = _before_one_in_a_hurry(together) or together[:1]
-            done, waited = done + self._exchange(together, answers, waited), 0.0
+            done += self._exchange(together, answers, waited)
+            waited = 0.0
             if self._may_rally and done < len(turns) and answers.microseconds[-1] < _GLANCE * 1e6:
                 answered, waited = self._rally(turns[done:], answers)
                 done += answered
@@ -93,12 +94,16 @@ class Session:
         for choice in choices:
             ended = self._now()
             answers.choices.append(choice)
-            answers.microseconds.append(round(min(ended - began, _GLANCE) * 1e6))
+            answers.microseconds.append(round(min(ended - began, TICK) * 1e6))
             began = ended
+        # If we were kept waiting for longer, nothing tells by whom. That must cause no timeout.
         return len(answers.choices) - before, min(self._now() - began, _GLANCE)
 
     def _exchange(self, turns: Sequence[Question], answers: Answers, waited: float) -> int:
-        """Send one message and take all its answers. Returns how many turns it held."""
+        """Send one message and take all its answers. Returns how many turns it held.
+
+        A single turn that a rally has left may have `waited` already.
+        """
         link, pacing, limits = self.link, self._pacing, self._limits
         batch = self.feed.batch(turns)
         paused = link.resume()
