@@ -15,7 +15,7 @@ from collections.abc import Collection, Hashable
 from typing import Protocol
 
 from referee.schedule.pairing import Pairing
-from referee.tournament.pace import Pace
+from referee.tournament.pace import SECONDS_TO_START, Pace
 
 LARGEST_UNIT = 1024
 _LARGEST_WAVE = 16_384
@@ -25,7 +25,6 @@ _MOST_UNRATED = 0.2
 _EARLY_SECONDS = 12
 """Nobody reads the standings before this, so a wave that will end by then may be larger."""
 _UNIT_OF_STRANGERS = 4
-_SECONDS_TO_START = 0.2
 
 
 class MissingGames(Protocol):
@@ -99,7 +98,7 @@ class Dispatcher:
             # Share out the end, so that no worker is left with all of it.
             left = sum(map(len, self._lanes.values()))
             # A helper starts processes of its own, so a short rest is quicker without one.
-            worth_help = len(first.bots) * _SECONDS_TO_START / self._pace.estimate(first)
+            worth_help = len(first.bots) * SECONDS_TO_START / self._pace.estimate(first)
             if left > worth_help:
                 size = min(size, max(math.ceil(left / workers), math.ceil(size / 8)))
         return size

@@ -17,14 +17,13 @@ from referee.schedule.even_order import EvenOrder
 from referee.schedule.fixtures import Schedule, Table
 from referee.schedule.pairing import Pairing
 from referee.tournament.dispatch import Dispatcher
-from referee.tournament.pace import Pace
+from referee.tournament.pace import SECONDS_TO_START, Pace
 from referee.tournament.resume import schedule_of, settle_settings
 from referee.tournament.roster import Roster
 from referee.tournament.workload import Workload, workload_of
 from referee.workers.process_reuse import BotProcesses, most_live_bots
 
 _MOST_GAMES_SIMULATED = 50_000
-_SECONDS_TO_START = 0.2
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Forecast:
 
     @property
     def start_seconds(self) -> float:
-        return self.process_starts * _SECONDS_TO_START
+        return self.process_starts * SECONDS_TO_START
 
 
 def forecast(
@@ -123,7 +122,7 @@ def _simulate(schedule: Schedule, games: int, workers: int, limit: int) -> tuple
     for worker in itertools.cycle(range(workers)):
         if work.played >= games:
             break
-        elapsed = _SECONDS_TO_START * (1 + len(started) / workers)
+        elapsed = SECONDS_TO_START * (1 + len(started) / workers)
         if pairings := dispatcher.take(worker, workers, elapsed):
             processes[worker].seat(pairings, bots)
             work.played += len(pairings)

@@ -10,6 +10,7 @@ from referee.results.records import Play
 from referee.schedule.pairing import Pairing
 
 _GUESSED_GAME_SECONDS = 8
+SECONDS_TO_START = 0.2
 _SECONDS_TO_RESTART = 0.3
 OUR_SECONDS_PER_TURN = 0.00005
 
