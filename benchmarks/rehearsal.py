@@ -32,8 +32,8 @@ TABLES_PER_CORE = 26
 SHORTEST_SECONDS = 15 * 60
 KILL_AT, LOAD_FROM, LOAD_UNTIL = 300, 480, 660
 RIVALS_PER_CORE = 8
-FEWEST_TO_JUDGE = 20
-"""Among fewer, the deal in play and the other worker's game of the next can be over a fifth."""
+LONGEST_STANDSTILL = 60
+"""Seconds for which the standings may stay the same while the machine is ours."""
 
 
 def hand_in(folder: Path) -> tuple[list[Path], dict[str, str]]:
@@ -67,19 +67,29 @@ class Watch:
     def __init__(self, results: Path) -> None:
         self._results = results
         self._began = time.monotonic()
-        self.lowest_rated_share = 1.0
+        self._rated = self._stored = 0
+        self.longest_standstill = 0.0
+        self.lost_a_game = False
 
     @property
     def seconds(self) -> float:
         return time.monotonic() - self._began
 
-    def until(self, seconds: float, run: subprocess.Popen[bytes]) -> None:
+    def until(self, seconds: float, run: subprocess.Popen[bytes], is_loaded: bool = False) -> None:
+        changed_at = self.seconds
         while self.seconds < seconds and run.poll() is None:
             time.sleep(1)
             with contextlib.suppress(NoResults), open_store(self._results) as store:
-                if (stored := store.count_played()) >= FEWEST_TO_JUDGE:
-                    share = sum(1 for _ in store.rated_games()) / stored
-                    self.lowest_rated_share = min(self.lowest_rated_share, share)
+                stored = sum(1 for _ in store.every_play())
+                rated = sum(1 for _ in store.rated_games())
+                self.lost_a_game |= stored < self._stored
+                if self._rated and not is_loaded:
+                    self.longest_standstill = max(
+                        self.longest_standstill, self.seconds - changed_at
+                    )
+                if rated != self._rated:
+                    changed_at = self.seconds
+                self._rated, self._stored = rated, stored
 
 
 def play(file: Path, watch: Watch) -> int | None:
@@ -93,7 +103,7 @@ def play(file: Path, watch: Watch) -> int | None:
             print("== other programs take the cores", flush=True)
             for _ in range(RIVALS_PER_CORE * usable_cores()):
                 rivals.enter_context(running([sys.executable, "-c", "while True: pass"]))
-            watch.until(LOAD_UNTIL, run)
+            watch.until(LOAD_UNTIL, run, is_loaded=True)
         print("== they have gone", flush=True)
         watch.until(float("inf"), run)
         return run.returncode
@@ -122,13 +132,14 @@ def rehearse(folder: Path) -> list[str]:
     print(f"\n{games} games in {seconds / 60:.1f} minutes on {usable_cores()} cores")
     print(f"faults: {len(faults) - len(unjust)} designed, {len(unjust)} others")
     print(f"restarts that were no fault: {logs.count('that is no fault')}")
-    print(f"lowest share of stored games that were rated: {watch.lowest_rated_share:.0%}")
+    print(f"longest that the standings stood still: {watch.longest_standstill:.0f} s")
     checks = {
         "the run failed": status != 0,
         "the store does not verify": subprocess.run([*REFEREE, "verify", results]).returncode != 0,
         "a designed fault never happened": designed.keys() - {bot for bot, _ in faults},
         "it was over too soon": seconds < SHORTEST_SECONDS,
-        "too few games were rated": watch.lowest_rated_share < 0.8,
+        "the standings stood still": watch.longest_standstill > LONGEST_STANDSTILL,
+        "a stored game was lost": watch.lost_a_game,
     }
     return [*unjust, *(problem for problem, found in checks.items() if found)]
 

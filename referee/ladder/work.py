@@ -68,7 +68,7 @@ class LadderWork:
         self._out, self._seen = {}, ()
         return self
 
-    def take(self, worker: Hashable, workers: int, elapsed: float) -> list[Pairing]:
+    def take(self, worker: Hashable, workers: int) -> list[Pairing]:
         self._catch_up()
         challenges = {each.entry: each for each in reversed(self._playable_challenges())}
         chosen = self._turns.next(self._open.values(), monotonic(), challenges)

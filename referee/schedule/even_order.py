@@ -18,6 +18,8 @@ from referee.schedule.fixtures import Table
 from referee.schedule.pairing import Pairing
 
 _TABLES_COMPARED = 256
+_MOST_TABLES_TAKEN = 16
+"""Each table may need new processes, and starting those can take far longer than its games."""
 
 
 class Backlog(Protocol):
@@ -54,17 +56,21 @@ class EvenOrder:
         self._stale = True
 
     def take(self, most: int, in_play: Collection[int]) -> list[Pairing]:
-        """Whole deals of about `most` games in all, without the games that are `in_play`."""
+        """Whole deals of up to about `most` games in all, without the games that are `in_play`."""
         if self._stale and (begun := self._start_over(in_play)):
             return begun
         taken: list[Pairing] = []
-        skipped = set(in_play)
-        while len(taken) < most and (table := self._neediest_table()):
+        skipped, tables = set(in_play), set[Table]()
+        while len(taken) < most and len(tables) < _MOST_TABLES_TAKEN:
+            if not (table := self._neediest_table()):
+                break
             wanted = min(math.ceil(most / self._visits), most - len(taken))
             games = self._whole_deals(table, wanted, skipped)
             self._games.update(dict.fromkeys(table, len(games)))
             skipped.update(pairing.game for pairing in games)
             taken += games
+            if games:
+                tables.add(table)
         return taken
 
     def _start_over(self, in_play: Collection[int]) -> list[Pairing]:

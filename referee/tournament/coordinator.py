@@ -36,7 +36,6 @@ class Coordinator:
         self._results = results
         self._observer = observer
         self._pace = Pace()
-        self._began = monotonic()
         self._busy: dict[Hashable, _Assignment] = {}
         self._employed: set[Hashable] = set()
         self._unsaved: list[Play] = []
@@ -86,7 +85,7 @@ class Coordinator:
         done = source.is_done()
         while not done and not self._stop():
             for worker in self._free(pool):
-                if pairings := self._dispatcher.take(worker, len(pool.workers), self._elapsed):
+                if pairings := self._dispatcher.take(worker, len(pool.workers)):
                     games = {pairing.game: pairing for pairing in pairings}
                     self._assign(pool, worker, _Assignment(source.unit(pairings), games))
             # A unit's games must be recorded before the dispatcher next looks for missing ones.
@@ -106,10 +105,6 @@ class Coordinator:
             self._assign(pool, worker, _Assignment(Dismissal()))
         while self._busy:
             self._listen(pool)
-
-    @property
-    def _elapsed(self) -> float:
-        return monotonic() - self._began
 
     def _free(self, pool: WorkerPool) -> list[Hashable]:
         return [worker for worker in pool.workers if worker not in self._busy]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -78,6 +79,7 @@ class ImaginedWork:
         self.played = 0
         self.bots = {bot for table in schedule.tables for bot in table}
         self.may_end_early = False
+        self.seconds_left = math.inf
         self._schedule = schedule
         self._numbers = {table: number for number, table in enumerate(schedule.tables)}
         self._deals_given: Counter[Table] = Counter()
@@ -122,8 +124,7 @@ def _simulate(schedule: Schedule, games: int, workers: int, limit: int) -> tuple
     for worker in itertools.cycle(range(workers)):
         if work.played >= games:
             break
-        elapsed = SECONDS_TO_START * (1 + len(started) / workers)
-        if pairings := dispatcher.take(worker, workers, elapsed):
+        if pairings := dispatcher.take(worker, workers):
             processes[worker].seat(pairings, bots)
             work.played += len(pairings)
             dispatcher.release(worker, len(pairings))

@@ -10,8 +10,7 @@ from referee.results.records import Play
 from referee.schedule.pairing import Pairing
 
 _GUESSED_GAME_SECONDS = 8
-SECONDS_TO_START = 0.2
-_SECONDS_TO_RESTART = 0.3
+SECONDS_TO_START = 0.25
 OUR_SECONDS_PER_TURN = 0.00005
 
 
@@ -20,7 +19,6 @@ class Pace:
 
     def __init__(self) -> None:
         self._seconds: dict[str, float] = {}
-        self._usual = 0.0
         self.usual_game = float(_GUESSED_GAME_SECONDS)
 
     def learn(self, games: Sequence[tuple[Pairing, Play]], cpu_seconds: float) -> None:
@@ -37,19 +35,18 @@ class Pace:
                 for seat in play.seats
             ]
             for fault in play.faults:
-                seconds[fault.seat] += fault.seconds + _SECONDS_TO_RESTART
+                seconds[fault.seat] += fault.seconds + SECONDS_TO_START
             for bot, taken in zip(pairing.bots, seconds, strict=True):
                 spent[bot].append(taken)
         self._seconds |= {bot: fmean(times) for bot, times in spent.items()}
         if games:
-            self._usual = fmean(self._seconds.values())
-            self.usual_game = 1e-6 + self._usual * len(games[0][0].bots)
+            self.usual_game = 1e-6 + fmean(self._seconds.values()) * len(games[0][0].bots)
 
     def knows(self, bots: Collection[str]) -> bool:
         return all(bot in self._seconds for bot in bots)
 
     def estimate(self, pairing: Pairing) -> float:
-        """The seconds that a game is likely to take."""
-        if not self._seconds:
+        """Return the seconds that a game is likely to take: a guess, until its bots are timed."""
+        if not self.knows(pairing.bots):
             return _GUESSED_GAME_SECONDS
-        return 1e-6 + sum([self._seconds.get(bot, self._usual) for bot in pairing.bots])
+        return 1e-6 + sum(self._seconds[bot] for bot in pairing.bots)

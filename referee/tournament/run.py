@@ -92,10 +92,16 @@ def run(
             return pool_for(setup, workers, scheduler, snapshots.__getitem__, observer)
 
         work = TournamentWork(
-            schedule, roster, results, observer, started, enough and partial(enough, store)
+            schedule,
+            roster,
+            results,
+            observer,
+            started,
+            enough and partial(enough, store),
+            deadline,
         )
         try:
-            Coordinator(work, results, observer).play(open_pool, lambda: monotonic() >= deadline)
+            Coordinator(work, results, observer).play(open_pool, lambda: work.seconds_left <= 0)
         except KeyboardInterrupt:
             _tell_counts(store, last_old_play, observer)
             raise

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
+from time import monotonic
 
 from referee.errors import InputError
 from referee.hosting.program.description import Program
@@ -27,6 +29,7 @@ class TournamentWork:
         observer: Observer,
         bots_started: Callable[[], None],
         enough: Callable[[], object] | None = None,
+        deadline: float = math.inf,
     ) -> None:
         """If there can be `enough` games before the schedule ends, that is asked as they come."""
         self._schedule = schedule
@@ -34,6 +37,7 @@ class TournamentWork:
         self._results = results
         self._observer = observer
         self._enough = enough
+        self._deadline = deadline
         self._announced = set(schedule.withdrawn)
         self._told_of_the_cap = False
         self.bots = list(roster.programs)
@@ -44,6 +48,10 @@ class TournamentWork:
     @property
     def played(self) -> int:
         return self._schedule.played
+
+    @property
+    def seconds_left(self) -> float:
+        return self._deadline - monotonic()
 
     def is_done(self) -> bool:
         return self.played >= self.total or bool(self._enough and self._enough())

@@ -19,7 +19,7 @@ class ProgramsReplaced(Exception):
 class Dispatch(Protocol):
     """Shares the missing games out among the workers of one pool."""
 
-    def take(self, worker: Hashable, workers: int, elapsed: float) -> list[Pairing]:
+    def take(self, worker: Hashable, workers: int) -> list[Pairing]:
         """The next games for a free worker, if there are any."""
 
     def release(self, worker: Hashable, finished: int) -> None:

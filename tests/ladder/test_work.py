@@ -102,7 +102,7 @@ def test_a_version_of_unknown_speed_is_not_given_most_of_the_workers(club):
     club.play(games=150)
     club.enter("new")
     work = club.ladder.work.dispatcher(None)
-    tables = [work.take(worker, 12, 0)[0].bots for worker in range(12)]
+    tables = [work.take(worker, 12)[0].bots for worker in range(12)]
     assert sum("new v1" in table for table in tables) == 1
 
 
@@ -148,7 +148,7 @@ def test_games_that_were_asked_for_are_played_once_and_never_rated(tmp_path):
 def test_what_a_bot_prints_reaches_its_log_only_when_the_block_has_ended(club):
     club.enter("ann")
     work, log = club.ladder.work.dispatcher(None), log_path(club.folder, "ann v1")
-    games = [pairing.game for pairing in work.take("worker", 1, 0)]
+    games = [pairing.game for pairing in work.take("worker", 1)]
     work.keep_output(games, {"ann v1": b"I hold the ace"})
     assert not log.exists()
     work.abandon_open_blocks()

@@ -1,6 +1,7 @@
 """The coordinator, with a source of work that is no tournament and has no store."""
 
 import dataclasses
+import math
 
 import pytest
 
@@ -27,6 +28,7 @@ class Stream:
 
     bots = ("bot",)
     may_end_early = False
+    seconds_left = math.inf
 
     def __init__(self, total, broken_from=None):
         self.total, self.broken_from = total, broken_from or total

@@ -70,7 +70,7 @@ class TuningWork:
         self._out = {}
         return self
 
-    def take(self, worker: Hashable, workers: int, elapsed: float) -> list[Pairing]:
+    def take(self, worker: Hashable, workers: int) -> list[Pairing]:
         taken = {pairing.game for unit in self._out.values() for pairing in unit}
         free = (pairing for game, pairing in self._missing.items() if game not in taken)
         size = min(LARGEST_UNIT, math.ceil(self._round_size / workers))
