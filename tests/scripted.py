@@ -4,7 +4,7 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-from referee.hosting.dialogue.link import Batch, Greeting, Reply
+from referee.hosting.dialogue.link import Greeting, Reply
 from referee.hosting.dialogue.player import Player
 from referee.hosting.dialogue.session import Session
 from referee.hosting.faults import BotFault
@@ -58,10 +58,8 @@ class ScriptedBot:
         self.limits = Limits(**limits)
         self.now = 0.0
         self.paused = 0.0
-        self.rallies = False
         self.links = []
         self.logged = []
-        self.rallied = []
 
     def session(self, pacing=None):
         self.links.append(ScriptedLink(self))
@@ -85,16 +83,6 @@ class ScriptedLink:
         self._steps = deque([*bot.start, bot.greeting])
         self._cpu = 0.0
         self._cores = 0
-        self._left_by_rally = None
-
-    def rally(self, turns, timeout):
-        for turn in turns if self._bot.rallies else ():
-            self.send(Batch([turn], [()], ()))
-            if (reply := self.receive(timeout)) is None:
-                self._left_by_rally = turn
-                return
-            self._bot.rallied.append(turn)
-            yield from reply.choices
 
     def resume(self):
         return self._bot.paused
@@ -104,9 +92,8 @@ class ScriptedLink:
         return [list(batch.turns) for batch in self.batches]
 
     def send(self, batch):
-        if batch.turns[0] is not self._left_by_rally:
-            self.batches.append(batch)
-            self._steps = deque(self._bot.script(list(batch.turns)))
+        self.batches.append(batch)
+        self._steps = deque(self._bot.script(list(batch.turns)))
         return len(batch.turns)
 
     def receive(self, timeout):

@@ -4,8 +4,6 @@ import os
 import signal
 import sys
 
-from referee.cli.haste import head_start
-
 __all__ = ["main"]
 
 
@@ -16,9 +14,8 @@ def main() -> None:
     # The matrices are small, and further threads would only take cores from the bots.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        with head_start(sys.argv[1:]):
-            from referee.cli.app import run
+        from referee.cli.app import run
 
-            run()
+        run()
     except KeyboardInterrupt:
         sys.exit(130)  # As Typer does, once it has loaded.

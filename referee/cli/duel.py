@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from referee.cli import terminal
-from referee.cli.haste import exit_untidily
 from referee.cli.options import Players, RuleOptions, TextOrJson, Workers
 from referee.cli.pairing import (
     BOT_HELP,
@@ -81,7 +80,6 @@ def duel(
     times = {"move_time": move_time, "game_time": game_time, "start_time": start_time}
     counts = {"memory_mb": memory_mb, "threads": threads, "max_faults": max_faults, "batch": batch}
     plan = plan_from(game, source, players, rule, **times, **counts)
-    exit_untidily(plan.rules)
     try:
         by_wins = SequentialTest(elo0, elo1, alpha, beta)
         by_score = _lead_test(plan.rules, points0, points1, alpha, beta) if by is By.SCORE else None

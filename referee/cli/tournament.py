@@ -18,7 +18,6 @@ import typer
 from typer.core import TyperCommand
 
 from referee.cli import terminal
-from referee.cli.haste import exit_untidily
 from referee.cli.options import Format, Out, Workers
 from referee.cli.results import show_standings
 from referee.errors import InputError
@@ -79,7 +78,6 @@ def tournament(
     if not seconds:
         raise InputError(f'--for: "{duration}" is not a time. Write 8h, 90min or 1h30min.')
     plan = load_tournament(file)
-    exit_untidily(plan.rules)
     folder = at_home(out or results_folder(file))
     causes = _fault_causes(replay_faults or [], plan)
     if dry_run:

@@ -13,9 +13,9 @@ from referee.games.registry import codec_in
 from referee.games.turn import AnyTurn, Turn
 from referee.protocol.v1 import referee_pb2 as pb
 from referee.protocol.v1.lazy_pb2 import LazyTurns
+from referee.sdk.connection import connect
 from referee.sdk.marks import Marks
 from referee.sdk.outbox import Answer, Outbox
-from referee.sdk.streams import connect
 from referee.sdk.turn import Memories, index_of, read_turn
 
 _OnEnd = Callable[[AnyTurn], object] | None

@@ -12,7 +12,9 @@ from referee.protocol.v1.lazy_pb2 import LazyTurns
 Answer = tuple[int, str]
 """The index of a move, and its note."""
 
-_FLUSH_SECONDS = 0.005
+_SHORTEST_HOLD, _LONGEST_HOLD = 0.005, 0.02
+_SHARE_HELD = 0.02
+"""Of a move's time. A message costs both ends about as much as a millisecond of thought."""
 _MOST_NOTES = 512
 """In one message, which then stays under the protocol's limit whatever they hold."""
 
@@ -26,22 +28,25 @@ class Outbox:
         self._lock = threading.Lock()
         self._ready: list[Answer] = []
         self._next_turn = 0
+        self._hold = _SHORTEST_HOLD
+        self._flushed_at = 0.0
         self._thinking = False
         self._watching = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
     def send(self, answers: Iterator[Answer], batch: LazyTurns) -> None:
-        self._next_turn, self._thinking = batch.first_turn, len(batch.turns) > 1
+        times_left = (turn.time_left for turn in batch.turns)
+        self._hold = max(_SHORTEST_HOLD, min(_LONGEST_HOLD, _SHARE_HELD * min(times_left)))
+        self._next_turn, self._flushed_at = batch.first_turn, monotonic()
+        self._thinking = len(batch.turns) > 1
         if self._thinking and not self._watching.is_set():
             self._watching.set()
-        last = monotonic()
         try:
             for answer in answers:
                 self._ready.append(answer)
-                before, last = last, monotonic()
-                if last - before > _FLUSH_SECONDS:
-                    self._flush()  # The next turn may hold the interpreter lock.
-                    last = monotonic()
+                # Not left to the watcher, since the next turn may hold the interpreter lock.
+                if monotonic() - self._flushed_at > self._hold:
+                    self._flush()
         finally:
             self._thinking = False
             self._flush()
@@ -52,11 +57,12 @@ class Outbox:
     def _watch(self) -> None:
         """Sends the answers that are waiting behind a slow turn."""
         while self._watching.wait():
-            sleep(_FLUSH_SECONDS)
+            sleep(self._hold)
             self._watching.clear()  # First, so that a batch which begins just now is not missed.
             if self._thinking:
                 self._watching.set()
-                self._flush()
+                if monotonic() - self._flushed_at > self._hold:
+                    self._flush()
 
     def _flush(self) -> None:
         with self._lock:
@@ -64,6 +70,7 @@ class Outbox:
             if not ready:
                 return
             del self._ready[: len(ready)]
+            self._flushed_at = monotonic()
             choices, notes = zip(*ready, strict=True)
             if not any(notes):
                 self._put(choices, ())

@@ -7,14 +7,12 @@ from collections.abc import Hashable, Sequence
 from multiprocessing import connection
 
 from referee.hosting.process import cores
-from referee.workers.launch import end_spares
 from referee.workers.messages import Lost, Progress, Setup, Task
 from referee.workers.worker_process import WorkerProcess
 
 
 class LocalPool:
     def __init__(self, setup: Setup, size: int) -> None:
-        end_spares(but=size)
         order, threads = cores.allowed(), setup.limits.threads
         if size * threads < len(order):
             order = cores.idlest_first()

@@ -5,13 +5,13 @@ from __future__ import annotations
 import contextlib
 
 from referee.hosting.process.bot_process import wait_for
-from referee.workers.launch import start_worker
+from referee.workers.launch import start_module
 from referee.workers.messages import Lost, Progress, Setup, Task
 
 
 class WorkerProcess:
     def __init__(self, setup: Setup) -> None:
-        self._process, self.pipe = start_worker()
+        self._process, self.pipe = start_module("referee.workers.worker")
         self.send(setup)
 
     def send(self, message: Setup | Task) -> None:

@@ -19,7 +19,7 @@ from referee.hosting.process import sandbox
 from referee.hosting.process.host import Host
 from referee.hosting.program.manifest import program_at
 from tests.cups import BOTS, Cup, needs_sandbox
-from tests.hosting.test_session import WITHOUT_PIPES, script, small_turns
+from tests.hosting.test_session import script, small_turns
 
 pytestmark = pytest.mark.slow
 
@@ -51,7 +51,7 @@ def test_a_bot_survives_a_pause_whatever_its_own_library_does(how):
 def test_neither_the_referee_nor_the_sdk_sends_a_ping(tmp_path):
     """One that a pause leaves unanswered for a minute ends the connection."""
     traced = {"GRPC_TRACE": "http2_ping,bdp_estimator", "GRPC_VERBOSITY": "info"}
-    script(tmp_path, f"{WITHOUT_PIPES}\ndef choose(turn): return turn.legal[-1]")
+    script(tmp_path, "def choose(turn): return turn.legal[-1]")
     cup = Cup(tmp_path, [{"path": "bot.py", "name": name} for name in "ab"], deals=1)
     told = cup.run(env=os.environ | traced).stderr + (cup.results / "logs/a.log").read_text()
     assert "http2_ping" in told  # The trace is on.
@@ -65,9 +65,8 @@ def test_a_bot_that_hangs_up_after_every_message_is_restarted_at_no_cost():
         assert b"lost between turns; that is no fault" in host.outputs.collect()["raw"]
 
 
-@pytest.mark.parametrize("first", ["", WITHOUT_PIPES], ids=["pipes", "grpc"])
-def test_an_answer_leaves_before_the_next_turn_takes_the_interpreter_lock(tmp_path, first):
-    body = f"""{first}
+def test_an_answer_leaves_before_the_next_turn_takes_the_interpreter_lock(tmp_path):
+    body = """
 import ctypes
 def choose(turn):
     ctypes.PyDLL(None).usleep(600_000)

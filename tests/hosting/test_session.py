@@ -13,7 +13,6 @@ from referee.protocol.v1 import referee_pb2 as pb
 from referee.protocol.v1.lazy_pb2 import LazyTurn
 
 PATIENT = Limits(move_time=120, start_time=120)
-WITHOUT_PIPES = "del os.environ['REFEREE_PIPES']"
 
 
 def turns_at(rules, count):
@@ -66,9 +65,8 @@ def test_a_message_holds_as_many_turns_as_fit_in_a_megabyte():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("first", ["", WITHOUT_PIPES], ids=["pipes", "grpc"])
-def test_a_slow_turn_is_timed_apart_from_the_quick_ones_around_it(tmp_path, first):
-    body = f"""{first}
+def test_a_slow_turn_is_timed_apart_from_the_quick_ones_around_it(tmp_path):
+    body = """
 calls = iter(range(99))
 def choose(turn):
     time.sleep(1 if next(calls) == 10 else 0)

@@ -50,11 +50,6 @@ class Clock:
         # A bot that is held up comes ever closer to its limit, and must not be polled ever faster.
         return min(self._tick, max(left, TICK / 10)) if left > 0 else 0
 
-    def backdate(self, seconds: float) -> None:
-        """Charge for a wait that came before it was made."""
-        self._began -= seconds
-        self._charge(seconds)
-
     def tick(self) -> None:
         """Charge for a wait that brought no answer."""
         passed, usage = self._passed(), self._meter.read()

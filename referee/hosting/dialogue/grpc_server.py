@@ -9,13 +9,13 @@ import secrets
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 import grpc
 from google.protobuf.message import DecodeError
 
 from referee import protocol
-from referee.hosting.dialogue.stream import Ended, breach_in_size
 from referee.protocol.v1 import referee_pb2 as pb
 
 _MOST_UNREAD = 4 * protocol.MESSAGE_BYTES
@@ -33,14 +33,22 @@ _OPTIONS = (
 )
 
 
+@dataclass(frozen=True)
+class Ended:
+    """The stream is over; through a breach of the protocol, if one is named."""
+
+    breach: str = ""
+
+
 class GrpcServer:
-    """A Stream. Each bot has its own, so that none can crowd out another."""
+    """Each bot has a server of its own, so that none can crowd out another."""
 
     def __init__(self, socket: Path) -> None:
         self.token = secrets.token_urlsafe(24)
         self.refusal = ""
         """Why the last connection was turned away, if one was."""
         self.hung_up = False
+        """Whether the stream has ended, without a breach of the protocol."""
         self._inbox: queue.SimpleQueue[bytes | Ended] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._token_used = threading.Lock()
@@ -65,12 +73,14 @@ class GrpcServer:
         self._outbox.put(message)
 
     def receive(self, timeout: float) -> bytes | Ended | None:
+        """Return the bot's next message, if that comes in time. The first is its hello."""
         try:
             return self._inbox.get(timeout=timeout)
         except queue.Empty:
             return None
 
     def end(self) -> None:
+        """Tell the bot that no more turns will come."""
         self._outbox.put(None)
 
     def close(self) -> None:
@@ -107,8 +117,9 @@ class GrpcServer:
         with contextlib.suppress(grpc.RpcError):
             for message in requests:
                 self._received += len(message) + _COST_OF_A_MESSAGE
-                breach = breach_in_size(len(message))
-                if not breach and self._received > _MOST_UNREAD:
+                if len(message) > protocol.MESSAGE_BYTES:
+                    breach = f"sent a message of {len(message):,} bytes; the limit is 1 MB"
+                elif self._received > _MOST_UNREAD:
                     breach = "sent a flood of messages that nobody had asked for"
                 if breach:
                     break

@@ -5,9 +5,9 @@ from __future__ import annotations
 import errno
 
 from referee.errors import RefereeError
+from referee.hosting.dialogue.grpc_link import GrpcLink
 from referee.hosting.dialogue.line_link import LineLink
 from referee.hosting.dialogue.link import Link
-from referee.hosting.dialogue.message_link import MessageLink
 from referee.hosting.dialogue.pacing import Pacing
 from referee.hosting.dialogue.player import Player
 from referee.hosting.dialogue.session import Session
@@ -18,7 +18,7 @@ from referee.hosting.program.description import Program
 
 
 def hosted_player(host: Host, program: Program, pacing: Pacing | None = None) -> Player:
-    return Player(lambda: open_session(host, program, pacing), saves_nothing=program.builtin)
+    return Player(lambda: open_session(host, program, pacing))
 
 
 def open_session(host: Host, program: Program, pacing: Pacing | None = None) -> Session:
@@ -35,7 +35,7 @@ def open_session(host: Host, program: Program, pacing: Pacing | None = None) -> 
 
 def open_link(host: Host, program: Program, foreground: bool = False) -> Link:
     """Start a bot. In the foreground it prints to our terminal."""
-    link = LineLink if program.protocol == "lines" else MessageLink
+    link = LineLink if program.protocol == "lines" else GrpcLink
     try:
         return link(host, program, foreground)
     except OSError as error:

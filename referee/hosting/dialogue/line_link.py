@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import json
 import re
-from collections.abc import Iterator, Sequence
 
 from referee.hosting.dialogue.link import Batch, Greeting, Reply
 from referee.hosting.dialogue.process_link import ProcessLink
@@ -15,10 +14,8 @@ from referee.hosting.process.pipes import Pipes
 from referee.hosting.program.description import Program
 from referee.protocol import MESSAGE_BYTES
 from referee.protocol.lines import ended_line
-from referee.protocol.questions import Question
 
 _ANSWER = re.compile(r"\s*(-?[0-9]{1,18})(?:\s(.*))?", re.DOTALL)
-_BARE_ANSWER = re.compile(rb"[0-9]{1,18}\r?\n")
 _STRAY_PRINT = "Standard output is for answers alone; print all else to standard error."
 _FLUSH = "Print each line with its newline, and flush standard output after it."
 _PROBE = b"waiting\n"
@@ -37,8 +34,6 @@ class LineLink(ProcessLink):
             host.on_kill(process, opened.pop_all().close)
         super().__init__(host, process)
         self._unasked = b""
-        self._written: dict[Question, bytes] = {}
-        self._left_by_rally: Question | None = None
 
     def greeting(self, timeout: float) -> Greeting | None:
         line = self._next_line(timeout)
@@ -51,13 +46,11 @@ class LineLink(ProcessLink):
 
     def send(self, batch: Batch) -> int:
         (turn,), (events,), ended = batch
-        if turn is not self._left_by_rally:
-            text = self._written.pop(turn, b"") or _encoded(turn.text(events))
-            self._process.attribute_output(0, batch.turns)
-            self._pipes.read_available()
-            self._unasked = bytes(self._pipes.received)
-            self._pipes.write(_encoded(ended_line(ended)) + text)
-        self._left_by_rally = None
+        text = ended_line(ended) + turn.text(events)
+        self._process.attribute_output(0, batch.turns)
+        self._pipes.read_available()
+        self._unasked = bytes(self._pipes.received)
+        self._pipes.write(text.encode(errors="replace"))
         return 1
 
     def receive(self, timeout: float) -> Reply | None:
@@ -76,12 +69,6 @@ class LineLink(ProcessLink):
         if (choice := int(answer[1])) < 0:
             raise BotFault(FaultKind.ILLEGAL, f"chose move {choice}, but moves count from 0")
         return Reply([choice], [answer[2]] if answer[2] else ())
-
-    def rally(self, turns: Sequence[Question], timeout: float) -> Iterator[int]:
-        if turns[0] not in self._written:
-            # In one go that is quicker, as each change of process leaves the processor cold.
-            self._written = {turn: _encoded(turn.text()) for turn in turns}
-        return self._bare_answers(turns, timeout)
 
     def why_silent(self) -> str:
         """A bot that is thinking leaves a further line unread. One that takes it was waiting."""
@@ -102,19 +89,6 @@ class LineLink(ProcessLink):
         super().dismiss()
         self._pipes.end_input()
 
-    def _bare_answers(self, turns: Sequence[Question], timeout: float) -> Iterator[int]:
-        pipes, received = self._pipes, self._pipes.received
-        for turn in turns:
-            self._process.attribute_output(0, (turn,))
-            pipes.write(self._written.pop(turn, b"") or _encoded(turn.text()))
-            pipes.wait(timeout)
-            is_bare = bool(_BARE_ANSWER.fullmatch(received)) and pipes.unread() <= len("\n")
-            if not is_bare or (choice := int(received)) >= turn.moves:
-                self._left_by_rally = turn
-                return
-            received.clear()
-            yield choice
-
     def _next_line(self, timeout: float) -> str | None:
         pipes = self._pipes
         if pipes.read_until(_is_enough, timeout):
@@ -125,10 +99,6 @@ class LineLink(ProcessLink):
         if pipes.at_end or (self.lost and not pipes.read_available()):
             raise self._gone("closed its standard output")
         return None
-
-
-def _encoded(text: str) -> bytes:
-    return text.encode(errors="replace")
 
 
 def _is_enough(received: bytearray) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from referee.games.events import Event
@@ -51,13 +51,6 @@ class Link(Protocol):
 
     def receive(self, timeout: float) -> Reply | None:
         """Its next answers, if any come in time."""
-
-    def rally(self, turns: Sequence[Question], timeout: float) -> Iterator[int]:
-        """Ask turns singly and without events, while a legal choice alone comes back in `timeout`.
-
-        It judges nothing. The turn at which it stops is left to `send` and `receive`, although it
-        may have gone out already. A link that has no such short cut stops at the first.
-        """
 
     def why_silent(self) -> str:
         """A likely mistake, if one shows once its time is up. It is of no use afterwards."""

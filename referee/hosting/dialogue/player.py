@@ -14,10 +14,8 @@ from referee.protocol.questions import Question
 class Player:
     """One session with a bot at a time, opened when it is first needed."""
 
-    def __init__(self, open_session: Callable[[], Session], saves_nothing: bool = False) -> None:
-        """If it is known that it `saves_nothing`, nobody need wait for it to exit by itself."""
+    def __init__(self, open_session: Callable[[], Session]) -> None:
         self._open_session = open_session
-        self._saves_nothing = saves_nothing
         self._session: Session | None = None
         self._last_link: Link | None = None
         self._wants_events = False
@@ -66,9 +64,7 @@ class Player:
             self._session.feed.end(game_id)
 
     def dismiss(self) -> None:
-        if self._saves_nothing:
-            self.close()
-        elif self._session:
+        if self._session:
             self._session.link.dismiss()
 
     def close(self, patience: float = 0) -> None:

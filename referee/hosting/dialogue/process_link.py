@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-
 from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.limits import EXIT_SECONDS
 from referee.hosting.meter import Meter
 from referee.hosting.process.bot_process import Process, describe_exit
 from referee.hosting.process.host import Host
-from referee.protocol.questions import Question
 
 
 class ProcessLink:
     def __init__(self, host: Host, process: Process) -> None:
         self._host = host
         self._process = process
-
-    def rally(self, turns: Sequence[Question], timeout: float) -> Iterator[int]:
-        return iter(())
 
     def resume(self) -> float:
         return self._host.run_only(self._process)

@@ -9,7 +9,7 @@ from time import monotonic
 from typing import TypeVar
 
 from referee.games.turn import NOTE_LENGTH
-from referee.hosting.dialogue.clock import TICK, Clock
+from referee.hosting.dialogue.clock import Clock
 from referee.hosting.dialogue.feed import Feed
 from referee.hosting.dialogue.link import Link, Reply
 from referee.hosting.dialogue.pacing import Pacing
@@ -21,8 +21,6 @@ _TIME_TO_GROW = 0.01
 _LONG_PAUSE = 1.0
 """After this, a bot's gRPC library may have given the connection up."""
 _AT_ONCE = 0.25
-_GLANCE = 0.001
-"""To clock and meter a turn costs more than an answer that comes within this."""
 _TOO_LITTLE_TO_SHARE = 0.1
 """Of a game's time. A turn with less goes alone, as an answer in a batch may wait for others."""
 
@@ -70,40 +68,19 @@ class Session:
         self.wants_events = greeting.wants_events
         self.feed = Feed(greeting.wants_events)
         self.start_seconds = clock.used
-        needs_no_exact_clock = limits.move_time >= TICK and not limits.game_time
-        self._may_rally = self.batch == 1 and needs_no_exact_clock and not self.wants_events
 
     def ask(self, turns: Sequence[Question], answers: Answers) -> None:
         """Add the bot's answers to `answers`. On a BotFault, those before it have been added."""
-        done, waited = 0, 0.0
+        done = 0
         while done < len(turns):
             size = min(self.batch, self._pacing.size) if self._pacing else self.batch
             together = turns[done : done + size]
             if self._limits.game_time:
                 together = _before_one_in_a_hurry(together) or together[:1]
-            done += self._exchange(together, answers, waited)
-            waited = 0.0
-            if self._may_rally and done < len(turns) and answers.microseconds[-1] < _GLANCE * 1e6:
-                answered, waited = self._rally(turns[done:], answers)
-                done += answered
+            done += self._exchange(together, answers)
 
-    def _rally(self, turns: Sequence[Question], answers: Answers) -> tuple[int, float]:
-        """Returns how many turns were answered at a glance, and how long the next has had."""
-        choices = self.link.rally(turns, _GLANCE)
-        before, began = len(answers.choices), self._now()
-        for choice in choices:
-            ended = self._now()
-            answers.choices.append(choice)
-            answers.microseconds.append(round(min(ended - began, TICK) * 1e6))
-            began = ended
-        # If we were kept waiting for longer, nothing tells by whom. That must cause no timeout.
-        return len(answers.choices) - before, min(self._now() - began, _GLANCE)
-
-    def _exchange(self, turns: Sequence[Question], answers: Answers, waited: float) -> int:
-        """Send one message and take all its answers. Returns how many turns it held.
-
-        A single turn that a rally has left may have `waited` already.
-        """
+    def _exchange(self, turns: Sequence[Question], answers: Answers) -> int:
+        """Send one message and take all its answers. Returns how many turns it held."""
         link, pacing, limits = self.link, self._pacing, self._limits
         batch = self.feed.batch(turns)
         paused = link.resume()
@@ -115,7 +92,6 @@ class Session:
             for_move, for_game = limits.move_time - spent * bool(pacing), turns[done].game_time_left
             limit = "game_time" if for_game < for_move else "move_time"
             clock = Clock(min(for_move, for_game), link.meter(), self._now, bool(limits.game_time))
-            clock.backdate(waited)
             try:
                 reply = self._wait(link.receive, clock, limit)
                 if pacing and reply.unshared_clock:

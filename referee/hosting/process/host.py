@@ -25,7 +25,6 @@ from referee.hosting.process.descendants import Descendants
 from referee.hosting.process.output import Drain, Outputs
 from referee.hosting.process.pipes import Pipes, open_pipe
 from referee.hosting.program.description import Program
-from referee.protocol import frames
 
 _REVIEW_SECONDS = 0.2
 _THREAD_VARIABLES = (
@@ -79,18 +78,10 @@ class Host:
         return self.scratch / f"{next(self._sockets)}.sock"
 
     def start(
-        self,
-        program: Program,
-        socket: Path,
-        pipes: Pipes,
-        variables: Mapping[str, str],
-        foreground: bool = False,
+        self, program: Program, socket: Path, variables: Mapping[str, str], foreground: bool = False
     ) -> Process:
-        """Start a bot that can reach `socket` and `pipes`. The foreground is our terminal."""
-        ends = pipes.bots_input.fileno(), pipes.bots_output.fileno()
-        variables = {**variables, frames.VARIABLE: frames.describe(*ends)}
-        with _launch_line(program, socket) as line, pipes.bots_output:
-            line = sandbox.Line(line.words, (*line.descriptors, *ends))
+        """Start a bot that can reach `socket`. In the foreground it prints to our terminal."""
+        with _launch_line(program, socket) as line:
             return self._spawn(program, line, variables, foreground)
 
     def start_on_pipes(self, program: Program, pipes: Pipes, foreground: bool = False) -> Process:

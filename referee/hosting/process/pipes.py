@@ -1,4 +1,4 @@
-"""A pipe to a bot and one back, which never block the referee however the bot behaves."""
+"""A pipe to a line bot and one back, which never block the referee however the bot behaves."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A bot process that speaks the messages of `referee.v1`."""
+"""A bot process that speaks `referee.v1` over gRPC."""
 
 from __future__ import annotations
 
@@ -6,11 +6,9 @@ import contextlib
 
 from google.protobuf.message import DecodeError
 
-from referee.hosting.dialogue.grpc_server import GrpcServer
+from referee.hosting.dialogue.grpc_server import Ended, GrpcServer
 from referee.hosting.dialogue.link import Batch, Greeting, Reply
-from referee.hosting.dialogue.pipe_stream import PipeStream
 from referee.hosting.dialogue.process_link import ProcessLink
-from referee.hosting.dialogue.stream import Ended, Stream
 from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.process import sandbox
 from referee.hosting.process.host import Host
@@ -22,48 +20,38 @@ from referee.protocol.v1 import referee_pb2 as pb
 _HUNG_UP = "closed its stream, or broke it"
 
 
-class MessageLink(ProcessLink):
-    """The bot is offered gRPC and the SDK's pipes, and the stream that brings its hello is kept."""
-
+class GrpcLink(ProcessLink):
     greeting_name = "its hello"
 
     def __init__(self, host: Host, program: Program, foreground: bool) -> None:
         socket = host.new_socket()
         address = sandbox.SOCKET if program.sandboxed else socket
-        with contextlib.ExitStack() as streams:
-            server = streams.enter_context(contextlib.closing(GrpcServer(socket)))
-            short_cut = streams.enter_context(contextlib.closing(PipeStream()))
-            variables = {"REFEREE_ADDRESS": f"unix:{address}", "REFEREE_TOKEN": server.token}
-            process = host.start(program, socket, short_cut.pipes, variables, foreground)
-            host.on_kill(process, streams.pop_all().close)
+        with contextlib.ExitStack() as opened:
+            self._server = opened.enter_context(contextlib.closing(GrpcServer(socket)))
+            variables = {"REFEREE_ADDRESS": f"unix:{address}", "REFEREE_TOKEN": self._server.token}
+            process = host.start(program, socket, variables, foreground)
+            host.on_kill(process, opened.pop_all().close)
         super().__init__(host, process)
-        self._server, self._short_cut = server, short_cut
-        self._stream: Stream = server
         self._next_turn = 0
 
     def greeting(self, timeout: float) -> Greeting | None:
-        if isinstance(first := self._short_cut.receive(timeout), bytes):
-            self._stream = self._short_cut
-            self._server.close()
-            return _greeting_in(first)
         try:
-            # One wait is enough. Pipes that the bot has closed were not waited for.
-            hello = self._next_arrival(timeout if first else 0)
+            first = self._next_arrival(timeout)
         except BotFault as fault:
             raise self._refusal() or fault from None
-        if hello is None and not timeout and (refusal := self._refusal()):
+        if first is None and not timeout and (refusal := self._refusal()):
             raise refusal  # Its time is up, and this says more than a timeout would.
-        if hello is None:
+        if first is None:
             return None
-        self._short_cut.close()
-        return _greeting_in(hello)
+        hello = _parsed(first).hello
+        return Greeting(hello.max_batch, hello.events)
 
     def send(self, batch: Batch) -> int:
         pairs = zip(batch.turns, batch.events, strict=True)
         turns = (turn.message(events) for turn, events in pairs)
         message, size = write_batch(self._next_turn, turns, batch.ended)
         self._process.attribute_output(self._next_turn, batch.turns[:size])
-        self._stream.send(message)
+        self._server.send(message)
         return size
 
     def receive(self, timeout: float) -> Reply | None:
@@ -79,20 +67,20 @@ class MessageLink(ProcessLink):
 
     @property
     def lost(self) -> bool:
-        return self._stream.hung_up or self._process.wait() is not None
+        return self._server.hung_up or self._process.wait() is not None
 
     def dismiss(self) -> None:
         super().dismiss()
-        self._stream.end()
+        self._server.end()
 
     def _refusal(self) -> BotFault | None:
         reason = self._server.refusal
         return BotFault(FaultKind.START, f"was refused: {reason}") if reason else None
 
     def _next_arrival(self, timeout: float) -> bytes | None:
-        arrival = self._stream.receive(timeout)
+        arrival = self._server.receive(timeout)
         if arrival is None and self._process.wait() is not None:
-            arrival = self._stream.receive(0) or Ended()
+            arrival = self._server.receive(0) or Ended()
         if not isinstance(arrival, Ended):
             return arrival
         if arrival.breach:
@@ -116,11 +104,6 @@ class MessageLink(ProcessLink):
             breach = f"sent {len(notes)} notes with {len(choices)} choices; send one each, or none"
             raise BotFault(FaultKind.PROTOCOL, breach)
         return Reply(choices, notes, answers.unshared_clock)
-
-
-def _greeting_in(first: bytes) -> Greeting:
-    hello = _parsed(first).hello
-    return Greeting(hello.max_batch, hello.events)
 
 
 def _parsed(received: bytes) -> pb.BotMessage:

@@ -1,5 +1,6 @@
-"""Quick answers skip the clock, and that changes nothing about a slow or an unusual one."""
+"""A line bot's process, asked many turns in a row."""
 
+import select
 import sys
 
 import pytest
@@ -9,47 +10,10 @@ from referee.games.registry import find_game
 from referee.hosting.dialogue.hosted import hosted_player
 from referee.hosting.limits import Limits
 from referee.hosting.process.host import Host
+from referee.hosting.process.pipes import Pipes
 from referee.hosting.program.manifest import program_at
 from referee.protocol import TimeControl
 from referee.protocol.questions import Questioner
-from tests.scripted import ScriptedBot, ScriptedLink, compute, numbered
-
-QUICK = 0.0001
-
-
-def taking(seconds, **settings):
-    bot = ScriptedBot(lambda turns: [compute(seconds[turns[0]]), turns], max_batch=1, **settings)
-    bot.rallies = True
-    return bot, *bot.player().ask(numbered(len(seconds)))
-
-
-def test_each_turn_is_sent_once_and_charged_its_own_time():
-    seconds = [QUICK, 2 * QUICK, QUICK, 0.5, 0.2, QUICK, 3 * QUICK]
-    bot, answers, faults = taking(seconds)
-    assert (answers.choices, faults) == (numbered(7), {})
-    assert bot.messages == [[turn] for turn in range(7)]
-    assert answers.microseconds == [round(each * 1e6) for each in seconds]
-    assert bot.rallied == [1, 2, 6]
-
-
-def test_an_answer_that_is_only_found_late_is_charged_up_to_a_tick(monkeypatch):
-    receive = ScriptedLink.receive
-    monkeypatch.setattr(ScriptedLink, "receive", lambda link, _: receive(link, 9))
-    _, answers, _ = taking([QUICK, 0.004, 0.5])
-    assert answers.microseconds == [100, 4000, 25_000]
-
-
-def test_the_wait_in_a_rally_counts_towards_move_time():
-    assert not taking([QUICK, 0.9995])[2]
-    _, _, faults = taking([QUICK, 1.0005])
-    assert faults[1].kind == "timeout"
-
-
-@pytest.mark.parametrize("setting", [{"game_time": 9}, {"move_time": 0.002}, {"events": True}])
-def test_there_is_none_with_events_or_where_a_millisecond_matters(setting):
-    bot, answers, _ = taking([QUICK] * 3, **setting)
-    assert (answers.choices, bot.rallied) == ([0, 1, 2], [])
-
 
 COUNTING_BOT = """
 import sys, time
@@ -72,7 +36,7 @@ def test_a_line_bot_keeps_its_notes_log_and_faults_among_quick_answers(tmp_path)
     command = f'command = ["{sys.executable}", "-E", "bot.py"]'
     (tmp_path / "bot.toml").write_text(f'name = "bot"\n{command}\nprotocol = "lines"')
     rules = find_game("yukon").create()
-    game = Questioner(rules, rules.start(Deal(b"rally")), b"", TimeControl(60), number=1)
+    game = Questioner(rules, rules.start(Deal(b"lines")), b"", TimeControl(60), number=1)
     with Host(Limits(move_time=60, start_time=60)) as host:
         player = hosted_player(host, program_at(tmp_path))
         answers, faults = player.ask([game.question(turn + 1) for turn in range(200)])
@@ -83,3 +47,13 @@ def test_a_line_bot_keeps_its_notes_log_and_faults_among_quick_answers(tmp_path)
     assert min(answers.microseconds[20::50]) > 25_000
     assert log.splitlines() == [f"[game 1, turn {n + 1}] at {n}" for n in range(10, 190, 50)]
     assert {turn: fault.kind for turn, fault in faults.items()} == {190: "illegal"}
+
+
+def test_a_turn_goes_out_only_once_its_answer_is_waited_for():
+    """On a shared core the bot may run at once, and it must find its clock running."""
+    pipes = Pipes()
+    pipes.write(b"go\n")
+    assert not select.select([pipes.bots_input], [], [], 0)[0]
+    assert not pipes.read_until(bool, timeout=0)
+    assert pipes.bots_input.read(9) == b"go\n"
+    pipes.close()

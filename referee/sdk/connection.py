@@ -1,9 +1,8 @@
-"""The bot's end of the stream: the pipes that the referee hands down, or else gRPC."""
+"""The bot's end of its gRPC stream to the referee."""
 
 from __future__ import annotations
 
 import contextlib
-import os
 import queue
 import sys
 import threading
@@ -11,7 +10,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from referee import protocol
-from referee.protocol import frames
 
 _PATIENCE_SECONDS = 5
 """Nothing is ever sent on a stream that has ended."""
@@ -23,33 +21,9 @@ class Stream(NamedTuple):
     messages: Iterator[bytes]
 
 
-def connect(address: str) -> contextlib.AbstractContextManager[Stream]:
-    pipes = frames.inherited()
-    return _over_pipes(*pipes) if pipes else _over_grpc(address)
-
-
 @contextlib.contextmanager
-def _over_pipes(to_read: int, to_write: int) -> Iterator[Stream]:
-    with os.fdopen(to_read, "rb") as incoming, os.fdopen(to_write, "wb", 0) as outgoing:
-
-        def send(message: bytes) -> None:
-            unsent = frames.framed(message)
-            try:
-                while unsent := unsent[outgoing.write(unsent) :]:
-                    pass
-            except BrokenPipeError:
-                sys.exit("The referee ended the connection.")
-
-        def messages() -> Iterator[bytes]:
-            while header := incoming.read(frames.HEADER_BYTES):
-                yield incoming.read(frames.length_in(header))
-
-        yield Stream(send, messages())
-
-
-@contextlib.contextmanager
-def _over_grpc(address: str) -> Iterator[Stream]:
-    import grpc  # Not at the top: it would double the time that a bot takes to start.
+def connect(address: str) -> Iterator[Stream]:
+    import grpc  # Not at the top: games in one process, and most commands, have no use for it.
 
     waiting: queue.SimpleQueue[tuple[bytes, threading.Event] | None] = queue.SimpleQueue()
 
