@@ -11,13 +11,12 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from pathlib import Path
 from statistics import median
 from time import perf_counter
 from typing import TypeVar
 
-from benchmarks import bare_stream, engines, tournaments
-from referee import bundle
+from benchmarks import engines, tournaments
+from referee.hosting.process.cores import usable_cores
 
 T = TypeVar("T")
 Row = tuple[str, float, float, str]
@@ -31,14 +30,10 @@ TOURNAMENTS = {
     "Yukon, C++ on lines": partial(
         tournaments.run, "yukon", 4000, _SINGLY, tournaments.CPP_STARTER
     ),
-}
-MORE_TOURNAMENTS = {
     "Solitaire, Python": partial(tournaments.run, "yukon-solitaire", 2600),
     "Yukon, Python, `batch = 1`, a quarter": partial(tournaments.run, "yukon", 1000, _SINGLY),
 }
 DUEL = "duel greedy random --game zheng-fen --rule hands=1"
-OWN_DUEL = DUEL.replace("greedy random", "bots/greedy bots/random")
-"""As folders they are anybody's bots, which must be given time to exit."""
 
 
 def side_by_side(trials: Mapping[str, Callable[[], T]], rounds: int) -> dict[str, list[T]]:
@@ -54,21 +49,23 @@ def medians(trials: Mapping[str, Callable[[], float]], rounds: int) -> dict[str,
     return {name: median(values) for name, values in side_by_side(trials, rounds).items()}
 
 
-def against_the_stream(
-    runs: Mapping[str, Callable[[], tournaments.Run]], rounds: int
-) -> Iterator[Row]:
-    """The stream's own speed wavers, so it is measured before every tournament and at the end."""
-    bare = []
+def thinking_rows(rounds: int) -> Iterator[Row]:
+    for milliseconds, deals in ((1, 500), (10, 50)):
+        bot = f'{tournaments.THINKING}\nargs = ["{milliseconds / 1000}"]'
+        runs = [
+            tournaments.run("zheng-fen", deals, "[rules]\nhands = 1", bot) for _ in range(rounds)
+        ]
+        thinking = runs[0].turns * milliseconds / 1000
+        available = usable_cores() * median(run.seconds for run in runs)
+        yield f"{milliseconds} ms a move, thinking / all cores' time", thinking, available, "s"
 
-    def rate(name: str) -> float:
-        bare.append(bare_stream.turns_per_second())
-        played = runs[name]()
-        return played.turns / played.seconds
 
-    rates = medians({name: partial(rate, name) for name in runs}, rounds)
-    bare.append(bare_stream.turns_per_second())
-    for name in runs:
-        yield f"{name} / bare stream", rates[name], median(bare), "turns/s"
+def tournament_rows(rounds: int) -> Iterator[Row]:
+    with tournaments.release() as release:
+        for name, play in TOURNAMENTS.items():
+            runs = side_by_side({"now": play, "then": partial(play, source=release)}, rounds)
+            now, then = (median(run.turns / run.seconds for run in each) for each in runs.values())
+            yield f"{name} / {tournaments.RELEASE}", now, then, "turns/s"
 
 
 def engine_rows(rounds: int) -> Iterator[Row]:
@@ -110,7 +107,6 @@ def scale_rows(rounds: int) -> Iterator[Row]:
 def start_up_rows(rounds: int) -> Iterator[Row]:
     def milliseconds(*command: str) -> float:
         with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "bots").symlink_to(bundle.BOTS)
             began = perf_counter()
             subprocess.run(command, cwd=folder, check=True, capture_output=True)
             return (perf_counter() - began) * 1000
@@ -118,7 +114,6 @@ def start_up_rows(rounds: int) -> Iterator[Row]:
     python = partial(milliseconds, sys.executable, "-c")
     ours = {
         DUEL: partial(milliseconds, tournaments.REFEREE, *DUEL.split()),
-        OWN_DUEL: partial(milliseconds, tournaments.REFEREE, *OWN_DUEL.split()),
         "referee --help": partial(milliseconds, tournaments.REFEREE, "--help"),
         "import referee.sdk": partial(python, "import referee.sdk"),
     }
@@ -128,11 +123,11 @@ def start_up_rows(rounds: int) -> Iterator[Row]:
 
 
 PARTS: dict[str, Callable[[int], Iterator[Row]]] = {
-    "tournaments": partial(against_the_stream, TOURNAMENTS),
+    "thinking": thinking_rows,
+    "tournaments": tournament_rows,
     "start-up": start_up_rows,
     "workers": worker_rows,
     "scale": scale_rows,
-    "more-tournaments": partial(against_the_stream, MORE_TOURNAMENTS),
     "engines": engine_rows,
 }
 
