@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from referee.games.ranking import RankedBy
 from referee.games.registry import NAMES, find_game
 from referee.hosting.limits import Limits
 from referee.hosting.program.description import BotProtocol
@@ -63,6 +64,7 @@ class FileKeys(Section):
     deals: Count = 20
     seed: Annotated[str, BeforeValidator(_seed)] | None = None
     seating: Literal["mixed"] | None = None
+    ranked_by: RankedBy | None = None
     same_deals: bool = False
     challenger: Name | None = None
     tables: Count | None = None

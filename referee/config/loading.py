@@ -97,6 +97,7 @@ class _Reader:
             limits=limits,
             mixed=keys.seating == "mixed",
             same_deals=keys.same_deals,
+            ranked_by=keys.ranked_by,
             challenger=keys.challenger,
             tables=keys.tables,
             anchor=anchor,

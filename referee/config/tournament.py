@@ -8,6 +8,7 @@ from pathlib import Path
 
 from referee.config.keys import LadderKeys
 from referee.games.base import AnyRules
+from referee.games.ranking import RankedBy
 from referee.hosting.limits import Limits
 from referee.hosting.program.description import Program
 from referee.submissions.storage import submissions_folder
@@ -24,6 +25,8 @@ class Tournament:
     mixed: bool = False
     same_deals: bool | None = False
     """None, for a duel, stands for True unless its folder holds games that were dealt otherwise."""
+    ranked_by: RankedBy | None = None
+    """As in the file, which overrides the game."""
     challenger: str | None = None
     tables: int | None = None
     anchor: tuple[str, float] | None = None

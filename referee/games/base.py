@@ -12,6 +12,7 @@ from typing import Any, Generic, Protocol, Self
 from referee.games.deal import Deal
 from referee.games.events import Event, PublicHand, events_in
 from referee.games.options import Option
+from referee.games.ranking import RankedBy
 from referee.games.turn import MoveT as MoveT
 from referee.games.turn import Turn
 from referee.games.turn import ViewT as ViewT
@@ -136,6 +137,8 @@ class Rules(ABC, Generic[MoveT, ViewT]):
     players: int
     version: str = ""
     """Empty for a built-in game, which never changes."""
+    ranked_by: RankedBy | None = "wins"
+    """None if the game does not say, and its scores must show it."""
     solved_score: int | None = None
     """The score that solves a deal, in a game that can be solved."""
 

@@ -91,7 +91,7 @@ def to_store(rules: AnyRules) -> dict[str, Any]:
     """The settings of a store from which `from_store` makes the rules again."""
     settings = {"game": rules.name, "players": rules.players, "rules": rules.settings}
     if not is_built_in(rules):
-        fields = ("title", "sides", "version", "summary", "origin")
+        fields = ("title", "sides", "version", "summary", "origin", "ranked_by")
         settings[_DESCRIPTION] = {field: getattr(rules, field) for field in fields}
     return settings
 
@@ -104,9 +104,9 @@ def from_store(settings: Mapping[str, Any]) -> AnyRules:
     from referee.games.generic.rules import OutsideRules
 
     about = settings[_DESCRIPTION]
-    texts = about["version"], about["summary"], about["origin"]
+    facts = about["version"], about["summary"], about["origin"], about.get("ranked_by")
     return OutsideRules(
-        name, about["title"], players, tuple(options.items()), tuple(about["sides"]), *texts
+        name, about["title"], players, tuple(options.items()), tuple(about["sides"]), *facts
     )
 
 

@@ -34,6 +34,7 @@ def settle_settings(
         "deals": tournament.deals,
         "mixed": tournament.mixed,
         "same_deals": same_deals,
+        "ranked_by": tournament.ranked_by,
         "challenger": tournament.challenger,
         "anchor": tournament.anchor,
         "limits": dataclasses.asdict(tournament.limits),

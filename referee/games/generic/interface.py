@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any, ClassVar, TypeVar
 
 from referee.games.deal import Deal
+from referee.games.ranking import RankedBy
 
 T = TypeVar("T")
 
@@ -62,6 +63,8 @@ class Game(ABC):
     """By default a hash of its source."""
     options: ClassVar[Mapping[str, bool | int | float | str]] = {}
     """Each with its default."""
+    ranked_by: ClassVar[RankedBy | None] = None
+    """What ranks the bots. By default "score", unless its scores are only win, draw and loss."""
     sides: Sequence[int] | None = None
     """For each seat, the side that it plays for. By default each plays for itself."""
     has_secrets: bool = True

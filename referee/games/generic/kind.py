@@ -59,6 +59,7 @@ class OutsideKind:
             version=version_of(self._game),
             summary=" ".join((self._game.__doc__ or "").split()),
             origin=self._source.reference if self._source else "",
+            ranked_by=self._game.ranked_by,
             named_now=self._source,
         )
 
@@ -97,6 +98,8 @@ def _problem_with(game: type[Game]) -> str:
         return f"needs `player_counts`, such as [2], with numbers from 1 to {MOST_PLAYERS}"
     if type(game.most_moves) is not int or game.most_moves < 1:
         return "needs a `most_moves` that is a whole number above 0, or none at all"
+    if game.ranked_by not in ("wins", "score", None):
+        return 'needs a `ranked_by` of "wins" or "score", or none at all'
     if not isinstance(game.options, Mapping):
         return "needs `options` that are a dict of defaults, or none at all"
     for key, default in game.options.items():

@@ -15,6 +15,7 @@ from referee.games.deal import Deal
 from referee.games.generic import source
 from referee.games.generic.interface import Chance, Game
 from referee.games.generic.state import OutsideState, View, move_text
+from referee.games.ranking import RankedBy
 
 _GAMES_SEARCHED = 6
 _MOVES_SEARCHED = 200
@@ -36,6 +37,7 @@ class OutsideRules(Rules[str, View]):
     summary: str = field(default="", compare=False)
     origin: str = field(default="", compare=False)
     """How it was named when it was played."""
+    ranked_by: RankedBy | None = field(default=None, compare=False)
     named_now: source.GameSource | None = field(default=None, compare=False, repr=False)
     """Set only by the user's own word, and never from a store or a turn."""
 
