@@ -29,6 +29,8 @@ class Tournament:
     """As in the file, which overrides the game."""
     challenger: str | None = None
     tables: int | None = None
+    fixed_tables: tuple[tuple[str, ...], ...] = ()
+    """The only tables to play, each with its names sorted, for a duel against opponents."""
     anchor: tuple[str, float] | None = None
     file: Path | None = None
     python: str = ""

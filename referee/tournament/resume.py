@@ -75,6 +75,8 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
 
 
 def _chosen_tables(tournament: Tournament, stored: Mapping[str, Any]) -> dict[str, Any]:
+    if fixed := tournament.fixed_tables:
+        return {"tables": len(fixed), "chosen_tables": list(fixed)}
     if not tournament.tables:
         return {"tables": None, "chosen_tables": []}
     from referee.schedule.balance import extended_tables
