@@ -17,9 +17,10 @@ from referee.config.tournament import Tournament
 from referee.errors import InputError
 from referee.hosting.faults import BotFault
 from referee.hosting.process.build import Tell, build
+from referee.hosting.process.disk_use import DiskLimit
 from referee.hosting.program import manifest
 from referee.hosting.program.description import Program
-from referee.submissions import likeness
+from referee.submissions import inspection, likeness
 from referee.submissions.hand_in import HandIn
 from referee.submissions.inspection import Refusal, files_in, inspect
 from referee.submissions.unpacking import Found, unpack
@@ -94,8 +95,9 @@ class Trial:
         """Build a bot and move it, so that the check sees it as a tournament will."""
         folder = program.folder
         described = _manifest_in(folder)
+        limit = DiskLimit(inspection.MOST_BYTES, inspection.MOST_FILES)
         try:
-            build(program, self._tell, self._verbose)
+            build(program, self._tell, self._verbose, limit)
         except BotFault as fault:
             raise Refusal(cause_of(fault), fault.output) from None
         try:

@@ -173,15 +173,32 @@ def test_folder_that_holds_the_tournament_is_refused(cup, tmp_path):
     [
         ("ln -s ../../cup.toml seed", 'after its build, the link "seed" leaves its folder'),
         ("mkfifo pipe", 'after its build, "pipe" is a pipe'),
-        ("head -c 3000000 /dev/zero > big", "after its build, its files are larger"),
+        ("head -c 3000000 /dev/zero > big", "the limit of 2 MB"),
         ("mv bot.toml real; ln -s real bot.toml", "after its build, its bot.toml is a link"),
         ("echo 'command = \"true\"' >> bot.toml", "its build changed its bot.toml"),
-        ("mkdir -p $(yes d/ | head -1500 | tr -d '\\n'); chmod 0 d", "nested deeper"),
+        ("mkdir -p $(yes d/ | head -1500 | tr -d '\\n'); chmod 0 d", "nested"),
     ],
 )
 def test_what_a_build_leaves_is_inspected_too(cup, tmp_path, monkeypatch, shell, reason):
     monkeypatch.setattr(inspection, "MOST_BYTES", 2 * 2**20)
     assert reason in refusal_of(built_by(tmp_path / "a", shell), cup)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sandbox", [False, pytest.param(None, marks=needs_sandbox)])
+@pytest.mark.parametrize(
+    ("shell", "reason"),
+    [
+        ("for n in 1 2 3; do head -c 1000000 /dev/zero > $n; done", "wrote more than the limit"),
+        ("exec 3> gone; rm gone; head -c 3000000 /dev/zero >&3", "wrote more than the limit"),
+        ("seq 60 | xargs touch", "made more than the limit of 50 files"),
+    ],
+)
+def test_a_build_is_stopped_at_the_limit(cup, tmp_path, monkeypatch, sandbox, shell, reason):
+    monkeypatch.setattr(inspection, "MOST_BYTES", 2 * 2**20)
+    monkeypatch.setattr(inspection, "MOST_FILES", 50)
+    endless = built_by(tmp_path / "a", f"{shell}; sleep 600")
+    assert reason in refusal_of(endless, cup.edit(sandbox=sandbox))
 
 
 @pytest.mark.slow

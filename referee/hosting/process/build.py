@@ -10,6 +10,7 @@ from time import monotonic
 from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.limits import Limits
 from referee.hosting.process.bot_process import Process, describe_exit
+from referee.hosting.process.disk_use import DiskLimit
 from referee.hosting.process.host import Host
 from referee.hosting.process.output import Outputs
 from referee.hosting.program.contents import Contents
@@ -20,19 +21,22 @@ BUILD_MEMORY_MB = 4096
 _QUIET_SECONDS = 3
 """A build that ends sooner shows its output only if it fails."""
 _REMINDER_SECONDS = 10
+_LOOK_SECONDS = 0.02
 _MOST_LINES_SHOWN = 200
 
 Tell = Callable[[str], None]
 
 
-def build(program: Program, tell: Tell, verbose: bool = False) -> None:
-    """Run the bot's build command, if it has one. Raises BotFault if that fails."""
+def build(
+    program: Program, tell: Tell, verbose: bool = False, limit: DiskLimit | None = None
+) -> None:
+    """Run the bot's build command, if any. Raises BotFault if it fails or passes the `limit`."""
     if not program.build:
         return
     tell(f'Building "{program.name}": {shlex.join(program.build)}')
     with Host(Limits(memory_mb=BUILD_MEMORY_MB)) as host:
         process = host.start_build(program)
-        status = _watch(process, host.outputs, tell, verbose)
+        status = _watch(process, host.outputs, tell, verbose, limit)
         host.kill(process)
     if status != 0:
         cause = f"took longer than {BUILD_SECONDS} s" if status is None else describe_exit(status)
@@ -40,10 +44,12 @@ def build(program: Program, tell: Tell, verbose: bool = False) -> None:
         raise BotFault(FaultKind.START, f"could not be built: {message}", process.last_words())
 
 
-def _watch(process: Process, outputs: Outputs, tell: Tell, verbose: bool) -> int | None:
+def _watch(
+    process: Process, outputs: Outputs, tell: Tell, verbose: bool, limit: DiskLimit | None
+) -> int | None:
     """Pass on what a slow build prints, or any if `verbose`. Returns its status, if it ends."""
     began = last_told = monotonic()
-    room, status = _MOST_LINES_SHOWN, process.wait(0 if verbose else _QUIET_SECONDS)
+    room, status = _MOST_LINES_SHOWN, process.wait()
 
     def pass_on() -> int:
         printed = b"".join(outputs.collect().values()).decode(errors="replace")
@@ -52,12 +58,15 @@ def _watch(process: Process, outputs: Outputs, tell: Tell, verbose: bool) -> int
         return len(lines)
 
     while status is None and (now := monotonic()) - began < BUILD_SECONDS:
-        if lines := pass_on():
+        if limit and (excess := limit.excess(process.program.folder, process.pid)):
+            process.excess = excess
+            break
+        if (verbose or now - began > _QUIET_SECONDS) and (lines := pass_on()):
             room, last_told = room - lines, now
         elif now - last_told > _REMINDER_SECONDS:
             tell(f"  still building, after {now - began:.0f} s")
             last_told = now
-        status = process.wait(0.25)
+        status = process.wait(_LOOK_SECONDS)
     if verbose and status == 0:
         process.last_words()  # Waits for the end of what it printed.
         pass_on()

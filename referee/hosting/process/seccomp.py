@@ -81,6 +81,9 @@ def _rules(building: bool) -> Iterator[_Rule]:
         yield _Rule("utimensat", _PRETEND, [_null(1, False), _null(2, False)])
         # Python's Path.touch would take a success to mean that the file exists, and not create it.
         yield _Rule("utimensat", errno.EPERM, [_null(1, False), _null(2)])
+    # A build's folder is measured as it grows, and this call could fill the disk between two looks.
+    if building:
+        yield _Rule("fallocate", errno.EOPNOTSUPP)
     # What no namespace divides, and io_uring, whose requests no filter sees.
     yield _Rule("add_key keyctl request_key syslog bpf perf_event_open", errno.EPERM)
     yield _Rule("socket", errno.EAFNOSUPPORT, [_is(0, _AF_VSOCK)])
