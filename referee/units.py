@@ -10,8 +10,9 @@ _SECONDS_IN = {
     **dict.fromkeys(("h", "hr", "hour"), 3600),
     **dict.fromkeys(("d", "day"), 86_400),
 }
+_NEXT_SMALLER: dict[float, float] = {86_400: 3600, 3600: 60, 60: 1}
 # A comma before three digits might mark decimals or thousands, so it is not guessed at.
-_AMOUNT = re.compile(r"(\d+,\d\d?|\d+\.\d+|\.\d+|\d+)\s*([a-z]+)\s*")
+_AMOUNT = re.compile(r"(\d+,\d\d?|\d+\.\d+|\.\d+|\d+)\s*([a-z]+|$)\s*")
 
 
 def counted(number: int, noun: str) -> str:
@@ -54,12 +55,19 @@ def rough_duration(seconds: float) -> str:
     return f"{seconds / 3600:.2g} hours" if seconds < 172_800 else f"{seconds / 86_400:,.0f} days"
 
 
-def seconds_in(text: str) -> float | None:
-    """The time that `500ms`, `1.5 hours` or `1h 30min` stands for. None if it is no such text."""
+def seconds_in(text: str, bare_is_seconds: bool = False) -> float | None:
+    """Return the time that `500ms`, `1.5 hours` or `1h 30min` stands for, or None if it is none.
+
+    A last number without a unit has the next smaller one, so `1h30` is 90 minutes.
+    """
     text, seconds, read = text.strip().lower(), 0.0, 0
+    unsaid: float | None = 1 if bare_is_seconds else None
     while amount := _AMOUNT.match(text, read):
-        scale = _SECONDS_IN.get(amount[2]) or _SECONDS_IN.get(amount[2].removesuffix("s"))
+        unit, scale = amount[2], unsaid
+        if unit:
+            scale = _SECONDS_IN.get(unit) or _SECONDS_IN.get(unit.removesuffix("s"))
         if not scale:
             return None
         seconds, read = seconds + float(amount[1].replace(",", ".")) * scale, amount.end()
+        unsaid = _NEXT_SMALLER.get(scale)
     return seconds if text and read == len(text) else None

@@ -31,7 +31,12 @@ def test_stored_games_do_not_count_as_speed():
 @pytest.mark.parametrize(
     ("text", "seconds"),
     [("8h", 28_800), ("1h30min", 5400), ("1,5 Hours", 5400), ("2d 1s", 172_801), ("90m", 5400)]
-    + [(text, None) for text in ("8", "", "h", "-1h", "1h30", "1,500s", "8 weeks", "8:00")],
+    + [("1h30", 5400), ("2 min 30", 150), ("1d12", 129_600)]
+    + [(text, None) for text in ("8", "", "h", "-1h", "1s5", "1,500s", "8 weeks", "8:00")],
 )
 def test_a_time_needs_its_unit(text, seconds):
     assert seconds_in(text) == seconds
+
+
+def test_where_a_bare_number_is_seconds_one_after_hours_is_still_minutes():
+    assert [seconds_in(text, bare_is_seconds=True) for text in ("30", "1h30")] == [30, 5400]
