@@ -91,9 +91,8 @@ def choose(turn):
     assert (answers.choices, faults) == ([3] * 30, {})
 
 
-def test_an_exception_comes_back_as_an_error(tmp_path):
-    _, faults = ask(script(tmp_path, "def choose(turn): 1 / 0"), small_turns(1))
-    assert (faults[0].kind, faults[0].message) == (
-        "error",
-        "failed with ZeroDivisionError: division by zero",
-    )
+def test_an_exception_comes_back_as_an_error_with_its_first_line(tmp_path):
+    body = r"def choose(turn): raise ValueError('bad shape\nsee the manual')"
+    _, faults = ask(script(tmp_path, body), small_turns(1))
+    assert (faults[0].kind, faults[0].message) == ("error", "failed with ValueError: bad shape")
+    assert faults[0].output.endswith("see the manual\n")

@@ -9,7 +9,7 @@ from google.protobuf.message import DecodeError
 from referee.hosting.dialogue.grpc_server import Ended, GrpcServer
 from referee.hosting.dialogue.link import Batch, Greeting, Reply
 from referee.hosting.dialogue.process_link import ProcessLink
-from referee.hosting.faults import BotFault, FaultKind
+from referee.hosting.faults import BotFault, FaultKind, exception_in
 from referee.hosting.process import sandbox
 from referee.hosting.process.host import Host
 from referee.hosting.process.output import TAIL_BYTES
@@ -17,6 +17,7 @@ from referee.hosting.program.description import Program
 from referee.protocol.turns import write_batch
 from referee.protocol.v1 import referee_pb2 as pb
 
+_REASON_READ = 25_000
 _HUNG_UP = "closed its stream, or broke it"
 
 
@@ -90,9 +91,9 @@ class GrpcLink(ProcessLink):
     def _read_reply(self, received: bytes) -> Reply:
         message = _parsed(received)
         if message.HasField("failure"):
-            reason = message.failure.reason[-TAIL_BYTES:].replace("\0", "\ufffd")
-            last_line = reason.strip().rpartition("\n")[2][:300]
-            raise BotFault(FaultKind.ERROR, f"failed with {last_line or 'no reason'}", reason)
+            reason = message.failure.reason.replace("\0", "\ufffd")
+            cause = exception_in(reason[-_REASON_READ:])[:300] or "no reason"
+            raise BotFault(FaultKind.ERROR, f"failed with {cause}", reason[-TAIL_BYTES:])
         answers = message.answers
         first, choices, notes = answers.first_turn, answers.choices[:], answers.notes[:]
         if not choices:
