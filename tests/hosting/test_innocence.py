@@ -18,7 +18,7 @@ from referee.hosting.limits import Limits
 from referee.hosting.process import sandbox
 from referee.hosting.process.host import Host
 from referee.hosting.program.manifest import program_at
-from tests.cups import BOTS, Cup, needs_sandbox
+from tests.cups import BOTS, Cup, builtin, needs_sandbox
 from tests.hosting.test_session import script, small_turns
 
 pytestmark = pytest.mark.slow
@@ -186,3 +186,14 @@ def test_a_sandbox_that_fails_to_set_up_is_no_fault_of_its_bot(tmp_path, fail_sa
         fail_sandboxes(5)
         with pytest.raises(RefereeError, match="the sandbox has stopped working"):
             hosted_player(host, program).ask(small_turns(1))
+
+
+@pytest.mark.parametrize("game", ["zheng-fen", "yukon-solitaire"])
+def test_a_built_in_bot_plays_the_same_games_on_any_clock(tmp_path, game):
+    def games(folder, **limits):
+        bots = [builtin("greedy"), builtin("search") | {"args": ["--budget", "8"]}]
+        cup = Cup(tmp_path / folder, bots, game=game, deals=1, limits=limits)
+        assert cup.play().faults.empty
+        return cup.games()
+
+    assert games("tight", move_time=1e-5, game_time=1e-4, start_time=1e-3) == games("ample")

@@ -23,14 +23,19 @@ def hosted_player(host: Host, program: Program, pacing: Pacing | None = None) ->
 
 def open_session(host: Host, program: Program, pacing: Pacing | None = None) -> Session:
     """Start a bot. A bot can print what a failing sandbox does, but gains only a second try."""
+
+    def start() -> Session:
+        # A built-in bot is a yardstick: its effort is fixed, and no clock decides its games.
+        return Session(open_link(host, program), host.limits, pacing, timed=not program.builtin)
+
     try:
-        return Session(open_link(host, program), host.limits, pacing)
+        return start()
     except BotFault as fault:
         if not (program.sandboxed and sandbox.failed_to_set_up(fault.output)):
             raise
     if obstacle := sandbox.find_obstacle():
         raise RefereeError(f"the sandbox has stopped working, which is no bot's fault: {obstacle}")
-    return Session(open_link(host, program), host.limits, pacing)
+    return start()
 
 
 def open_link(host: Host, program: Program, foreground: bool = False) -> Link:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from time import monotonic
@@ -50,12 +51,15 @@ class Session:
         limits: Limits,
         pacing: Pacing | None = None,
         now: Callable[[], float] = monotonic,
+        timed: bool = True,
     ) -> None:
+        """A bot that is not `timed` has its times measured, but never runs out of any."""
         self.link = link
+        self._timed = timed
         self._limits = limits
         self._pacing = pacing
         self._now = now
-        clock = Clock(limits.start_time, link.meter(), now)
+        clock = self._clock(limits.start_time)
         try:
             greeting = self._wait(link.greeting, clock, "start_time")
             link.check_limits()
@@ -91,7 +95,7 @@ class Session:
         while done < size:
             for_move, for_game = limits.move_time - spent * bool(pacing), turns[done].game_time_left
             limit = "game_time" if for_game < for_move else "move_time"
-            clock = Clock(min(for_move, for_game), link.meter(), self._now, bool(limits.game_time))
+            clock = self._clock(min(for_move, for_game), exact=bool(limits.game_time))
             try:
                 reply = self._wait(link.receive, clock, limit)
                 if pacing and reply.unshared_clock:
@@ -115,6 +119,9 @@ class Session:
         if pacing:
             pacing.answered(size, first_answer, spent)
         return size
+
+    def _clock(self, seconds: float, exact: bool = False) -> Clock:
+        return Clock(seconds if self._timed else math.inf, self.link.meter(), self._now, exact)
 
     def _wait(self, receive: Callable[[float], T | None], clock: Clock, limit: str) -> T:
         while (received := receive(wait := clock.next_wait)) is None:
