@@ -53,7 +53,7 @@ def analyse(
     from referee.hosting.program.description import file_name
     from referee.results.store.reader import open_store
 
-    if not (seconds := seconds_in(f"{time} s" if time[-1:].isdigit() else time)):
+    if not (seconds := seconds_in(time, bare_is_seconds=True)):
         raise InputError(f'--for: "{time}" is not a time. Write 30s or 5min.')
     bring_game(folder, trusted)
     with open_store(folder) as store:
@@ -85,6 +85,7 @@ def _inquiry(store: Store, bot: str, against: str | None, seed: str) -> Inquiry:
     from referee.authoring.reproduce import current_program
     from referee.bundle import BUILTIN_BOTS
     from referee.games.registry import is_built_in
+    from referee.games.stakes import Stakes
     from referee.hosting.faults import BotFault, quoted
     from referee.hosting.process import sandbox
     from referee.hosting.process.build import build_if_changed
@@ -104,4 +105,5 @@ def _inquiry(store: Store, bot: str, against: str | None, seed: str) -> Inquiry:
     if program.name == bot and not played_here:
         program = dataclasses.replace(program, name=other)
     limits = dataclasses.replace(limits, move_time=_PATIENCE * limits.move_time, game_time=None)
-    return Inquiry(store.folder, store.rules, bot, program, limits, seed)
+    stakes = Stakes(store.rules, store.settings.get("ranked_by"))
+    return Inquiry(store.folder, store.rules, bot, program, limits, seed, stakes.by_own_score)

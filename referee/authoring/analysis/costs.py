@@ -30,18 +30,28 @@ class Difference(NamedTuple):
     other: str
 
 
-def losses(rules: AnyRules, each: Difference, rng: random.Random, samples: int) -> list[float]:
-    """For each sample, how many points of lead the other move would have brought more."""
+def losses(
+    rules: AnyRules, each: Difference, rng: random.Random, samples: int, by_own_score: bool = False
+) -> list[float]:
+    """Return, for each sample, what the other move would have added to the seat's lead or score."""
     results = []
     for _ in range(samples):
         cards, seed = rules.sample(each.view, rng, each.seat), rng.getrandbits(62)
-        other, played = (_lead_after(rules, cards, m, seed) for m in (each.other, each.played))
+        other, played = (
+            scores[cards.seat] - (0 if by_own_score else _of_the_others(rules, scores, cards.seat))
+            for scores in (_scores_after(rules, cards, m, seed) for m in (each.other, each.played))
+        )
         results.append(other - played)
     return results
 
 
 def losses_within(
-    rules: AnyRules, differences: Sequence[Difference], seed: str, seconds: float, most: int
+    rules: AnyRules,
+    differences: Sequence[Difference],
+    seed: str,
+    seconds: float,
+    most: int,
+    by_own_score: bool = False,
 ) -> list[list[float]]:
     """Equally many samples for each: as many as there is time for, from two up to the `most`."""
     deadline, samples = monotonic() + seconds, 0
@@ -50,11 +60,11 @@ def losses_within(
     while samples < most and (not samples or monotonic() < deadline):
         samples += 2
         for each, rng, found in zip(differences, rngs, results, strict=True):
-            found += losses(rules, each, rng, 2)
+            found += losses(rules, each, rng, 2, by_own_score)
     return results
 
 
-def _lead_after(rules: AnyRules, cards: AnyState, move: str, seed: int) -> float:
+def _scores_after(rules: AnyRules, cards: AnyState, move: str, seed: int) -> Sequence[float]:
     """`greedy` plays every seat to the end of the hand; in an outside game, chance to the end."""
     by_hands = is_built_in(rules) and not rules.has_one_side
     choose, state = player("greedy" if is_built_in(rules) else "random"), cards.copy()
@@ -63,6 +73,10 @@ def _lead_after(rules: AnyRules, cards: AnyState, move: str, seed: int) -> float
         legal, seed = state.legal, seed + 1
         turn = Turn(rules, legal, seed, _VIEW, state, state.seat)
         state.play(legal[index_of(turn, choose(turn)) if len(legal) > 1 else 0])
-    own = rules.sides[cards.seat]
-    others = [score for score, side in zip(state.scores, rules.sides, strict=True) if side != own]
-    return state.scores[cards.seat] - fmean(others or [0])
+    return state.scores
+
+
+def _of_the_others(rules: AnyRules, scores: Sequence[float], seat: int) -> float:
+    own = rules.sides[seat]
+    others = [score for score, side in zip(scores, rules.sides, strict=True) if side != own]
+    return fmean(others or [0])

@@ -125,7 +125,9 @@ class Analysis(contextlib.AbstractContextManager["Analysis"]):
         def sample(worker: int, child: Child) -> None:
             own = decisions[worker :: len(self._children)]
             task = self._inquiry.rules, [each.difference for each in own], seed, seconds, most
-            results = child.call(losses_within, *task, pulse=self._pulse)
+            results = child.call(
+                losses_within, *task, self._inquiry.by_own_score, pulse=self._pulse
+            )
             for (_, loss), samples in zip(own, results, strict=True):
                 assert loss
                 loss.add(*samples)

@@ -33,6 +33,8 @@ class Inquiry:
     other: Program
     limits: Limits
     seed: str
+    by_own_score: bool
+    """Whether a loss is one of the seat's own score, and not of its lead."""
 
 
 @dataclass
@@ -97,7 +99,8 @@ def _ask_in_order(
             moves = str(step.move), str(state.legal[answers.choices[0]])
             if moves[0] != moves[1]:
                 found = Difference(number, step.turn, state.seat, kind, view, *moves)
-                samples = losses(rules, found, rng, _FIRST_SAMPLES * rules.can_sample)
+                count = _FIRST_SAMPLES * rules.can_sample
+                samples = losses(rules, found, rng, count, inquiry.by_own_score)
                 opinions.differences.append((found, samples))
         yield
     for game_id in asked:

@@ -20,6 +20,7 @@ from referee.config.tournament import Tournament
 from referee.errors import InputError, RefereeError
 from referee.games import seating
 from referee.games.deal import Deal
+from referee.games.stakes import Stakes
 from referee.hosting.program.description import Program
 from referee.results.records import Play
 from referee.schedule.pairing import Pairing
@@ -54,6 +55,7 @@ class TuningWork:
         self._folder = folder
         self._observer = observer
         self._tuned, self._opponent = (program.name for program in plan.programs)
+        self._by_lead = not Stakes(plan.rules, plan.ranked_by).by_own_score
         self._round_size = search.record.deals * len(search.next_values())
         self.total = rounds * self._round_size
         self._out: dict[Hashable, list[Pairing]] = {}
@@ -142,7 +144,7 @@ class TuningWork:
         place, most_faults = self._place_of(play.game), self._plan.limits.max_faults
         candidate, seats = self._candidates[place], list(zip(pairing.bots, play.seats, strict=True))
         ours = [seat.score for bot, seat in seats if bot == self._tuned]
-        theirs = [seat.score for bot, seat in seats if bot != self._tuned]
+        theirs = [seat.score for bot, seat in seats if bot != self._tuned and self._by_lead]
         candidate.games += 1
         candidate.lead += (fmean(ours) - fmean(theirs or [0]) - candidate.lead) / candidate.games
         failed = [pairing.bots[fault.seat] for fault in play.faults]

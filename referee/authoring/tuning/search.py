@@ -26,7 +26,7 @@ class Candidate(BaseModel):
     values: dict[str, Value]
     games: int = 0
     lead: float = 0
-    """In points a game."""
+    """In points a game: over the opponent, or over 0 where only the bot's own score counts."""
     forfeits: int = 0
 
 
