@@ -139,6 +139,8 @@ class Rules(ABC, Generic[MoveT, ViewT]):
     """Empty for a built-in game, which never changes."""
     ranked_by: RankedBy | None = "wins"
     """None if the game does not say, and its scores must show it."""
+    has_luck: bool = True
+    """False if every deal is the same game, since neither the game nor an opening draws on it."""
     solved_score: int | None = None
     """The score that solves a deal, in a game that can be solved."""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import importlib
 import re
 from collections.abc import Mapping
@@ -91,7 +92,7 @@ def to_store(rules: AnyRules) -> dict[str, Any]:
     """The settings of a store from which `from_store` makes the rules again."""
     settings = {"game": rules.name, "players": rules.players, "rules": rules.settings}
     if not is_built_in(rules):
-        fields = ("title", "sides", "version", "summary", "origin", "ranked_by")
+        fields = ("title", "sides", "version", "summary", "origin", "ranked_by", "has_luck")
         settings[_DESCRIPTION] = {field: getattr(rules, field) for field in fields}
     return settings
 
@@ -105,9 +106,31 @@ def from_store(settings: Mapping[str, Any]) -> AnyRules:
 
     about = settings[_DESCRIPTION]
     facts = about["version"], about["summary"], about["origin"], about.get("ranked_by")
+    has_luck = about.get("has_luck", bool(options.get("opening_moves")))
     return OutsideRules(
-        name, about["title"], players, tuple(options.items()), tuple(about["sides"]), *facts
+        name,
+        about["title"],
+        players,
+        tuple(options.items()),
+        tuple(about["sides"]),
+        *facts,
+        has_luck,
     )
+
+
+def stored_options(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a store's rule options for comparison, with what it means when one is left out."""
+    return {"opening_moves": 0, "dealing": 1} | dict(settings["rules"])
+
+
+def with_code(rules: AnyRules, reference: str) -> AnyRules:
+    """Return stored rules as they are, but able to load the game that the user has named."""
+    from referee.games.generic.rules import OutsideRules
+    from referee.games.generic.source import source_named
+
+    if not isinstance(rules, OutsideRules):
+        return rules
+    return dataclasses.replace(rules, named_now=source_named(reference.strip(), "."))
 
 
 def codec_in(package: str) -> Any:

@@ -39,6 +39,10 @@ class Chance:
         self._choices += 1
         return outcomes[bisect.bisect(ends, self._deal.fraction(self._choices - 1) * ends[-1])]
 
+    def _skip_to_round(self, number: int) -> None:
+        """Make the choices from here on independent of how many the earlier rounds took."""
+        self._choices = number << 32
+
 
 def in_order(items: Iterable[T]) -> list[T]:
     if isinstance(items, Set) and not isinstance(items, type({}.keys())):
@@ -68,7 +72,7 @@ class Game(ABC):
     sides: Sequence[int] | None = None
     """For each seat, the side that it plays for. By default each plays for itself."""
     has_secrets: bool = True
-    """False if every seat may see everything, moves included."""
+    """False if every seat may see everything, moves included. True rules out a random opening."""
     most_moves: int = 10_000
     """A game that gets this long is stopped, and scored as it stands."""
 

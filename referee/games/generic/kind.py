@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
+import functools
 import inspect
 import math
 import re
@@ -10,6 +12,12 @@ from typing import Any
 
 from referee.games.deal import Deal
 from referee.games.generic.interface import Game
+from referee.games.generic.opening import (
+    LONGEST_OPENING,
+    OPENING_MOVES,
+    Survey,
+    survey,
+)
 from referee.games.generic.rules import OutsideRules, new_game
 from referee.games.generic.source import GameSource, name_of, own_traceback, version_of
 from referee.games.generic.state import GameError
@@ -24,6 +32,10 @@ _OPTIONS: dict[type, Option] = {
     float: Option("a number", lambda v: type(v) in (int, float) and math.isfinite(v)),  # type: ignore[arg-type]
     str: Option("text", lambda value: type(value) in (str, int)),
 }
+_OPENING_LENGTH = Option(
+    f"a whole number from 0 to {LONGEST_OPENING:,}",
+    lambda value: type(value) is int and 0 <= value <= LONGEST_OPENING,
+)
 
 
 class OutsideKind:
@@ -39,6 +51,7 @@ class OutsideKind:
         self.default_players = game.player_counts[0]
         self.player_counts = sorted(set(game.player_counts))
         self.options = {key: _OPTIONS[type(default)] for key, default in game.options.items()}
+        self.options.setdefault(OPENING_MOVES, _OPENING_LENGTH)
 
     def create(
         self, players: int | None = None, options: Mapping[str, object] = {}
@@ -49,8 +62,9 @@ class OutsideKind:
             raise RulesError(problems)
         defaults = self._game.options
         values = {key: type(usual)(given.get(key, usual)) for key, usual in defaults.items()}
-        chosen = [*given] or ["players"] * (players != self.default_players)
-        return OutsideRules(
+        chosen = [key for key in given if key in defaults]
+        chosen = chosen or ["players"] * (players != self.default_players)
+        rules = OutsideRules(
             name=self.name,
             title=self.title,
             players=players,
@@ -62,6 +76,7 @@ class OutsideKind:
             ranked_by=self._game.ranked_by,
             named_now=self._source,
         )
+        return _with_opening(rules, given.get(OPENING_MOVES))
 
     def conflicts(self, players: int, given: Mapping[str, Any]) -> dict[str, str]:
         return {}
@@ -82,6 +97,33 @@ class OutsideKind:
             )
         in_order = list(dict.fromkeys(sides))
         return tuple(map(in_order.index, sides))
+
+
+def _with_opening(rules: OutsideRules, asked: int | None) -> OutsideRules:
+    """Return the rules with `opening_moves`, if the user or the kind of game calls for it."""
+    found = _survey_of(rules.code, rules)
+    is_usual = not (found.has_secrets or found.has_luck)
+    if OPENING_MOVES in rules.settings or (asked is None and not is_usual):
+        return dataclasses.replace(rules, has_luck=found.has_luck)
+    if asked and found.has_secrets and not rules.has_first_dealing:
+        problem = (
+            f"{rules.title} hides moves or cards, and random moves would make a seat's secret "
+            "choices for it. Leave this option out."
+        )
+        raise RulesError({OPENING_MOVES: problem})
+    length = found.length if asked is None else asked
+    values = (*rules.option_values, (OPENING_MOVES, length))
+    rules = dataclasses.replace(rules, option_values=values, has_luck=found.has_luck or length > 0)
+    if asked and len(rules.opening(Deal(b"trial"))) < asked:
+        problem = f"after {asked} random moves the game is always over or decided. Choose fewer."
+        raise RulesError({OPENING_MOVES: problem})
+    return rules
+
+
+@functools.lru_cache(maxsize=64)
+def _survey_of(game: type[Game], rules: OutsideRules) -> Survey:
+    """The class is part of the key because equal rules may stand for different classes."""
+    return survey(rules.start_unopened)
 
 
 def _problem_with(game: type[Game]) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import functools
 import json
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -13,6 +14,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from referee.games.generic.interface import Chance, Game
 from referee.games.generic.kind import MOST_PLAYERS
+from referee.games.generic.rules import DEALING
 from referee.games.options import suggest
 
 try:
@@ -39,8 +41,15 @@ for _ in range(1000):
     if not state.is_terminal():
         state.apply_action(state.legal_actions()[-1])
 """
-_MOST_OPENING_MOVES = 4
-_OPENINGS_TRIED = 100
+_ENDS_A_ROUND = {
+    "pig": re.compile("move stop|chance Roll 1"),
+    "repeated_leduc_poker": re.compile("move Continue"),
+    "yacht": re.compile("move Score in .*"),
+}
+"""In these games the moves decide how many chance nodes a hand or a turn has. Each round therefore
+draws on a part of the deal of its own, and ends with a move or a chance outcome of this text."""
+_ALL_IN_SIGHT = ("solitaire",)
+"""They count as hiding something, but it is drawn only when every seat sees it."""
 
 
 class _Action(NamedTuple):
@@ -54,7 +63,9 @@ class _Action(NamedTuple):
 class _OpenSpielGame(Game):
     game_type: ClassVar[Any]
 
-    def __init__(self, chance: Chance, players: int, opening_moves: int = 0, **given: Any) -> None:
+    def __init__(self, chance: Chance, players: int, dealing: int = 1, **given: Any) -> None:
+        if dealing not in (1, 2):
+            raise ValueError("must be 2, or 1 to go on with results that were stored with that")
         kind = self.game_type
         changed = tuple((key, value) for key, value in given.items() if value != self.options[key])
         game = _loaded(kind.short_name, players, changed)
@@ -63,11 +74,15 @@ class _OpenSpielGame(Game):
         self.most_moves = max(self.most_moves, game.max_game_length())
         self.sides = _sides(kind, players)
         self._remembers = self.has_secrets and not kind.provides_information_state_string
-        for _ in range(_OPENINGS_TRIED):
-            self._open(game, opening_moves)
-            if not (opening_moves and self._state.is_terminal()):
-                return
-        raise ValueError(f"the game is always over after {opening_moves} random opening moves")
+        self._shows_the_board = kind.provides_observation_string and (
+            not self.has_secrets or kind.short_name in _ALL_IN_SIGHT
+        )
+        self._ends_a_round = _ENDS_A_ROUND.get(kind.short_name) if dealing > 1 else None
+        self._round = 0
+        self._state = game.new_initial_state()
+        self._observations: list[list[str]] = [[] for _ in range(players)]
+        self._moves_seen: list[list[tuple[int, str]]] = [[] for _ in range(players)]
+        self._go_to_a_decision()
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         twin = copy.copy(self)
@@ -95,15 +110,18 @@ class _OpenSpielGame(Game):
             mover = self.to_move()
             for seat in range(len(self._moves_seen)) if self.announce(move) else [mover]:
                 self._moves_seen[seat].append((mover, move.text))
-        self._state.apply_action(move.number)
+        self._apply(move.number)
         self._go_to_a_decision()
 
     def view(self, seat: int) -> Mapping[str, Any]:
-        if self.game_type.provides_information_state_string:
-            return {"information_state": self._state.information_state_string(seat)}
         if self._remembers:
             return {"observations": self._observations[seat], "moves": self._moves_seen[seat]}
-        return {"observation": self._state.observation_string(seat)}
+        kind, view = self.game_type, {}
+        if kind.provides_information_state_string:
+            view["information_state"] = self._state.information_state_string(seat)
+        if self._shows_the_board:
+            view["observation"] = self._state.observation_string(seat)
+        return view
 
     def scores(self) -> Sequence[float]:
         return list(self._state.returns())
@@ -114,18 +132,21 @@ class _OpenSpielGame(Game):
     def picture(self, seat: int | None) -> str:
         if seat is None or not self.has_secrets:
             return str(self._state)
+        if self._shows_the_board:
+            return str(self._state.observation_string(seat))
         if self._remembers:
             return self._observations[seat][-1]
         return str(self._state.information_state_string(seat))
 
-    def _open(self, game: Any, random_moves: int) -> None:
-        self._state = game.new_initial_state()
-        self._observations: list[list[str]] = [[] for _ in range(game.num_players())]
-        self._moves_seen: list[list[tuple[int, str]]] = [[] for _ in range(game.num_players())]
-        self._go_to_a_decision()
-        for _ in range(random_moves):
-            if not self._state.is_terminal():
-                self.play(self._chance.choice(self.legal_moves()))
+    def _apply(self, action: int) -> None:
+        state = self._state
+        if self._ends_a_round:
+            actor = "chance" if state.is_chance_node() else "move"
+            text = state.action_to_string(state.current_player(), action)
+            if self._ends_a_round.fullmatch(f"{actor} {text}"):
+                self._round += 1
+                self._chance._skip_to_round(self._round)
+        state.apply_action(action)
 
     def _go_to_a_decision(self) -> None:
         state = self._state
@@ -133,7 +154,7 @@ class _OpenSpielGame(Game):
             # With pass_cards off, Hearts still lists every direction of passing as an outcome.
             chances, legal = dict(state.chance_outcomes()), set(state.legal_actions())
             outcomes = [outcome for outcome in chances if outcome in legal] or list(chances)
-            state.apply_action(self._chance.choice(outcomes, map(chances.__getitem__, outcomes)))
+            self._apply(self._chance.choice(outcomes, map(chances.__getitem__, outcomes)))
         if self._remembers:
             for seat, observations in enumerate(self._observations):
                 observations.append(state.observation_string(seat))
@@ -164,8 +185,8 @@ def game_named(name: str) -> type[Game]:
         for key, default in kind.parameter_specification.items()
         if key not in _PLAYER_PARAMETERS and isinstance(default, bool | int | float | str)
     }
-    if kind.chance_mode == pyspiel.GameType.ChanceMode.DETERMINISTIC:
-        options["opening_moves"] = max(1, min(_MOST_OPENING_MOVES, usual.max_game_length() // 4))
+    if kind.chance_mode == pyspiel.GameType.ChanceMode.DETERMINISTIC or short_name in _ENDS_A_ROUND:
+        options[DEALING] = 2
     facts = {
         "__doc__": f"OpenSpiel's {kind.long_name}.",
         "name": f"openspiel:{short_name}",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,11 +14,15 @@ from referee.games.base import GameKind, Rules, random_move
 from referee.games.deal import Deal
 from referee.games.generic import source
 from referee.games.generic.interface import Chance, Game
+from referee.games.generic.opening import OPENING_MOVES, draw_first_opening, draw_opening
 from referee.games.generic.state import OutsideState, View, move_text
 from referee.games.ranking import RankedBy
 
+DEALING = "dealing"
+"""The option that says which way of drawing luck and openings one of OpenSpiel's games has."""
 _GAMES_SEARCHED = 6
 _MOVES_SEARCHED = 200
+_OPENINGS_KEPT = 4096
 
 
 class GameUnavailable(InputError):
@@ -38,6 +42,7 @@ class OutsideRules(Rules[str, View]):
     origin: str = field(default="", compare=False)
     """How it was named when it was played."""
     ranked_by: RankedBy | None = field(default=None, compare=False)
+    has_luck: bool = field(default=False, compare=False)
     named_now: source.GameSource | None = field(default=None, compare=False, repr=False)
     """Set only by the user's own word, and never from a store or a turn."""
 
@@ -85,7 +90,7 @@ class OutsideRules(Rules[str, View]):
         raise GameUnavailable(f'the code of the game "{self.name}" is not at hand. {cure}')
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "code"}
+        return {key: value for key, value in vars(self).items() if key not in ("code", "opening")}
 
     def why_unplayable(self) -> str:
         try:
@@ -98,8 +103,33 @@ class OutsideRules(Rules[str, View]):
         return view
 
     def start(self, deal: Deal) -> OutsideState:
+        state = self.start_unopened(deal)
+        if self._opening_length:
+            state.open_with(self.opening(Deal(deal.key)))
+        return state
+
+    def start_unopened(self, deal: Deal) -> OutsideState:
+        """Return the game as its own code sets it up, without the random opening moves."""
         game = self.code
         return OutsideState(self, lambda: new_game(game, deal, self.players, self.settings))
+
+    @property
+    def has_first_dealing(self) -> bool:
+        """Whether it is one of OpenSpiel's games with `dealing = 1`, or stored without any."""
+        has_option = self.name.startswith(source.OPENSPIEL) and DEALING in self.code.options
+        return has_option and self.settings.get(DEALING, 1) == 1
+
+    @property
+    def _opening_length(self) -> int:
+        """A game that has an option of that name makes its own opening."""
+        return 0 if OPENING_MOVES in self.code.options else self.settings.get(OPENING_MOVES, 0)
+
+    @functools.cached_property
+    def opening(self) -> Callable[[Deal], tuple[str, ...]]:
+        """A function that returns a deal's opening, and keeps it for the other rotations."""
+        draw = draw_first_opening if self.has_first_dealing else draw_opening
+        of_deal = functools.partial(draw, self.start_unopened, length=self._opening_length)
+        return functools.lru_cache(_OPENINGS_KEPT)(of_deal)
 
     @property
     def can_sample(self) -> bool:
@@ -150,5 +180,6 @@ class OutsideRules(Rules[str, View]):
 
 def new_game(game: type[Game], deal: Deal, players: int, options: Mapping[str, Any]) -> Game:
     make: Any = game
-    made: Game = make(Chance(deal), players, **options)
+    own = {key: value for key, value in options.items() if key in game.options}
+    made: Game = make(Chance(deal), players, **own)
     return made

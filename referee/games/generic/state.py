@@ -7,7 +7,7 @@ import json
 import math
 import numbers
 from collections import Counter
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from typing import Any, Self, TypeVar
 
 from referee.errors import RefereeError
@@ -45,6 +45,7 @@ class OutsideState(State[str, View]):
 
     def __init__(self, rules: Rules[str, View], begin: Callable[[], Game]) -> None:
         self.rules = rules
+        self.sides = rules.sides
         self._plays: list[tuple[int, str]] = []
         self._announcements: list[tuple[int, str]] = []
         self.seat = 0
@@ -64,6 +65,12 @@ class OutsideState(State[str, View]):
         if self.last_announced is not None:
             self._announcements.append((self.seat, self.last_announced))
         self._look()
+
+    def open_with(self, moves: Sequence[str]) -> None:
+        """Make the moves of an opening, which are not among the game's moves or events."""
+        for move in moves:
+            self.play(move)
+        self._plays, self._announcements, self.last_announced = [], [], None
 
     def copy(self) -> Self:
         twin = copy.copy(self)

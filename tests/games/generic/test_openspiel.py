@@ -133,6 +133,56 @@ def test_the_later_cards_of_a_deal_are_the_same_whatever_the_betting():
     assert quiet == raised and len(set(quiet)) > 3
 
 
+def rounds_of(name, deal, seed):
+    """Each round's chance outcomes, in a game of random moves."""
+    state = rules_of(name).start(deal)
+    rng = random.Random(seed)
+    while not state.over:
+        state.play(rng.choice(state.legal))
+    game = state.game._state.get_game()
+    replay, rounds, mover = game.new_initial_state(), [[]], 0
+    for action in state.game._state.history():
+        if name == "pig" and replay.current_player() == 1 - mover:
+            rounds, mover = [*rounds, []], 1 - mover
+        text = replay.action_to_string(replay.current_player(), action)
+        if replay.is_chance_node():
+            rounds[-1].append(action)
+        elif text.startswith(("Continue", "Score")):
+            rounds.append([])
+        replay.apply_action(action)
+    return rounds
+
+
+@pytest.mark.parametrize(("name", "dealt"), [("repeated_leduc_poker", 3), ("yacht", 1), ("pig", 9)])
+def test_each_round_has_the_same_luck_however_the_earlier_ones_were_played(name, dealt):
+    compared = set()
+    for number in range(2 if name == "yacht" else 30):
+        one, other = (rounds_of(name, Deal(b"%d" % number), 2 * number + seed) for seed in (0, 1))
+        for ours, theirs in list(zip(one, other, strict=False))[1:]:
+            shared = min(len(ours), len(theirs), dealt)
+            assert ours[:shared] == theirs[:shared]
+            compared.add(tuple(ours[:shared]))
+    assert len(compared) > 15
+
+
+@pytest.mark.parametrize("name", ["backgammon", "maedn", "cribbage", "einstein_wurfelt_nicht"])
+def test_where_moves_skip_no_chance_node_the_whole_game_has_the_same_luck(name):
+    def luck(seed):
+        history = after_random_moves(rules_of(name), Deal(b""), 14, seed).game._state.full_history()
+        return [step.action for step in history if step.player < 0]
+
+    for one, other in zip(luck(1), luck(2), strict=False):
+        assert one == other
+
+
+@pytest.mark.parametrize("name", ["chess", "connect_four", "othello", "solitaire"])
+def test_a_view_of_action_numbers_has_the_board_too(name):
+    state = after_random_moves(rules_of(name), Deal(b""), 3, seed=1)
+    inner = state.game._state
+    board = inner.observation_string(state.seat)
+    assert state.view == {"information_state": inner.history_str(), "observation": board}
+
+
 def test_a_game_without_chance_opens_with_moves_that_its_deal_fixes():
     def opening(key):
         return rules_of("connect_four").start(Deal(key)).view["information_state"]
