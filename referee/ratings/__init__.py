@@ -1,4 +1,4 @@
-"""Elo ratings with honest intervals: DataFrames in, DataFrames out. See docs/ratings.md."""
+"""Ratings by wins or by score: DataFrames in, DataFrames out. See docs/ratings.md."""
 
 import importlib
 from typing import TYPE_CHECKING

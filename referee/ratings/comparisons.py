@@ -57,7 +57,7 @@ def compare(sides: Sides) -> Iterator[Comparisons]:
     rivals = np.repeat(size - 1, size)
     later_rivals = np.repeat(np.cumsum(size), size) - np.arange(len(rivals)) - 1
 
-    for deals in _batches(sides, later_rivals):
+    for deals in batches(sides, later_rivals):
         rows = np.arange(*np.searchsorted(sides.deal, [deals.start, deals.stop]))
         count = later_rivals[rows]
         first = np.repeat(rows, count)
@@ -72,15 +72,15 @@ def compare(sides: Sides) -> Iterator[Comparisons]:
             design=design_of(sides.lineups, matchups),
             deal=sides.deal[first] - deals.start,
             matchup=matchup,
-            weight=1 / rivals[first],
+            weight=1 / (rivals[first] * sides.copies[first]),
             share=(ours < theirs) + 0.5 * (ours == theirs),
         )
 
 
-def _batches(sides: Sides, later_rivals: Ints) -> Iterator[range]:
-    """Runs of deals that each need arrays of about BATCH_CELLS cells."""
+def batches(sides: Sides, rows: Ints) -> Iterator[range]:
+    """Yield runs of deals that need about BATCH_CELLS cells, if each side makes so many `rows`."""
     bots, deals = len(sides.bots), len(sides.deals)
     seats = np.bincount(sides.deal, np.diff(sides.lineups.indptr)[sides.lineup], deals)
-    cells = np.bincount(sides.deal, later_rivals, deals) + np.minimum(seats, bots) ** 2
+    cells = np.bincount(sides.deal, rows, deals) + np.minimum(seats, bots) ** 2
     starts = np.flatnonzero(np.diff(np.cumsum(cells) // BATCH_CELLS, prepend=-1))
     return (range(start, stop) for start, stop in pairwise([*starts, deals]))

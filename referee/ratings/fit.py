@@ -38,7 +38,7 @@ class Fit:
 
 def fit(tally: Tally, *, penalty: bool) -> Fit:
     design, weight, points = tally.design, tally.weight, tally.points
-    blind = _blind_directions(design)
+    blind = blind_directions(design)
 
     def factor(strength: Floats, weights: Floats) -> Floats:
         """Cholesky's, of the curvature. `blind` makes that invertible and changes nothing else."""
@@ -56,7 +56,7 @@ def fit(tally: Tally, *, penalty: bool) -> Fit:
     root = factor(strength, weight)
     height = objective(strength, root)
     for _ in range(MAX_STEPS):
-        covariance = _inverse(root) - blind
+        covariance = inverse(root) - blind
         if not penalty and np.abs(covariance).max(initial=0) > RUNAWAY_VARIANCE:
             raise NoFitError(_why_no_fit(tally))
         chance = expit(design @ strength)
@@ -85,8 +85,8 @@ def _solved(root: Floats, values: Floats) -> Floats:
     return cho_solve((root, False), values, check_finite=False) if len(values) else values
 
 
-def _inverse(root: Floats) -> Floats:
-    """Of the matrix with this Cholesky factor. LAPACK fills in the upper half."""
+def inverse(root: Floats) -> Floats:
+    """Invert the matrix that has this Cholesky factor. LAPACK fills in only the upper half."""
     upper = lapack.dpotri(root)[0] if len(root) else root
     return np.asarray(upper + np.triu(upper, 1).T)
 
@@ -96,7 +96,8 @@ def information(design: Sparse, weights: Floats) -> Floats:
     return np.asarray((design.T @ diags_array(weights) @ design).toarray())
 
 
-def _blind_directions(design: Sparse) -> Floats:
+def blind_directions(design: Sparse) -> Floats:
+    """Return the projection onto the directions that no row of `design` bears on."""
     meetings = information(design, np.ones(design.shape[0]))
     if not meetings.any():
         return np.eye(len(meetings))

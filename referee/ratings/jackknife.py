@@ -8,7 +8,6 @@ solve, however large the field.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,8 +15,8 @@ import pandas as pd
 from scipy.sparse import csr_array, diags_array
 from scipy.special import expit
 
-from referee.ratings.arrays import Floats, Ints
-from referee.ratings.comparisons import Comparisons, compare
+from referee.ratings.arrays import Flags, Floats, Ints, Sparse
+from referee.ratings.comparisons import compare
 from referee.ratings.fit import Fit
 from referee.ratings.sides import Sides
 
@@ -35,45 +34,48 @@ def jackknife(sides: Sides, fit: Fit) -> Jackknife:
     squares = np.zeros((field, field))
     deals = np.zeros(field, np.int64)
     for batch in compare(sides):
-        for bots, slope, information in _deals_by_size(batch, fit.strength):
-            deals += np.bincount(bots.ravel(), minlength=field)
-            leverage = information @ fit.covariance[bots[:, :, None], bots[:, None, :]]
-
-            # A deal that alone ties some bots to the rest cannot be left out. The model's own
-            # variance stands in for what leaving it out would have shown.
-            vital = np.trace(leverage, axis1=1, axis2=2) > 1 - 1e-6
-            vital[vital] = np.linalg.eigvals(leverage[vital]).real.max(axis=1) > 1 - 1e-6
-            np.add.at(squares, (bots[vital, :, None], bots[vital, None, :]), information[vital])
-            leverage[vital], slope[vital] = 0, 0
-
-            count, size = bots.shape
-            pull = np.linalg.solve(np.eye(size) - leverage, slope[:, :, None])
-            starts = np.arange(count + 1) * size
-            pulls = csr_array((pull.ravel(), bots.ravel(), starts), shape=(count, field))
-            product = (pulls.T @ pulls).tocoo()
-            squares[product.row, product.col] += product.data
+        chance = expit(batch.design @ fit.strength)[batch.matchup]
+        design, spread = batch.design[batch.matchup], batch.weight * chance * (1 - chance)
+        slope = batch.weight * (batch.share - chance)
+        pulls, vital = leave_out(
+            design, batch.deal, len(batch.deals), slope, spread, fit.covariance
+        )
+        deals += np.bincount(pulls.indices, minlength=field)
+        # The model's own variance stands in for what leaving out a vital deal would have shown.
+        kept = design[vital]
+        product = (pulls.T @ pulls + kept.T @ diags_array(spread[vital]) @ kept).tocoo()
+        squares[product.row, product.col] += product.data
     return Jackknife(fit.covariance @ squares @ fit.covariance, deals)
 
 
-def _deals_by_size(batch: Comparisons, strength: Floats) -> Iterator[tuple[Ints, Floats, Floats]]:
-    """The bots, slope and information of each deal, stacked for deals with equally many bots."""
-    chance = expit(batch.design @ strength)[batch.matchup]
-    design = batch.design[batch.matchup]
-    field = len(strength)
+def leave_out(
+    design: Sparse, deal: Ints, deals: int, slope: Floats, weight: Floats, covariance: Floats
+) -> tuple[Sparse, Flags]:
+    """Return (I − A C)⁻¹ g by deal and bot, and which rows of `design` belong to vital deals.
 
+    A deal is vital if it alone ties some bots to the rest. It cannot be left out, and gets zeros.
+    """
+    field = len(covariance)
     # An appearance is one bot in one deal; its slot is its place among the bots of that deal.
-    cell = np.repeat(batch.deal * field, np.diff(design.indptr)) + design.indices
+    cell = np.repeat(deal * field, np.diff(design.indptr)) + design.indices
     appearance, cells = pd.factorize(cell, sort=True)
-    deal, bot = np.divmod(cells, field)
-    sizes = np.bincount(deal, minlength=len(batch.deals))
+    deal_of_cell, bot = np.divmod(cells, field)
+    sizes = np.bincount(deal_of_cell, minlength=deals)
     starts = np.cumsum(sizes) - sizes
-    slot = (np.arange(len(cells)) - starts[deal])[appearance]
-    by_appearance = csr_array((design.data, appearance, design.indptr), (len(chance), sizes.sum()))
-    by_slot = csr_array((design.data, slot, design.indptr), (len(chance), sizes.max()))
+    slot = (np.arange(len(cells)) - starts[deal_of_cell])[appearance]
+    by_appearance = csr_array((design.data, appearance, design.indptr), (len(deal), sizes.sum()))
+    by_slot = csr_array((design.data, slot, design.indptr), (len(deal), sizes.max()))
 
-    slope = by_appearance.T @ (batch.weight * (batch.share - chance))
-    spread = diags_array(batch.weight * chance * (1 - chance), format="csr")
-    information = (by_appearance.T.tocsr() @ (spread @ by_slot)).toarray()
+    slopes = by_appearance.T @ slope
+    weighted = diags_array(weight, format="csr") @ by_slot
+    information = (by_appearance.T.tocsr() @ weighted).toarray()
+    pulls, is_vital = np.zeros(len(cells)), np.zeros(deals, bool)
     for size in np.unique(sizes[sizes > 0]):
         rows = starts[sizes == size, None] + np.arange(size)
-        yield bot[rows], slope[rows], information[rows, :size]
+        bots = bot[rows]
+        leverage = information[rows, :size] @ covariance[bots[:, :, None], bots[:, None, :]]
+        vital = np.trace(leverage, axis1=1, axis2=2) > 1 - 1e-6
+        vital[vital] = np.linalg.eigvals(leverage[vital]).real.max(axis=1) > 1 - 1e-6
+        is_vital[sizes == size], rows = vital, rows[~vital]
+        pulls[rows] = np.linalg.solve(np.eye(size) - leverage[~vital], slopes[rows, None])[:, :, 0]
+    return csr_array((pulls, bot, np.append(starts, len(bot))), (deals, field)), is_vital[deal]

@@ -1,7 +1,9 @@
-"""The Elo scale, and an estimate on it."""
+"""The Elo scale, an estimate on it, and the figures that order the standings."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 ELO_PER_LOGIT = 400 / math.log(10)
 MEAN_ELO = 1500.0
@@ -13,6 +15,12 @@ ENOUGH_DEALS = 10
 
 PERFECT_GAMES = 6
 """Between equals, a shorter run of wins or of losses comes by luck more than 5% of the time."""
+
+WIDEST_MARGIN = 999.5
+"""An interval that reaches further than this many Elo says nothing, and is not given."""
+
+LEVEL_DECIMALS = 5
+"""Figures that agree to so many decimals differ only by the noise of arithmetic."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,3 +39,14 @@ def expected_share(elo: float) -> float:
 
 def elo_of(share: float) -> float:
     return ELO_PER_LOGIT * math.log(share / (1 - share))
+
+
+def ranking_figure(row: Mapping[str, Any]) -> str:
+    """Return "score" or "elo": the column that ranks the standings that this row is from."""
+    return "score" if "score" in row else "elo"
+
+
+def merit(row: Mapping[str, Any]) -> tuple[float, ...]:
+    """Return what a rated row of the standings is ordered by. Bots that are level get the same."""
+    keys = ("score", "elo", "mean_score")
+    return tuple(round(row.get(key) or 0, LEVEL_DECIMALS) for key in keys)

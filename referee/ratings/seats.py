@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Literal
+
 import numpy as np
 import pandas as pd
 
-from referee.ratings.arrays import Flags, Ints
+from referee.ratings.arrays import Flags, Floats, Ints
+from referee.ratings.field import Field
 from referee.ratings.fit import fit
 from referee.ratings.jackknife import jackknife
+from referee.ratings.scores import fit_scores, lowest_score
 from referee.ratings.sides import Sides, number_bots
 from referee.ratings.standings import Ratings, tabulate
 from referee.ratings.tally import Tally
@@ -17,16 +22,28 @@ RESULT_COLUMNS = ("score", "place", "forfeit", "withdrawn")
 
 
 def rate(
-    seats: pd.DataFrame, *, anchor: tuple[str, float] | None = None, penalty: bool = True
+    seats: pd.DataFrame,
+    *,
+    by: Literal["wins", "score"] = "wins",
+    anchor: tuple[str, float] | None = None,
+    penalty: bool = True,
+    retired: Mapping[str, str] | None = None,
 ) -> Ratings:
     """Rate every bot in `seats`: game, deal, side, bot, score, place, forfeit and withdrawn.
 
     Sides are compared by place, and games of one side by score within their deal. `anchor` pins
     one bot's Elo. Without `penalty`, a perfect score raises NoFitError.
+
+    By "score", each bot is ranked by its mean score against the field. `retired` names the bots
+    that have left the field, each with the bot that took its place, or with "".
+
+    Deals that gave the very same games count as one if `seats` has two more columns: same_as, the
+    first of those deals, and copies, how many they are.
     """
     sides = Sides.of(seats)
     tally = Tally.of(sides)
     fitted = fit(tally, penalty=penalty)
+    left_out = jackknife(sides, fitted)
 
     bot, bots = number_bots(seats["bot"])
     bot_in_game = pd.factorize(seats["game"])[0] * len(bots) + bot
@@ -34,33 +51,56 @@ def rate(
     def games_with(rows: Flags) -> Ints:
         return np.bincount(pd.unique(bot_in_game[rows]) % max(len(bots), 1), minlength=len(bots))
 
+    deals, distinct_games = left_out.deals, None
+    if "copies" in seats:
+        copies, once = seats["copies"].to_numpy(), ~pd.Series(bot_in_game).duplicated().to_numpy()
+        distinct_games = (
+            np.bincount(bot[once], 1 / copies[once], len(bots)).round().astype(np.int64)
+        )
+        # A bot is not hardly known because its many games were alike.
+        most_copies = pd.Series(copies).groupby(bot).max().to_numpy(np.int64)
+        played = seats["deal"].groupby(bot).nunique().to_numpy(np.int64)
+        deals = np.minimum(deals * most_copies, played)
+    among = Field.of(tally, deals)
+
     withdrawn = games_with(seats["withdrawn"].to_numpy(bool)) > 0
     forfeits = games_with(seats["forfeit"].to_numpy(bool)) * ~withdrawn
-    warnings = _forfeit_warnings(bots, forfeits) if len(tally.weight) else []
-    if left_out := seats["game"][sides.excused].nunique():
-        warnings.append(_partner_warning(bots, games_with(sides.excused), left_out))
-    scores = pd.Series(seats["score"].to_numpy(float, na_value=np.nan))
-    # These scores are a stand-in's, and would make up most of a withdrawn bot's mean.
-    scores = scores.mask(seats["withdrawn"].to_numpy(bool) & seats["forfeit"].to_numpy(bool))
+    forfeit_score = lowest_score(sides) if by == "score" else np.nan
+    warnings = _forfeit_warnings(bots, forfeits, forfeit_score) if len(tally.weight) else []
+    if excused := seats["game"][sides.excused].nunique():
+        warnings.append(_partner_warning(bots, games_with(sides.excused), excused))
     return tabulate(
-        Uncertainty(tally, fitted, jackknife(sides, fitted)),
+        Uncertainty(tally, fitted, left_out),
+        among,
         games=games_with(np.ones(len(seats), bool)),
-        mean_score=scores.groupby(bot).mean().to_numpy(),
+        distinct_games=distinct_games,
+        mean_score=_mean_scores(seats, bot, forfeit_score),
         withdrawn=withdrawn,
         anchor=anchor,
+        scores=fit_scores(sides, among, retired or {}) if by == "score" else None,
         warnings=warnings,
     )
 
 
-def _forfeit_warnings(bots: list[str], forfeits: Ints) -> list[str]:
+def _mean_scores(seats: pd.DataFrame, bot: Ints, forfeit_score: float) -> Floats:
+    """Return each bot's mean. If `forfeit_score` is NaN, a forfeit scores what the stand-in got."""
+    scores = pd.Series(seats["score"].to_numpy(float, na_value=np.nan))
+    forfeit = seats["forfeit"].to_numpy(bool)
+    scores = scores.mask(forfeit & ~np.isnan(forfeit_score), forfeit_score)
+    # These scores are a stand-in's, and would make up most of a withdrawn bot's mean.
+    scores = scores.mask(seats["withdrawn"].to_numpy(bool) & forfeit)
+    return scores.groupby(bot).mean().to_numpy()
+
+
+def _forfeit_warnings(bots: list[str], forfeits: Ints, score: float) -> list[str]:
     counts = [
         f"{bot} forfeited {_games(count)}"
         for bot, count in zip(bots, forfeits, strict=True)
         if count
     ]
-    return (
-        [f"Forfeits count as losses and shaped the ratings: {', '.join(counts)}."] if counts else []
-    )
+    cost = "losses" if np.isnan(score) else f"losses with the lowest score seen, {score:zg},"
+    warning = f"Forfeits count as {cost} and shaped the ratings: {', '.join(counts)}."
+    return [warning] if counts else []
 
 
 def _partner_warning(bots: list[str], excused: Ints, games: int) -> str:

@@ -24,17 +24,27 @@ class Sides:
     lineups: Sparse
     """Lineups by bots: the part of the side's seats that each bot holds."""
     deal: Ints
+    """Deals that repeat each other have one number."""
+    copies: Ints
+    """How many deals repeat each other here. Together they weigh as much as one."""
     contest: Ints
+    game: Ints
     lineup: Ints
     standing: Floats
     """Lower is better."""
+    score: Floats
+    forfeited: Flags
+    met_withdrawn: Flags
+    """Whether its game had a further side, which is left out for a withdrawn bot."""
     excused: Flags
     """By row of the seats: its bot is not rated on that game, through its partner's failure."""
 
     @classmethod
     def of(cls, seats: pd.DataFrame) -> Self:
         bot, bots = number_bots(seats["bot"])
-        deal, deals = pd.factorize(seats["deal"], sort=True)
+        dealt, _ = pd.factorize(seats["deal"], sort=True)
+        deal, deals = pd.factorize(seats["same_as" if "same_as" in seats else "deal"], sort=True)
+        copies = seats["copies"].to_numpy() if "copies" in seats else np.ones(len(seats), np.int64)
         game, _ = pd.factorize(seats["game"], sort=True)
         seat_side, side_labels = pd.factorize(seats["side"], sort=True)
         _, leader, side = np.unique(
@@ -57,8 +67,8 @@ class Sides:
         standing = np.where(alone & ~np.isnan(score), -score, place)
         standing[forfeited] = np.inf
 
-        deal = deal[leader]
-        contest = np.where(alone, -1 - deal, game[leader])
+        deal, game = deal[leader], game[leader]
+        contest = np.where(alone, -1 - dealt[leader], game)
         order = np.lexsort((lineup, contest, deal))
         order = order[~dropped[order]]
         return cls(
@@ -66,9 +76,14 @@ class Sides:
             deals=pd.Index(deals),
             lineups=lineups,
             deal=deal[order],
+            copies=copies[leader][order],
             contest=contest[order],
+            game=game[order],
             lineup=lineup[order],
             standing=standing[order],
+            score=score[order],
+            forfeited=forfeited[order],
+            met_withdrawn=np.isin(game[order], game[dropped]),
             excused=(innocent | dropped[side]) & ~culprit & ~withdrawn,
         )
 

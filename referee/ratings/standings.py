@@ -7,15 +7,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.csgraph import connected_components
 
 from referee.ratings.arrays import Flags, Floats, Ints
-from referee.ratings.scale import MEAN_ELO, PERFECT_GAMES, Estimate
-from referee.ratings.tally import Tally
+from referee.ratings.field import Field
+from referee.ratings.scale import LEVEL_DECIMALS, MEAN_ELO, PERFECT_GAMES, WIDEST_MARGIN, Estimate
+from referee.ratings.scores import Scores
 from referee.ratings.uncertainty import Uncertainty
-
-UNRATED = 0
-"""The group of the bots that are in no comparison."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +23,17 @@ class Ratings:
     The columns are rank, bot, elo, elo_low, elo_high, games, win_rate (the share of its
     comparisons that it won, a draw being half), mean_score, chance_better (than the next row),
     provisional, bound ("lower" if it won every comparison, "upper" if it lost them all, in enough
-    games to rule out luck) and group.
+    games to rule out luck) and group. If the bots are ranked by score, there are also score,
+    score_low and score_high. A bot that is hardly known comes after the rest, and has no rank.
     """
     head_to_head: pd.DataFrame
-    """bot, opponent, comparisons, wins, draws, losses, win_rate: each ordered pair that met."""
+    """bot, opponent, comparisons, wins, draws, losses, win_rate: each ordered pair that met.
+
+    If the bots are ranked by score, there is also score: the bot's mean against that opponent.
+    """
     warnings: tuple[str, ...]
     _uncertainty: Uncertainty = field(repr=False)
+    _scores: Scores | None = field(repr=False)
 
     def difference(self, a: str, b: str) -> Estimate | None:
         """How much stronger `a` is than `b`, or None if the results cannot say."""
@@ -44,7 +46,7 @@ class Ratings:
             for side in (0, 1)
         )
         leads = self._uncertainty.leads(ahead, behind)
-        known = ahead.any(axis=1) & behind.any(axis=1) & ~np.isnan(leads.margin)
+        known = ahead.any(axis=1) & behind.any(axis=1) & (leads.margin < WIDEST_MARGIN)
         return [
             Estimate(elo, elo - margin, elo + margin) if is_known else None
             for elo, margin, is_known in zip(
@@ -52,19 +54,31 @@ class Ratings:
             )
         ]
 
+    def score_leads(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float] | None]:
+        """Return each first bot's lead in score with its 95% margin, or None if that is unknown."""
+        if not self._scores:
+            return [None] * len(pairs)
+        number = {bot: at for at, bot in enumerate(self._uncertainty.tally.bots)}
+        ahead, behind = (np.array([number[pair[at]] for pair in pairs], np.int64) for at in (0, 1))
+        leads = self._scores.leads(ahead, behind)
+        figures = zip(leads.value.tolist(), leads.margin.tolist(), strict=True)
+        return [None if np.isnan(margin) else (lead, margin) for lead, margin in figures]
+
 
 def tabulate(
     uncertainty: Uncertainty,
+    among: Field,
     *,
     games: Ints,
+    distinct_games: Ints | None = None,
     mean_score: Floats,
     withdrawn: Flags,
     anchor: tuple[str, float] | None,
+    scores: Scores | None = None,
     warnings: Sequence[str] = (),
 ) -> Ratings:
-    tally = uncertainty.tally
-    group = _groups(tally)
-    rated = group != UNRATED
+    """Rank the bots by `scores` if there are any, and otherwise by Elo."""
+    tally, group, rated = uncertainty.tally, among.group, among.rated
     each = np.eye(len(group))
 
     # A rating is a lead over its group's mean, or over the anchor.
@@ -79,20 +93,27 @@ def tabulate(
             warnings = [*warnings, unpinned]
     leads = uncertainty.leads(each, origin)
     elo = np.where(rated, base + leads.elo, np.nan)
-    margin = _margins(uncertainty, group, origin, leads.margin)
+    margin = _margins(uncertainty, among, origin, leads.margin)
+    unfixed = rated & np.isnan(margin)
+    margin[margin >= WIDEST_MARGIN] = np.nan
 
-    # Rounding keeps arithmetic noise from ordering bots that are level.
-    order = np.lexsort((-mean_score, -elo.round(5), group, ~rated, withdrawn))
+    ranked = among.ranked & ~np.isnan(scores.value if scores else elo)
+    merits = [mean_score, elo, *([scores.value] if scores else [])]
+    keys = [-figure.round(LEVEL_DECIMALS) for figure in merits]
+    order = np.lexsort((*keys, ~ranked, group, ~rated, withdrawn))
+    ahead, behind = order[:-1], order[1:]
+    gaps = scores.leads(ahead, behind) if scores else uncertainty.leads(each[ahead], each[behind])
     chance_better = np.full(len(group), np.nan)
-    chance_better[order[:-1]] = uncertainty.leads(each[order[:-1]], each[order[1:]]).chance
+    rivals = ranked[ahead] & ranked[behind] & (group[ahead] == group[behind])
+    chance_better[ahead] = np.where(rivals, gaps.chance, np.nan)
 
     wins, draws, losses = tally.records()
+    few_games = (games if distinct_games is None else distinct_games) < PERFECT_GAMES
+    bounds = [~rated | few_games, draws + losses == 0, wins + draws == 0]
     table = pd.DataFrame(
         {
             "bot": pd.Series(tally.bots, dtype=str),
-            "elo": _figures(elo),
-            "elo_low": _figures(elo - margin),
-            "elo_high": _figures(elo + margin),
+            **_with_interval("elo", elo, margin),
             "games": games,
             "win_rate": _figures(
                 (wins + draws / 2) / np.where(rated, wins + draws + losses, np.nan)
@@ -100,59 +121,54 @@ def tabulate(
             "mean_score": _figures(mean_score),
             "chance_better": _figures(chance_better),
             "provisional": rated & uncertainty.provisional,
-            "bound": pd.Series(
-                np.select(
-                    [~rated | (games < PERFECT_GAMES), draws + losses == 0, wins + draws == 0],
-                    ["", "lower", "upper"],
-                    "",
-                ),
-                dtype=str,
-            ),
+            "bound": pd.Series(np.select(bounds, ["", "lower", "upper"], ""), dtype=str),
             "group": pd.Series(group, dtype="Int64").where(rated),
+            **({} if distinct_games is None else {"distinct_games": distinct_games}),
+            **(_with_interval("score", scores.value, scores.each().margin) if scores else {}),
         }
     )
     table = table.iloc[order].reset_index(drop=True)
-    table.insert(0, "rank", (table.groupby("group").cumcount() + 1).astype("Int64"))
-    return Ratings(
-        table, tally.head_to_head(order.tolist()), (*_caveats(table), *warnings), uncertainty
-    )
+    ranks = (table.groupby("group").cumcount() + 1).astype("Int64")
+    table.insert(0, "rank", ranks.where(ranked[order]))
+    head_to_head = tally.head_to_head(order.tolist())
+    if scores:
+        bots = pd.Index(tally.bots)
+        bot, opponent = (bots.get_indexer(pd.Index(head_to_head[k])) for k in ("bot", "opponent"))
+        head_to_head["score"] = _figures(scores.between[bot, opponent])
+    caveats = _caveats(table, unfixed[order])
+    return Ratings(table, head_to_head, (*caveats, *warnings), uncertainty, scores)
 
 
-def _margins(uncertainty: Uncertainty, group: Ints, origin: Floats, margin: Floats) -> Floats:
+def _margins(uncertainty: Uncertainty, among: Field, origin: Floats, margin: Floats) -> Floats:
     """Leave little-known bots out of the origin, where their error would widen every interval."""
-    known = origin * ~uncertainty.little_known(group)
+    known = origin * ~(uncertainty.little_known(among.group) | among.hardly_known)
     # One bot alone would become an anchor, with no interval.
     rows = np.flatnonzero(((known > 0).sum(axis=1) > 1) & (known != origin).any(axis=1))
     mean = known[rows] / known[rows].sum(axis=1, keepdims=True)
     from_known = margin.copy()
-    from_known[rows] = uncertainty.leads(np.eye(len(group))[rows], mean).margin
+    from_known[rows] = uncertainty.leads(np.eye(len(origin))[rows], mean).margin
     return np.where(np.isnan(margin + from_known), margin, from_known)
 
 
-def _groups(tally: Tally) -> Ints:
-    """Number the sets of bots that comparisons connect from 1, the largest first."""
-    involved = abs(tally.design)
-    _, component = connected_components(involved.T @ involved, directed=False)
-    sizes = np.bincount(component)
-    number = np.argsort(np.argsort(-sizes, kind="stable")) + 1
-    return np.where(sizes[component] > 1, number[component], UNRATED)
+def _with_interval(name: str, value: Floats, margin: Floats) -> dict[str, pd.Series]:
+    ends = {name: value, f"{name}_low": value - margin, f"{name}_high": value + margin}
+    return {column: _figures(figures) for column, figures in ends.items()}
 
 
 def _figures(values: Floats) -> pd.Series:
     return pd.Series(pd.arrays.FloatingArray(np.nan_to_num(values), ~np.isfinite(values)))
 
 
-def _caveats(table: pd.DataFrame) -> Iterator[str]:
+def _caveats(table: pd.DataFrame, unfixed: Flags) -> Iterator[str]:
     groups = [_some(list(bots)) for _, bots in table.groupby("group")["bot"]]
     if len(groups) > 1:
         yield (
             f"The bots fall into {len(groups)} groups that never met, so each group is rated and "
             f"ranked apart: {_some(groups, '; ')}."
         )
-    unfixed = table["bot"][table["elo"].notna() & table["elo_low"].isna()]
-    if len(unfixed):
+    if partners := list(table["bot"][unfixed]):
         yield (
-            f"Partners changed too little to tell each one's part, so {_some(list(unfixed))} "
+            f"Partners changed too little to tell each one's part, so {_some(partners)} "
             "share the credit evenly with their partners and have no interval."
         )
 

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.sparse import eye_array
 
 from referee.ratings.comparisons import design_of
+from referee.ratings.field import Field
 from referee.ratings.fit import fit
 from referee.ratings.sides import number_bots
 from referee.ratings.standings import Ratings, tabulate
@@ -25,19 +26,21 @@ def rate_wins(
     a, b = player.reshape(2, -1)
     counts = table.reindex(columns=["wins_a", "draws", "wins_b"], fill_value=0).to_numpy(float)
     counts = np.where((a < b)[:, None], counts, counts[:, ::-1])
-    played = counts.any(axis=1) & (a != b)
+    met = counts.any(axis=1) & (a != b)
     pair = np.minimum(a, b) * len(bots) + np.maximum(a, b)
-    matchups, matchup = np.unique(pair[played], return_inverse=True)
-    wins, draws, losses = (np.bincount(matchup, count).astype(float) for count in counts[played].T)
+    matchups, matchup = np.unique(pair[met], return_inverse=True)
+    wins, draws, losses = (np.bincount(matchup, count).astype(float) for count in counts[met].T)
 
     design = design_of(eye_array(len(bots), format="csr"), matchups)
     first, second = opposed(design)
     experience = np.minimum(first.T @ wins + second.T @ losses, first.T @ losses + second.T @ wins)
     games = wins + draws + losses
     tally = Tally(bots, design, games, wins + draws / 2, wins, draws, losses, experience)
+    played = ((first + second).T @ games).round().astype(np.int64)
     return tabulate(
         Uncertainty(tally, fit(tally, penalty=penalty), jackknife=None),
-        games=((first + second).T @ games).round().astype(np.int64),
+        Field.of(tally, played),
+        games=played,
         mean_score=np.full(len(bots), np.nan),
         withdrawn=np.zeros(len(bots), bool),
         anchor=anchor,

@@ -23,7 +23,6 @@ FIRST_COLUMNS = (
 DECIMALS = 6
 MARKDOWN_MATRIX_BOTS = 12
 BOUND_SIGNS = {"lower": "≥", "upper": "≤"}
-MATRIX_TITLE = "Head to head: the share that each row won against each column."
 
 Row = dict[str, Any]
 
@@ -39,7 +38,7 @@ def format_standings(table: pd.DataFrame, head_to_head: pd.DataFrame, format: st
     if notes := list(_notes(rows)):
         blocks.append("".join(f"- {markdown_cell(note)}\n" for note in notes))
     if 0 < head_to_head["bot"].nunique() <= MARKDOWN_MATRIX_BOTS:
-        blocks += [f"{MATRIX_TITLE}\n", markdown_grid(_matrix(head_to_head))]
+        blocks += [f"{_matrix_title(head_to_head)}\n", markdown_grid(_matrix(head_to_head))]
     return "\n".join(blocks)
 
 
@@ -70,10 +69,10 @@ def print_head_to_head(head_to_head: pd.DataFrame, format: str, console: Console
     elif head_to_head.empty:
         print_line(console, "No two bots have been compared.")
     elif format == "markdown":
-        _write(console, f"{MATRIX_TITLE}\n\n{markdown_grid(_matrix(head_to_head))}")
+        _write(console, f"{_matrix_title(head_to_head)}\n\n{markdown_grid(_matrix(head_to_head))}")
     else:
         number, name, *opponents = _matrix(head_to_head)
-        _print_note(console, MATRIX_TITLE)
+        _print_note(console, _matrix_title(head_to_head))
         print_grid(console, number, name, opponents)
 
 
@@ -134,15 +133,21 @@ def _results(rows: list[Row]) -> list[Column]:
     several_groups = any((row.get("group") or 0) > 1 for row in rows)
     any_provisional = any(row.get("provisional") for row in rows)
     score_format = mean_score_format(row.get("mean_score") for row in rows)
-    ratings = [
-        Column("Elo", [_elo(row, room_for_mark=any_provisional) for row in rows]),
-        Column("95%", [_margin(row) for row in rows]),
-    ]
+    show_score = f"{{:{score_format}}}".format
+    elo = Column("Elo", [_elo(row, room_for_mark=any_provisional) for row in rows])
+    ratings = [elo, Column("95%", [_margin(row, "elo", "z.0f") for row in rows])]
+    means = _column(rows, "mean_score", "Score", show_score)
+    if scores := _column(rows, "score", "Score", show_score):
+        margins = Column("95%", [_margin(row, "score", score_format) for row in rows])
+        ratings = [*scores, margins, elo]
+        means = [Column("Mean", each.cells) for each in means if each.cells != scores[0].cells]
+    repeats = any(row.get("distinct_games", row["games"]) < row["games"] for row in rows)
     return [
         *([] if rows and all(row["elo"] is None for row in rows) else ratings),
         *_column(rows, "games", "Games", "{:,}".format),
+        *(_column(rows, "distinct_games", "Distinct", "{:,}".format) if repeats else []),
         *_column(rows, "win_rate", "Won", "{:.1%}".format),
-        *_column(rows, "mean_score", "Score", lambda mean: format(mean, score_format)),
+        *means,
         *_column(rows, "solved", "Solved", "{:.1%}".format),
         *_column(rows, "chance_better", "Ahead", _chance),
         *(_column(rows, "group", "Group", str) if several_groups else []),
@@ -171,8 +176,9 @@ def _elo(row: Row, *, room_for_mark: bool) -> str:
     return f"{BOUND_SIGNS.get(row.get('bound', ''), '')}{row['elo']:z.0f}{mark}"
 
 
-def _margin(row: Row) -> str:
-    return "" if row["elo_high"] is None else f"±{row['elo_high'] - row['elo']:z.0f}"
+def _margin(row: Row, figure: str, spec: str) -> str:
+    high = row[f"{figure}_high"]
+    return "" if high is None else f"±{high - row[figure]:{spec}}"
 
 
 def _chance(chance: float) -> str:
@@ -192,6 +198,10 @@ def _duration(seconds: float) -> str:
 
 
 def _notes(rows: list[Row]) -> Iterator[str]:
+    if any(row.get("score") is not None for row in rows):
+        yield "Score: its mean score, allowing for whom it met. The bots are ranked by that."
+    if any(row["elo"] is not None and row["rank"] is None for row in rows):
+        yield "No rank: it has played too little beside the others."
     if any(row.get("chance_better") is not None for row in rows):
         yield "Ahead: the chance that a bot is really better than the next."
     if any(row.get("mean_time") is not None for row in rows):
@@ -211,18 +221,27 @@ def _notes(rows: list[Row]) -> Iterator[str]:
         yield "A stand-in played on for a withdrawn bot. No comparison with either counts."
 
 
+def _matrix_title(head_to_head: pd.DataFrame) -> str:
+    figure = "mean score of each row" if "score" in head_to_head else "share that each row won"
+    return f"Head to head: the {figure} against each column."
+
+
 def _matrix(head_to_head: pd.DataFrame) -> list[Column]:
     bots = list(head_to_head["bot"].unique())
     pairs = zip(head_to_head["bot"], head_to_head["opponent"], strict=True)
-    shares = {
-        pair: f"{rate:.0%}" for pair, rate in zip(pairs, head_to_head["win_rate"], strict=True)
+    figures = head_to_head["score" if "score" in head_to_head else "win_rate"]
+    spec = mean_score_format(figures.dropna()) if "score" in head_to_head else ".0%"
+    cells = {
+        pair: format(figure, spec)
+        for pair, figure in zip(pairs, figures, strict=True)
+        if pd.notna(figure)
     }
     numbers = [str(number) for number in range(1, len(bots) + 1)]
     return [
         Column("#", numbers),
         Column("Bot", bots, left=True),
         *(
-            Column(number, [shares.get((bot, opponent), "") for bot in bots])
+            Column(number, [cells.get((bot, opponent), "") for bot in bots])
             for number, opponent in zip(numbers, bots, strict=True)
         ),
     ]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,13 +12,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from referee import ratings
 from referee.errors import InputError
 from referee.games.options import suggest
+from referee.games.ranking import RankedBy, ranking_shown_by
 from referee.games.registry import is_built_in
 from referee.results.export import SEAT_COLUMNS
 from referee.results.records import SeatResult
+from referee.results.repeats import can_repeat, repeated_deals, repeats_notice
 from referee.results.set_aside import replay_notice
 from referee.results.store.reader import FaultRow, Store, open_store
 
@@ -26,6 +30,7 @@ if TYPE_CHECKING:
 
 _KEYS = ("game", "table", "deal", "rotation", "seat", "bot")
 _FIRST = ("rank", "bot", "elo", "elo_low", "elo_high", "games", "win_rate", "mean_score", "faults")
+_LAST = ("distinct_games", "score", "score_low", "score_high")
 
 
 @dataclass(frozen=True)
@@ -62,10 +67,11 @@ def load_results(folder: str | os.PathLike[str]) -> Results:
 def results_of(store: Store) -> Results:
     seats = seat_frame(store)
     faults = pd.DataFrame(list(store.faults()), columns=list(FaultRow._fields))
-    anchor = store.settings["anchor"]
-    rated = ratings.rate(seats, anchor=anchor and tuple(anchor))
+    rated = rate_store(store, seats)
     standings = _standings(store, rated.table, seats, faults)
     warnings = (*rated.warnings, *_unrated_warnings(standings))
+    if (distinct := distinct_games(seats)) < (played := seats["game"].nunique()):
+        warnings = (repeats_notice(distinct, played), *warnings)
     if not store.settings["finished"] and not store.is_ladder:
         warnings += (
             "This tournament is not finished. A deal counts once all its rotations are in.",
@@ -75,19 +81,67 @@ def results_of(store: Store) -> Results:
     return Results(store.folder.absolute(), standings, rated.head_to_head, faults, warnings, seats)
 
 
+def rate_store(
+    store: Store, seats: pd.DataFrame, retired: Mapping[str, str] | None = None
+) -> ratings.Ratings:
+    """Rate the `seats` of a store by what its game is played for."""
+    anchor = store.settings["anchor"]
+    by = _ranked_by(store, seats)
+    return ratings.rate(seats, by=by, anchor=anchor and tuple(anchor), retired=retired)
+
+
+def _ranked_by(store: Store, seats: pd.DataFrame) -> RankedBy:
+    """Return the tournament file's word, or else the game's, or else what the scores show."""
+    said: RankedBy | None = store.settings.get("ranked_by") or store.rules.ranked_by
+    if said:
+        return said
+    games = pd.DataFrame(seats["score"].to_numpy().reshape(-1, store.rules.players))
+    return ranking_shown_by(games.drop_duplicates().itertuples(index=False))
+
+
+def distinct_games(seats: pd.DataFrame) -> int:
+    """Return the number of games in a `seat_frame`, counting those that repeat each other once."""
+    return round(float((1 / seats["copies"][~seats["game"].duplicated()]).sum()))
+
+
 def seat_frame(store: Store) -> pd.DataFrame:
-    """The seats of the rated games, with their thinking times, and each bot as a category."""
+    """Return the seats of the rated games as `ratings.rate` takes them, with their times."""
     types = dict.fromkeys((*_KEYS, *SeatResult._fields), "i8")
     types["score"] = "i8" if is_built_in(store.rules) else "f8"
     seats = pd.DataFrame(np.fromiter(store.seat_rows(), list(types.items())))
     entered = {key: bot for key, bot in store.bots.items() if bot.entered}
     codes = pd.Index(list(entered)).get_indexer(pd.Index(seats["bot"]))
     return seats.assign(
+        **_repeats(store, seats),
         bot=pd.Categorical.from_codes(codes, pd.Index([bot.name for bot in entered.values()])),
         side=np.array(store.rules.sides)[seats["seat"]],
         forfeit=seats["forfeit"].astype(bool),
         withdrawn=np.array([bool(bot.withdrawn) for bot in entered.values()])[codes],
     )
+
+
+def _repeats(store: Store, seats: pd.DataFrame) -> dict[str, NDArray[np.int64]]:
+    """Return the columns same_as and copies, which mark the deals that repeat each other."""
+    players = store.rules.players
+    games = seats[["game", "table", "deal"]].iloc[::players].reset_index(drop=True)
+    same_as, copies = games["deal"].to_numpy(copy=True), np.ones(len(games), np.int64)
+    if can_repeat(store.rules):
+        seating = pd.DataFrame(seats["bot"].to_numpy().reshape(-1, players))
+        games["seating"] = seating.groupby(list(seating)).ngroup()
+        games["forfeit"] = seats["forfeit"].to_numpy().reshape(-1, players).max(axis=1)
+        if store.rules.has_one_side:  # All who play a deal are compared, as if at one table.
+            games["table"] = 0
+        values = games.to_numpy()
+        for rows in map(np.asarray, games.groupby("table").indices.values()):
+            deals: dict[int, dict[Hashable, int]] = defaultdict(dict)
+            played = values[rows].tolist()
+            for game, _, deal, seated, _ in played:
+                deals[deal][seated] = game
+            forfeited = (game for game, *_, forfeit in played if forfeit)
+            for alike in repeated_deals(store, deals, forfeited):
+                repeated = rows[np.isin(values[rows, 2], alike)]
+                same_as[repeated], copies[repeated] = min(alike), len(alike)
+    return {"same_as": same_as.repeat(players), "copies": copies.repeat(players)}
 
 
 def _standings(
@@ -98,12 +152,14 @@ def _standings(
     order = sorted(dict.fromkeys([*rated["bot"], *reasons]), key=lambda bot: bool(reasons[bot]))
     blank = {"games": 0, "provisional": False, "bound": ""}
     table = rated.set_index("bot").astype({"games": "Int64", "provisional": "boolean"})
+    distinct = table["distinct_games"].reindex(order, fill_value=0)
     table = table.reindex(order).fillna(blank).astype({"games": "int64", "provisional": bool})
 
     if any(reasons.values()):
         seats = _without_stand_ins(store, seats)
         own_games = seats.groupby("bot", observed=True)["game"].nunique()
         table["games"] = own_games.reindex(order, fill_value=0)
+    table["distinct_games"] = np.minimum(distinct, table["games"])
     by_bot = seats.groupby("bot", observed=True)
     turns = by_bot["turns"].sum().astype("Float64").where(lambda total: total > 0)
     table["faults"] = faults["bot"].value_counts().reindex(order, fill_value=0)
@@ -118,7 +174,8 @@ def _standings(
     table["withdrawn"] = pd.Series(reasons)
     table["timeouts"] = timeouts.size().reindex(order, fill_value=0)
     table = table.rename_axis("bot").reset_index()
-    return table[[*_FIRST, *(name for name in table.columns if name not in _FIRST)]]
+    last = [name for name in _LAST if name in table]
+    return table[[*_FIRST, *(name for name in table if name not in (*_FIRST, *last)), *last]]
 
 
 def _without_stand_ins(store: Store, seats: pd.DataFrame) -> pd.DataFrame:

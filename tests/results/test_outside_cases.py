@@ -21,7 +21,7 @@ RATED = {
     "drawn.csv": {"ann": (44, 23), "bo": (44, 21)},
     "team.csv": {"ann": (1, 1), "bo": (1, 1), "cy": (1, 0), "di": (1, 0)},
     "many-draws.csv": {"new": (400, 210), "old": (400, 190)},
-    "newcomer.csv": {"new": (1, 1), "ann": (201, 130), "bo": (200, 95), "cy": (200, 75)},
+    "newcomer.csv": {"ann": (201, 130), "bo": (200, 95), "cy": (200, 75), "new": (1, 1)},
     "no-break-space.csv": {"red fox": (20, 11), "owl": (20, 9)},
     "unknown-headings.csv": {"ann": (2, 1), "bo": (2, 1)},
 }

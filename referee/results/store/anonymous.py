@@ -119,6 +119,7 @@ class AnonymousStore(Store):
                 "name": "" if mentions_of(self.aliases).search(title) else title,
                 "anchor": anchor and [self.aliases.get(anchor[0], anchor[0]), anchor[1]],
                 "file": None,
+                "ranked_by": settings.get("ranked_by"),
             }
         )
 
