@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from referee.errors import InputError, RefereeError
@@ -16,6 +16,19 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+
+
+def encoding_of(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    if 0 in data[:2]:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return "cp1252"  # What Windows calls ANSI.
+    return "utf-8-sig"
 
 
 def at_home(path: str | os.PathLike[str]) -> Path:
@@ -34,17 +47,17 @@ def read_small(path: Path, most_bytes: int) -> bytes:
     return data
 
 
-def encoding_of(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    if 0 in data[:2]:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return "cp1252"  # What Windows calls ANSI.
-    return "utf-8-sig"
+def text_of(data: bytes, warn: Callable[[str], object] = str) -> str:
+    """Return a file's text, be it UTF-8, UTF-16, Windows-1252 or UTF-8 with stray bytes of that.
+
+    Nothing marks a file as Windows-1252, so `warn` is then given a sentence to follow its name.
+    """
+    import ftfy  # Not at the top, where every command and worker would wait for it.
+
+    text, encoding = ftfy.guess_bytes(data)
+    if not encoding.startswith("utf"):
+        warn("is not all UTF-8. If names look wrong, save it as UTF-8.")
+    return ftfy.fix_encoding(text).removeprefix("\ufeff")
 
 
 @contextlib.contextmanager

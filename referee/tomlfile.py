@@ -17,12 +17,16 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Val
 from pydantic_core import ErrorDetails
 
 from referee.errors import InputError
-from referee.files import at_home, encoding_of, read_small
+from referee.files import at_home, read_small, text_of
 from referee.games.options import suggest
 
 MOST_BYTES = 1_000_000
 LONGEST_NAME = 100
 _MOST_PROBLEMS = 50
+_MOST_KEY_PARTS = 30
+"""The parser's time and memory grow with the square of their number."""
+_KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+_ENDLESS_KEY = re.compile(rf"(?<![\w\\-])(?:(?:{_KEY_PART})[ \t]*+\.[ \t]*+){{{_MOST_KEY_PARTS}}}")
 _MOST_UNREADABLE = 0.05
 """The share of characters. Random bytes have over twice as many, however they are decoded."""
 
@@ -143,7 +147,12 @@ def read_toml(file: Path) -> dict[str, Any]:
             if file.is_file():  # Too large, perhaps because it is no text at all.
                 _refuse_known_format(file, file)
         raise
-    text = re.sub(r"\r\n?", "\n", data.decode(encoding_of(data), errors="replace")).rstrip("\x1a")
+    text = re.sub(r"\r\n?", "\n", text_of(data)).rstrip("\x1a")
+    if endless := _ENDLESS_KEY.search(text):
+        line = text.count("\n", 0, endless.start()) + 1
+        raise InputError(
+            f"{file}: line {line}: a key has more than {_MOST_KEY_PARTS} dotted parts."
+        )
     try:
         return tomllib.loads(text)
     except RecursionError:

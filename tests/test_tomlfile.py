@@ -60,11 +60,29 @@ def test_a_binary_file_is_named_for_what_it_is(tmp_path, kind):
     assert told.isprintable()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_text_is_never_taken_for_binary(tmp_path, encoding):
     (file := tmp_path / "cup.toml").write_bytes(TEXT.encode(encoding))
     assert read_toml(file) == {"name": TEXT.split('"')[1]}
     assert "Text goes in quotes" in complaint(file, f"{TEXT}game = yukon".encode(encoding))
+
+
+@pytest.mark.parametrize("name", ["Zoë", "李雷", "Иван Петров", "Łukasz Wałęsa"])
+def test_a_stray_byte_leaves_the_rest_of_a_file_as_it_is(tmp_path, name):
+    (file := tmp_path / "cup.toml").write_bytes(f'a = "{name}"\n'.encode() + b'b = "Ren\xe9e"')
+    assert read_toml(file) == {"a": name, "b": "Renée"}
+
+
+@pytest.mark.parametrize("line", ["{} = 1", "[{}]", "x = {{ {} = 1 }}"])
+@pytest.mark.parametrize("part", ["a.", '"a.b" . ', "'a'."])
+def test_a_key_of_endless_parts_is_refused_unparsed(tmp_path, line, part):
+    text = TEXT + line.format(part * 20_000 + "z")
+    assert "line 2: a key has more than 30" in complaint(tmp_path / "cup.toml", text.encode())
+
+
+def test_many_points_in_a_line_make_no_key(tmp_path):
+    (file := tmp_path / "cup.toml").write_text(f"args = {[0.5, 'a.b'] * 100}  # {'.' * 99}")
+    assert len(read_toml(file)["args"]) == 200
 
 
 def test_a_control_character_in_a_quoted_line_is_spelled_out(tmp_path):

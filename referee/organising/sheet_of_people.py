@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from referee.errors import InputError
-from referee.files import encoding_of
+from referee.files import text_of
 
 MOST_BYTES = 10_000_000
 _DELIMITERS = ",;\t|"
@@ -88,6 +88,4 @@ def key_of(text: str) -> str:
 def _text_of(file: str, data: bytes, warn: Callable[[str], None]) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{file}: is a workbook or a zip file. Save the names as CSV.")
-    if (encoding := encoding_of(data)) == "cp1252":
-        warn(f"{file} is not UTF-8, so it was read as Windows-1252. Check the names.")
-    return data.decode(encoding, "replace").rstrip("\0\x1a")
+    return text_of(data, lambda doubt: warn(f"{file} {doubt}")).rstrip("\0\x1a")

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import importlib.util
 import re
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 
-from referee.files import encoding_of
+from referee.files import text_of
 from referee.hosting.program.manifest import MANIFEST
 from referee.submissions import notebooks
 from referee.submissions.hand_in import PYTHON, stem
@@ -78,26 +79,30 @@ def candidates_in(folder: Path) -> list[Candidate]:
     return sorted(found, key=lambda each: (each.rank, each.lateness), reverse=True)
 
 
-def python_in(file: Path) -> str:
-    """The code of a script or a notebook."""
+def python_in(file: Path) -> bytes:
+    """Return the code of a script or a notebook, as the bytes of a file that Python can run."""
     if file.stat().st_size > _LARGEST_SOURCE:
         raise Refusal(f'"{file.name}" is over the limit of {_LARGEST_SOURCE >> 20} MB for code')
     data = file.read_bytes()
     if file.suffix.lower() != ".ipynb":
-        return data.decode(encoding_of(data), "replace") if data else ""
+        try:
+            importlib.util.decode_source(data)
+        except (SyntaxError, UnicodeError, LookupError):  # As Notepad may have saved it.
+            return text_of(data).encode(errors="replace")
+        return data
     try:
         scripts = notebooks.scripts_in(data)
     except ValueError as error:
         cure = "Save it again, or hand in a .py file."
         raise Refusal(f'"{file.name}" cannot be read as a notebook ({error}). {cure}') from None
-    return max(reversed(scripts), key=_sign_in)
+    return max(reversed(scripts), key=_sign_in).encode(errors="replace")
 
 
 def _sign_of(file: Path) -> Sign:
     if file.name == MANIFEST:
         return Sign.STARTS_A_BOT
     try:
-        sign = _sign_in(python_in(file))
+        sign = _sign_in(python_in(file).decode(errors="replace"))
     except Refusal:
         sign = Sign.NONE
     return max(sign, Sign(stem(file.name).lower() in _USUAL_NAMES))

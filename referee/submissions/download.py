@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.files import encoding_of
+from referee.files import text_of
 from referee.hosting.program.manifest import MANIFEST
 from referee.submissions import platforms
 from referee.submissions.hand_in import PYTHON, SCRIPT, HandIn, stem
@@ -149,8 +149,7 @@ def _start_of(receipt: Member) -> str:
     if receipt.problem or not stat.S_ISREG(receipt.mode):
         return ""
     with contextlib.suppress(OSError, *UNREADABLE), receipt.open() as stream:
-        line = stream.read(_RECEIPT_BYTES).partition(b"\n")[0]
-        return line.decode(encoding_of(line), "replace") if line else ""
+        return text_of(stream.read(_RECEIPT_BYTES)).partition("\n")[0]
     return ""
 
 

@@ -200,7 +200,7 @@ def _convert(file: Path, *names: str) -> Path:
         if not os.path.lexists(target):
             if file.suffix.lower() == ".py":
                 return file.rename(target)
-            target.write_text(python_in(file), encoding="utf-8", errors="replace", newline="")
+            target.write_bytes(python_in(file))
             file.unlink()
             return target
     return file

@@ -4,6 +4,7 @@ import dataclasses
 import gzip
 import io
 import tarfile
+import tokenize
 
 import pytest
 
@@ -27,7 +28,14 @@ def find(tmp_path):
 
 
 def script_of(found):
-    return (found.folder / program_at(found.folder).command[-1]).read_text()
+    with tokenize.open(found.folder / program_at(found.folder).command[-1]) as script:
+        return script.read()
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "cp1251", "utf-8"])
+def test_a_text_file_of_python_is_read_by_its_coding_line(find, encoding):
+    code = f"# coding: {encoding}\nNAME = 'Иван'\n{bot(1)}"
+    assert script_of(find({"bot.py.txt": code.encode(encoding)})) == code
 
 
 def tar_of(*entries):
