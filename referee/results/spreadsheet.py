@@ -1,4 +1,4 @@
-"""Keeps a spreadsheet from running a stranger's text in a CSV file as a formula."""
+"""Keeps a stranger's text in a CSV file from acting on a spreadsheet or a terminal."""
 
 import csv
 import io
@@ -10,6 +10,7 @@ from collections.abc import Iterable
 # as well, so that a reader can tell them from padding. Matching any apostrophes in front makes
 # text that only looks guarded come back unchanged.
 _NEEDS_GUARD = re.compile(r"'*[\s=+\-@\uff1d\uff0b\uff0d\uff20]|.*\s\Z", re.DOTALL)
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 def guard(cell: str) -> str:
@@ -22,9 +23,17 @@ def unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _NEEDS_GUARD.match(cell) else cell
 
 
+def inert(cell: str) -> str:
+    r"""Return `cell` with control characters spelled out, as `\x1b`. Tabs and newlines stay."""
+    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", cell)
+
+
 def csv_line(values: Iterable[object]) -> str:
     """One row of a CSV file, with its text guarded and None left empty."""
-    cells = [guard(v) if isinstance(v, str) else "" if v is None else json.dumps(v) for v in values]
+    cells = [
+        guard(inert(v)) if isinstance(v, str) else "" if v is None else json.dumps(v)
+        for v in values
+    ]
     # Only with both in its line ending does the writer quote both carriage returns and newlines.
     line = io.StringIO()
     csv.writer(line, lineterminator="\r\n").writerow(cells)

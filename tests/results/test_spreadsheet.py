@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.results.spreadsheet import guard, unguard
+from referee.results.spreadsheet import csv_line, guard, unguard
 
 
 @pytest.mark.parametrize("cell", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", " =1", "\uff1d1"])
@@ -19,3 +19,7 @@ def test_plain_text_is_left_alone(cell):
 @given(st.text("'= a\n-"))
 def test_unguard_undoes_guard(cell):
     assert unguard(guard(cell)) == cell
+
+
+def test_a_cell_holds_nothing_that_a_terminal_would_obey():
+    assert csv_line(["\x1b[2Ja\x9b\x07", "Zoë\tb"]) == "\\x1b[2Ja\\x9b\\x07,Zoë\tb\n"
