@@ -17,7 +17,7 @@ LARGEST_ANCHOR = 1e6
 
 def rate(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE.csv", help="One row per match or seat, or a win table.")
+        Path, typer.Argument(metavar="FILE", help="A PGN file, or a CSV file of matches or seats.")
     ],
     format: Annotated[Format, typer.Option(help="How to print the ratings.")] = Format.TABLE,
     no_penalty: Annotated[
@@ -39,15 +39,16 @@ def rate(
         ),
     ] = None,
 ) -> None:
-    """Rate the results in a CSV file.
+    """Rate the results in a CSV or PGN file.
 
-    Its columns have these roles. Common headings, such as home_team or model_a, are recognised.
+    A CSV file's columns have these roles. Common headings, such as home_team or model_a, are
+    recognised.
 
     One row per match: player_a and player_b, with score_a and score_b, a result such as 2-1, or a
-    winner. Or only winner and loser.
+    winner. Or only winner and loser. Doubles add partner_a and partner_b.
 
-    One row per seat: game, bot and score or place, and optionally deal, side, forfeit and
-    withdrawn.
+    One row per seat: game, bot and score, place or result, and optionally deal, side, forfeit
+    and withdrawn.
 
     A win table: player_a, player_b, wins_a, wins_b and optionally draws.
     """

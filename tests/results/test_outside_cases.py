@@ -23,13 +23,18 @@ RATED = {
     "many-draws.csv": {"new": (400, 210), "old": (400, 190)},
     "newcomer.csv": {"ann": (201, 130), "bo": (200, 95), "cy": (200, 75), "new": (1, 1)},
     "no-break-space.csv": {"red fox": (20, 11), "owl": (20, 9)},
+    "club.pgn": {"ann": (2, 1.5), "bo": (2, 0.5)},
+    "doubles.csv": {"ann": (3, 3), "bo": (3, 1), "cy": (3, 1), "di": (3, 1)},
+    "flags.csv": {"Ants": (2, 1.5), "Bees": (2, 1), "Cats": (2, 0.5)},
+    "game-num.csv": {"beta": (2, 1.5), "alpha": (2, 1), "gamma": (2, 0.5)},
+    "half-score.csv": {"alpha": (3, 1.5), "beta": (3, 1.5)},
+    "lose.csv": {"gamma": (2, 1.5), "alpha": (2, 1.5), "beta": (2, 0)},
     "unknown-headings.csv": {"ann": (2, 1), "bo": (2, 1)},
 }
 REFUSED = {
     "game-title.csv": "row 4: one name has several rows in one game.*--column game=date",
     "cross.csv": "is a cross table.*one row per pair",
     "finishing-order.csv": "has a finishing order.*game, bot and place",
-    "club.pgn": "is a PGN file.*White, Black and Result",
 }
 
 
@@ -45,8 +50,9 @@ def test_file_is_rated_or_explained(name):
             rated(name)
         return
     rows = rated(name).table.itertuples()
-    found = [(row.bot, (row.games, round(row.games * row.win_rate, 6))) for row in rows]
-    assert found == list(RATED[name].items())
+    found = {row.bot: (row.games, round(row.games * row.win_rate, 6)) for row in rows}
+    assert found == RATED[name]
+    assert list(found.values()) == list(RATED[name].values())  # Equals come in any order.
 
 
 def test_titled_games_are_rated_with_the_flag_that_the_refusal_names():

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from referee.results.outside.headings import shortened
+from referee.results.outside.headings import key_of, shortened
 from referee.results.outside.sheet import Sheet
 from referee.results.spreadsheet import unguard
 
@@ -21,8 +21,13 @@ LARGEST_NUMBER = 1e15
 # Spreadsheets save TRUE and FALSE in the language of their menus.
 _YES = {"true", "yes", "y", "t", "x", "1", "1.0", "wahr", "vrai", "verdadero", "vero", "waar"}
 _NO = {"false", "no", "n", "f", "", "0", "0.0", "falsch", "faux", "falso", "onwaar"}
-_NAMES = ("bot", "player_a", "player_b", "winner", "loser")
+_NAMES = ("bot", "player_a", "player_b", "partner_a", "partner_b", "winner", "loser")
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
+DRAWS = {"draw", "drawn", "tie", "tied", "tiebothbad", "bothbad", "both", "equal", "d", "t", "x"}
+_SHARES = {
+    **dict.fromkeys(("w", "win", "wins", "won", "victory"), 1.0),
+    **dict.fromkeys(("l", "loss", "lose", "loses", "lost", "defeat"), 0.0),
+}
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "\u2019": "'"})
 
 
@@ -37,7 +42,7 @@ def labels(sheet: Sheet, column: str) -> NDArray[np.intp]:
     return pd.factorize(_convert(sheet, column, label), sort=True)[0]
 
 
-def names(sheet: Sheet, column: str) -> NDArray[np.object_]:
+def names(sheet: Sheet, column: str, may_be_empty: bool = False) -> NDArray[np.object_]:
     """Text that stays text, be it `NA` or `007`. Only a guarded cell keeps its outer blanks.
 
     A name that is also in the file in its plain form is given that spelling.
@@ -45,7 +50,8 @@ def names(sheet: Sheet, column: str) -> NDArray[np.object_]:
     spelled = {cell.strip() for role in _NAMES for cell in set(sheet.columns.get(role, ()))}
 
     def name(cell: str) -> str:
-        return _filled(plain if (plain := plain_name(cell)) in spelled else _name(cell))
+        text = plain if (plain := plain_name(cell)) in spelled else _name(cell)
+        return text if may_be_empty else _filled(text)
 
     return _convert(sheet, column, name)
 
@@ -57,6 +63,21 @@ def plain_name(cell: str) -> str:
 def plain_form(text: str) -> str:
     """Without what cannot be seen: no-break spaces, and accents kept apart from their letters."""
     return re.sub("[\xa0\u2007\u202f]", " ", unicodedata.normalize("NFC", text))
+
+
+def are_flags(cells: list[str]) -> bool:
+    """Whether a column holds only 0 and 1, or yes and no. Single letters may well be names."""
+    words = {cell.strip().casefold() for cell in set(cells)} - MISSING
+    return words <= (_YES | _NO) - set("ytxnf")
+
+
+def share_won(text: str) -> float:
+    """Return 1, ½ or 0 for a result as its own side tells it, such as "win" or "0.5", else NaN."""
+    word = text.strip().casefold()
+    number = _number(word.replace(",", "."), ".")
+    if number is not None and number in (0, 0.5, 1):
+        return number
+    return _SHARES.get(word, 0.5 if key_of(word) in DRAWS else math.nan)
 
 
 def flags(sheet: Sheet, column: str) -> NDArray[np.bool_]:
@@ -128,7 +149,7 @@ def _decimal_mark(sheet: Sheet, column: str) -> str:
 
 
 def _number(cell: str, mark: str) -> float | None:
-    text = unicodedata.normalize("NFKC", cell.strip().replace("½", f"{mark}5"))
+    text = unicodedata.normalize("NFKC", re.sub(r"½|(?:^| )1/2$", f"{mark}5", cell.strip()))
     text = text.translate(_SPELLINGS).removeprefix("'").casefold()
     if text in MISSING:
         return math.nan

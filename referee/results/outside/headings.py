@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from referee.results.outside.vocabulary import (
+    FURTHER_PLAYER,
     HEADINGS,
     MEANINGFUL,
     OWN_NAMES,
     PAIRED_HEADINGS,
     SHAPES,
     SIDES,
+    WINNER_AND_LOSER,
     FileKind,
     Shape,
 )
@@ -22,7 +26,7 @@ from referee.results.outside.vocabulary import (
 MOST_LISTED = 20
 _NEEDS = (
     "One row per match needs player_a and player_b, with score_a and score_b, result or winner; "
-    "or only winner and loser.\nOne row per seat needs game, bot and score or place.\n"
+    "or only winner and loser.\nOne row per seat needs game, bot and score, place or result.\n"
     "A win table needs player_a, player_b, wins_a and wins_b."
 )
 
@@ -48,6 +52,13 @@ class Header:
     def flag(self, role: str, column: str) -> str:
         """The flag that gives `role` to the column that now has the role `column`."""
         return f"--column {shlex.quote(f'{role}={self.headings[self.roles[column]]}')}"
+
+    @property
+    def sides(self) -> tuple[str, str] | None:
+        """The words with which the headings tell player_a's side from player_b's."""
+        if not {"player_a", "player_b"} <= self.roles.keys():
+            return None
+        return _sides_of(*(self.headings[self.roles[role]] for role in ("player_a", "player_b")))
 
     @property
     def missing(self) -> list[str]:
@@ -91,6 +102,13 @@ class Header:
         for role in self.roles:
             if role not in self.chosen and sum(key in OWN_NAMES.get(role, ()) for key in keys) > 1:
                 return f'two columns mean "{role}". Remove or rename one.'
+        further = [heading for heading in self._unread if FURTHER_PLAYER.fullmatch(key_of(heading))]
+        if further and "player_a" in self.roles and "partner_a" not in self.chosen:
+            return (
+                f"a row also has {_listed(further)}, and nothing says who plays with whom. For "
+                "doubles, name player_a, partner_a, player_b and partner_b with --column "
+                "ROLE=HEADING. Otherwise write one row per seat, under game, bot and score."
+            )
         return ""
 
     @property
@@ -121,16 +139,20 @@ class Header:
         return [heading for at, heading in enumerate(self.headings) if heading and at not in read]
 
 
-def interpret(cells: Sequence[str], chosen: Mapping[str, str]) -> Header:
-    """Read a row as the header of the shape that it fits best."""
+def interpret(
+    cells: Sequence[str], chosen: Mapping[str, str], flags: Collection[int] = ()
+) -> Header:
+    """Read a row as the header of the shape that it fits best, without the columns of `flags`."""
     headings = [cell.strip() for cell in cells]
     keys = [key_of(heading) for heading in headings]
     columns: dict[str, int] = {}
+    uses = Counter(keys)
     for at, key in enumerate(keys):
-        columns.setdefault(key, at)
+        if at not in flags:
+            columns.setdefault(key, at)
     # In "Visitor, PTS, Home, PTS", each score belongs to the name before it.
     for at, key in enumerate(keys[1:], 1):
-        if key and keys.count(key) > 1:
+        if key and uses[key] > 1:
             columns.setdefault(keys[at - 1] + key, at)
 
     def fit(header: Header) -> tuple[int, bool, int, int]:
@@ -154,13 +176,10 @@ def shortened(cell: str) -> str:
     return cell if len(cell) <= 40 else f"{cell[:40]}…"
 
 
-def sides_of(first: str, second: str) -> tuple[str, str] | None:
-    """The words for the sides whose names are under these two headings."""
-    for pair in SIDES:
+def _sides_of(first: str, second: str) -> tuple[str, str] | None:
+    for stem, pair in itertools.product(("player", "first"), SIDES):
         for ours, theirs in (pair, pair[::-1]):
-            if key_of(first) in _paired("player", ours) and (
-                key_of(second) in _paired("player", theirs)
-            ):
+            if key_of(first) in _paired(stem, ours) and key_of(second) in _paired(stem, theirs):
                 return ours, theirs
     return None
 
@@ -179,13 +198,13 @@ def _as_shape(
         if role in wanted and role not in roles and at is not None and chosen.get(role) != "":
             roles[role] = at
 
-    def take_pair(stem: str, sides: tuple[str, str]) -> None:
-        pair = {
-            f"{stem}_{end}": free(_paired(stem, words))
-            for end, words in zip("ab", sides, strict=True)
-        }
-        if all(role in roles or at is not None for role, at in pair.items()):
-            for role, at in pair.items():
+    def pair(role: str, stem: str, sides: tuple[str, str]) -> dict[str, int | None]:
+        names = ("winner", "loser") if role == "winner" else (f"{role}_a", f"{role}_b")
+        return {name: free(_paired(stem, words)) for name, words in zip(names, sides, strict=True)}
+
+    def take_all(found: dict[str, int | None]) -> None:
+        if all(role in roles or at is not None for role, at in found.items()):
+            for role, at in found.items():
                 if role not in chosen:
                     take(role, at)
 
@@ -197,13 +216,17 @@ def _as_shape(
         take(role, free(OWN_NAMES.get(role, ())))
     certain = set(roles)
 
-    for pair in SIDES:
-        take_pair("player", pair)
+    for sides in SIDES:
+        take_all(pair("player", "player", sides))
+    for role, sides in (*(("player", each) for each in SIDES), ("winner", WINNER_AND_LOSER)):
+        firsts = pair(role, "first", sides)
+        if firsts.keys() <= set(wanted) - roles.keys() and "partner_a" in wanted:
+            take_all(firsts | pair("partner", "second", sides))
     if "player_a" in roles and "player_b" in roles:
         # The scores follow the names, so that home's goals never go to the away team.
-        sides = sides_of(headings[roles["player_a"]], headings[roles["player_b"]]) or SIDES[0]
-        for stem in ("score", "wins"):
-            take_pair(stem, sides)
+        sides = _sides_of(headings[roles["player_a"]], headings[roles["player_b"]]) or SIDES[0]
+        for stem in ("partner", "score", "wins"):
+            take_all(pair(stem, stem, sides))
     for role in unsettled:
         take(role, free(_spellings(role)))
     return Header(headings, shape, roles, frozenset(roles.keys() - certain - {"date"}), chosen)
@@ -216,7 +239,8 @@ def _spellings(role: str) -> list[str]:
 @cache
 def _paired(stem: str, words: str) -> list[str]:
     forms = PAIRED_HEADINGS[stem].split()
-    return [form.replace("*", word) for form in forms for word in words.split()]
+    keys = (form.replace("*", word.strip("_")) for form in forms for word in words.split())
+    return list(filter(None, keys))
 
 
 def _listed(headings: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Reads a sheet that has one row per match, and turns each into two seats."""
+"""Reads a sheet that has one row per match, and turns each into its seats."""
 
 from __future__ import annotations
 
@@ -10,15 +10,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from referee.results.outside import cells
-from referee.results.outside.headings import key_of, shortened, sides_of
+from referee.results.outside.headings import key_of, shortened
+from referee.results.outside.mirrors import second_listings
 from referee.results.outside.sheet import Sheet
 
 Floats = NDArray[np.float64]
 Names = NDArray[np.object_]
 
-_DRAWS = {"draw", "drawn", "tie", "tied", "tiebothbad", "bothbad", "both", "equal", "d", "t", "x"}
 _NOT_PLAYED = cells.MISSING | {"*", "?", "postponed", "cancelled", "abandoned", "no result"}
-_FOR_PLAYER_A = {"w": 1, "win": 1, "won": 1, "½": 0.5, "1/2": 0.5, "l": 0, "loss": 0, "lost": 0}
 _POINTS = r"(\d{1,9}(?:\.\d+)?)"
 _SCORE = re.compile(rf"'?{_POINTS}\s*[-–—−:]\s*{_POINTS}(?:\s*\([^\d)]*\))?")
 
@@ -50,16 +49,26 @@ def read_matches(sheet: Sheet) -> pd.DataFrame:
         raise sheet.error(0, "neither this row nor any other has a result between two players.")
     sheet.warn(np.isnan(share), "has no result, and was left out.")
     sheet.warn(a == b, "has the same name on both sides, and was left out.")
-    _check_listed_once(sheet, a, b, share)
-    game = np.repeat(np.flatnonzero(kept), 2)
+    again = second_listings(sheet, a, b, share)
+    sheet.warn(again, "is the other side of an earlier row's match, which was counted once.")
+    partners = [
+        cells.names(sheet, role, may_be_empty=True)
+        if role in sheet.columns
+        else np.full(len(a), "")
+        for role in ("partner_a", "partner_b")
+    ]
+    bots = np.column_stack([a, b, *partners])
+    seated = (bots != "") & (kept & ~again)[:, None]
+    game, seat = np.nonzero(seated)
+    side = seat % 2
     return pd.DataFrame(
         {
             "game": game,
             "deal": game,
-            "side": np.tile([0, 1], kept.sum()),
-            "bot": pd.Categorical(np.column_stack([a, b])[kept].ravel()),
-            "score": scores[kept].ravel(),
-            "place": np.column_stack([1 - share, share])[kept].ravel(),
+            "side": side,
+            "bot": pd.Categorical(bots[seated]),
+            "score": scores[game, side],
+            "place": np.column_stack([1 - share, share])[game, side],
             "forfeit": False,
             "withdrawn": False,
         }
@@ -72,7 +81,7 @@ def _outcomes(sheet: Sheet, role: str, a: Names, b: Names) -> Floats:
     One notation must fit the whole column, since "A" or "1" means different things in each.
     """
     texts = [cell.strip().casefold() for cell in sheet.columns[role]]
-    drawn = np.array([key_of(text) in _DRAWS for text in texts])
+    drawn = np.array([key_of(text) in cells.DRAWS for text in texts])
     unplayed = np.array([text in _NOT_PLAYED for text in texts])
     misfits = []
     for share, by_order in _notations(sheet, role, texts, a, b):
@@ -106,8 +115,7 @@ def _notations(
         return np.array([shares.get(word, np.nan) for word in words])
 
     if role == "result":
-        number = pd.to_numeric(pd.Series(texts).str.replace(",", "."), errors="coerce")
-        yield np.where(number.isin((0, 0.5, 1)), number, by_table(_FOR_PLAYER_A, texts)), True
+        yield by_table({text: cells.share_won(text) for text in set(texts)}, texts), True
         yield _share_by(_scores(texts)), True
 
     winners = np.array([cells.plain_name(cell) for cell in sheet.columns[role]], object)
@@ -115,11 +123,11 @@ def _notations(
     yield np.select([is_a, is_b], [1.0, 0.0], np.nan), False
 
     headings = [sheet.header.headings[sheet.header.roles[r]] for r in ("player_a", "player_b")]
-    sides = sides_of(*headings) or ("", "")
+    sides = sheet.header.sides or ("", "")
     words = {
         form.format(word): share
         for heading, side, share in zip(headings, sides, (1.0, 0.0), strict=True)
-        for word in (key_of(heading), *side.split())
+        for word in (key_of(heading), *side.strip("_").split())
         for form in ("{}", "{}win", "{}wins", "model{}", "player{}", "team{}")
     }
     # Keys have no sign or point, which would make 1 of -1.
@@ -141,17 +149,3 @@ def _scores(texts: list[str]) -> Floats:
 
 def _share_by(scores: Floats) -> Floats:
     return np.asarray((1 + np.sign(scores[:, 0] - scores[:, 1])) / 2)
-
-
-def _check_listed_once(sheet: Sheet, a: Names, b: Names, share: Floats) -> None:
-    """Some files list each match once for each team, which would count it twice."""
-    if "date" not in sheet.columns:
-        return
-    dates = sheet.columns["date"]
-    if set(zip(dates, a, b, share > 0.5, strict=True)) == set(
-        zip(dates, b, a, share < 0.5, strict=True)
-    ):
-        sheet.warnings.append(
-            f"{sheet.path}: every match is there again with the sides swapped, and both were "
-            "counted. If they are one match, keep one row of each."
-        )

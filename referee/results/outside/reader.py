@@ -1,4 +1,4 @@
-"""Reads results from anywhere: a CSV file with one row per seat or per match, or a win table."""
+"""Reads results from anywhere: a PGN file, or a CSV file of seats, matches or counted wins."""
 
 from __future__ import annotations
 
@@ -42,6 +42,8 @@ def read_results(path: Path, chosen: Mapping[str, str] | None = None) -> Outside
     """
     chosen = chosen or {}
     sheet = read_sheet(path, chosen)
+    if flags := _flags_taken_for_names(sheet):
+        sheet = read_sheet(path, chosen, flags)
     try:
         rows = _READERS[sheet.header.shape.kind](sheet)
     except InputError as error:
@@ -49,7 +51,7 @@ def read_results(path: Path, chosen: Mapping[str, str] | None = None) -> Outside
         # unless its ratings would be upside down without it.
         if not (sheet.header.certain and sheet.header.guessed) or low_score_wins(sheet):
             raise
-        sheet = read_sheet(path, {**chosen, **dict.fromkeys(sheet.header.guessed, "")})
+        sheet = read_sheet(path, {**chosen, **dict.fromkeys(sheet.header.guessed, "")}, flags)
         rows = _READERS[sheet.header.shape.kind](sheet)
         sheet.warnings.append(f"{error} So only columns that are named after a role were read.")
 
@@ -62,6 +64,12 @@ def read_results(path: Path, chosen: Mapping[str, str] | None = None) -> Outside
     doubts = [f"{path}: {header.doubt}"] if header.doubt else []
     warnings = (*sheet.warnings, *doubts, *_lookalikes(bots))
     return OutsideResults(rows, is_win_table, bots, f"{path}: {header.reading}", warnings)
+
+
+def _flags_taken_for_names(sheet: Sheet) -> set[int]:
+    """Return the columns such as "home_team" that turn out to say only yes or no."""
+    guessed = sheet.header.guessed & {"bot", "player_a", "player_b"}
+    return {sheet.header.roles[role] for role in guessed if cells.are_flags(sheet.columns[role])}
 
 
 def _win_table(sheet: Sheet) -> pd.DataFrame:

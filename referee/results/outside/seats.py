@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from referee.results.outside import cells
 from referee.results.outside.sheet import Sheet
@@ -29,7 +29,9 @@ def read_seats(sheet: Sheet) -> pd.DataFrame:
             "side": labels("side", seat),
             "bot": pd.Categorical(cells.names(sheet, "bot")),
             "score": cells.numbers(sheet, "score"),
-            "place": cells.numbers(sheet, "place"),
+            "place": _by_result(sheet)
+            if "result" in sheet.columns
+            else cells.numbers(sheet, "place"),
             "forfeit": cells.flags(sheet, "forfeit"),
             "withdrawn": cells.flags(sheet, "withdrawn"),
         }
@@ -49,6 +51,18 @@ def read_seats(sheet: Sheet) -> pd.DataFrame:
     seats["place"] = _places(sheet, seats)
     _check_contests(sheet, seats)
     return seats
+
+
+def _by_result(sheet: Sheet) -> NDArray[np.float64]:
+    """Return places for results such as "win" and "loss"."""
+    shares = {cell: cells.share_won(cell) for cell in set(sheet.columns["result"])}
+    places = np.array([1 - shares[cell] for cell in sheet.columns["result"]])
+    sheet.refuse(
+        np.isnan(places),
+        f"{sheet.header.name('result')} is none of win, draw and loss, or 1, 0.5 and 0. If it is a "
+        f"score or a place, add {sheet.header.flag('score', 'result')} or the like.",
+    )
+    return places
 
 
 def low_score_wins(sheet: Sheet) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
@@ -15,11 +15,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from referee.errors import InputError
-from referee.files import encoding_of, read_small
-from referee.results.outside import unreadable
+from referee.files import read_small, text_of
+from referee.results.outside import pgn, unreadable
 from referee.results.outside.headings import Header, interpret
 
 MAX_BYTES = 500_000_000
+MAX_COLUMNS = 10_000
 HEADER_WITHIN_ROWS = 100
 DELIMITERS = ",;\t|"
 ROWS_AT_ONCE = 20_000
@@ -59,57 +60,72 @@ class Sheet:
             self.warnings.append(f"{self.path}: row {self.rows[marked[0]]}{more} {cause}")
 
 
-def read_sheet(path: Path, chosen: Mapping[str, str]) -> Sheet:
+def read_sheet(path: Path, chosen: Mapping[str, str], flags: Collection[int] = ()) -> Sheet:
     """Read the table under the row that looks most like its header.
 
-    `chosen` gives the heading for each role that the user has settled.
+    `chosen` gives the heading for each role that the user has settled, and the columns in
+    `flags` get no role.
     """
     data = read_small(path, MAX_BYTES)
     if cause := unreadable.binary_format(data):
         raise InputError(f"{path}: {cause}")
-    encoding = encoding_of(data)
+    warnings: list[str] = []
+    text = text_of(data, lambda doubt: warnings.append(f"{path} {doubt}"))
+    if pgn.is_pgn(text):
+        return _pgn_sheet(path, text, warnings)
+    utf_8 = text.encode(errors="replace")  # To read lines from text takes four times the memory.
+    del text
     csv.field_size_limit(MAX_BYTES)  # An arena's file holds whole conversations.
 
     def rows(delimiter: str) -> Iterator[list[str]]:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding, "replace", newline="")
-        return csv.reader(text, delimiter=delimiter, skipinitialspace=True)
+        lines = io.TextIOWrapper(io.BytesIO(utf_8), "utf-8", newline="")
+        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
     candidates: list[tuple[int, str, Header]] = []
     for delimiter in DELIMITERS:
         with suppress(csv.Error):
             for number, cells in enumerate(islice(rows(delimiter), HEADER_WITHIN_ROWS), 1):
-                if "".join(cells).strip(_PADDING + DELIMITERS):
-                    candidates.append((number, delimiter, interpret(cells, chosen)))
+                if "".join(cells[:MAX_COLUMNS]).strip(_PADDING + DELIMITERS):
+                    header = interpret(cells[: MAX_COLUMNS + 1], chosen, flags)
+                    candidates.append((number, delimiter, header))
+                if len(cells) > MAX_COLUMNS:
+                    break
     if not candidates:
         raise InputError(f"{path}: is empty. It needs a header, and results below it.")
     start, delimiter, header = max(candidates, key=lambda row: (row[2].likeness, -row[0]))
-    sheet = Sheet(path, header, delimiter)
+    sheet = Sheet(path, header, delimiter, warnings=warnings)
+    if any(header.headings[MAX_COLUMNS:]):
+        raise sheet.error_in_row(start, f"has more than the limit of {MAX_COLUMNS:,} columns.")
     if header.objection:
         top = [row[2].headings for row in candidates if row[1] == delimiter]
         if cause := unreadable.other_shape(data, top):
             raise InputError(f"{path}: {cause}")
         raise sheet.error_in_row(start, header.objection)
-    if encoding == "cp1252":
-        sheet.warnings.append(
-            f"{path} is not UTF-8, so it was read as Windows-1252. "
-            "If names look wrong, save it as UTF-8."
-        )
 
     body = _body(sheet, islice(rows(delimiter), start - 1, None), start)
     sheet.columns = {role: [] for role in header.roles}
     while chunk := list(islice(body, ROWS_AT_ONCE)):
-        for role, at in header.roles.items():
-            # Most cells repeat, and a million rows of separate strings would fill the memory.
-            sheet.columns[role].extend([sys.intern(cells[at]) for cells in chunk])
+        for column, part in zip(sheet.columns.values(), zip(*chunk, strict=True), strict=True):
+            column.extend(part)
     if not sheet.rows:
         raise sheet.error_in_row(start, "there are no results below this header.")
     return sheet
 
 
+def _pgn_sheet(path: Path, text: str, warnings: list[str]) -> Sheet:
+    sheet = Sheet(path, interpret(pgn.HEADINGS, {}), ",", warnings=warnings)
+    games = list(pgn.games_in(text))
+    sheet.rows = [line for line, _ in games]
+    sheet.columns = {
+        role: [cells[at] for _, cells in games] for role, at in sheet.header.roles.items()
+    }
+    return sheet
+
+
 def _body(sheet: Sheet, rows: Iterator[list[str]], start: int) -> Iterator[list[str]]:
-    """The results under the header, which is row `start`. Their numbers go to `sheet.rows`."""
+    """Yield the cells that have a role, of each row below `start`. Add it to `sheet.rows`."""
     header = next(rows)
-    width = len(header)
+    width, with_a_role = len(header), list(sheet.header.roles.values())
     number = start
     try:
         for number, cells in enumerate(rows, start + 1):
@@ -129,7 +145,8 @@ def _body(sheet: Sheet, rows: Iterator[list[str]], start: int) -> Iterator[list[
                     f"Put quotation marks around a cell that holds {sheet.delimiter!r}.",
                 )
             sheet.rows.append(number)
-            yield cells + [""] * (width - len(cells))
+            # Most cells repeat, and a million rows of separate strings would fill the memory.
+            yield [sys.intern(cells[at]) if at < len(cells) else "" for at in with_a_role]
     except csv.Error:
         raise sheet.error_in_row(number + 1, _OPEN_QUOTE) from None
 

@@ -28,11 +28,6 @@ def binary_format(data: bytes) -> str:
 def other_shape(data: bytes, rows: list[list[str]]) -> str:
     """What a file without a usable header is, if its first rows show that."""
     first = rows[0][0]
-    if re.match(r'\[\w+ "', first):
-        return (
-            "is a PGN file of chess games. Save its White, Black and Result tags as the columns "
-            "of a CSV file, one row per game."
-        )
     if first.startswith(("{", "[")):
         return "looks like JSON. Save the results as CSV, one row per match."
     for at, row in enumerate(rows):

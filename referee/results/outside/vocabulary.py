@@ -24,16 +24,19 @@ class Shape:
 
 
 _PLAYERS = ("player_a", "player_b")
+_PARTNERS = ("partner_a", "partner_b")
+_OF_A_MATCH = (*_PARTNERS, "game", "date")
 _OF_A_SEAT = ("table", "deal", "seat", "side", "forfeit", "withdrawn", "date")
 
 SHAPES = (
     Shape(FileKind.SEATS, ("game", "bot", "score"), ("place", *_OF_A_SEAT)),
     Shape(FileKind.SEATS, ("game", "bot", "place"), ("score", *_OF_A_SEAT)),
-    Shape(FileKind.MATCHES, (*_PLAYERS, "winner"), ("score_a", "score_b", "date")),
-    Shape(FileKind.MATCHES, (*_PLAYERS, "score_a", "score_b"), ("date",)),
+    Shape(FileKind.MATCHES, (*_PLAYERS, "winner"), ("score_a", "score_b", *_OF_A_MATCH)),
+    Shape(FileKind.MATCHES, (*_PLAYERS, "score_a", "score_b"), _OF_A_MATCH),
     Shape(FileKind.WINS, (*_PLAYERS, "wins_a", "wins_b"), ("draws",)),
-    Shape(FileKind.MATCHES, (*_PLAYERS, "result"), ("date",)),
-    Shape(FileKind.MATCHES, ("winner", "loser")),
+    Shape(FileKind.MATCHES, (*_PLAYERS, "result"), _OF_A_MATCH),
+    Shape(FileKind.MATCHES, ("winner", "loser"), _PARTNERS),
+    Shape(FileKind.SEATS, ("game", "bot", "result"), _OF_A_SEAT),
 )
 ROLES = tuple(dict.fromkeys(role for shape in SHAPES for role in shape.needed + shape.optional))
 
@@ -46,8 +49,8 @@ OWN_NAMES = {
 """These headings are certain. All that follow are guesses, which give way to them."""
 
 HEADINGS = {
-    "game": "gameid match matchid gameno gamenumber",
-    "bot": "player playername name model agent engine team playerid",
+    "game": "gameid match matchid gameno gamenr gamenum gamenumber matchno matchnum matchnumber",
+    "bot": "player playername name model agent engine team teamname playerid",
     "score": "points pts goals",
     "place": "rank placing placement finish",
     "side": "team partnership",
@@ -58,24 +61,35 @@ HEADINGS = {
     "date": "date day round",
 }
 
+PLACES = (("home h", "away visitor visiting road a v"), ("white", "black"))
+"""Two rows in which these sides are swapped are always two matches."""
+OWN_AND_OPPONENT = ("_ team player own for", "opponent opp against")
+"""An underscore stands for no word, as in "score" beside "opponent_score"."""
+WINNER_AND_LOSER = ("winner winning w", "loser losing l")
 SIDES = (
     ("a 1 one", "b 2 two"),
-    ("home h", "away visitor visiting road a v"),
-    ("white", "black"),
+    *PLACES,
     ("left", "right"),
     ("first", "second"),
     ("red r", "blue b"),
     ("visitor v", "opponent o"),
+    OWN_AND_OPPONENT,
 )
 """Words for the two sides of a match. One takes the place of * in the headings below."""
 
 PAIRED_HEADINGS = {
     "player": "player* *player team* *team model* *model bot* *teamname *name name* player*name "
     "team*name *fighter engine* agent* item* * *neutral *id *teamid player*id team*id",
+    "partner": "partner* *partner player*partner team*partner",
+    "first": "team*player1 *player1 team*playera *playera team*p1 t*p1 player*1 team*1 *1name *1",
+    "second": "team*player2 *player2 team*playerb *playerb team*p2 t*p2 player*2 team*2 *2name *2",
     "score": "score* *score *teamscore player*score team*score goals* *goals *goal *teamgoals "
     "ft*g *g points* *points pts* *pts *neutralpts *runs",
     "wins": "wins* *wins win* *win player*wins team*wins winnermodel*",
 }
+"""A side of two has a player and a partner, or else a first and a second player."""
+
+FURTHER_PLAYER = re.compile(r"(player|bot|model)([34cd]|three|four)(name)?")
 
 MEANINGFUL = re.compile(
     r"score|point|goal|result|outcome|^wins?|wins?$|won|los[ste]|draw|^tie|rank|place|forfeit"
