@@ -48,7 +48,7 @@ def analyse(
     from referee.cli.progress import TerminalObserver
     from referee.cli.rules import bring_game
     from referee.files import at_home
-    from referee.games.registry import find_game
+    from referee.games.registry import with_code
     from referee.hosting.process.cores import default_workers
     from referee.hosting.program.description import file_name
     from referee.results.store.reader import open_store
@@ -58,7 +58,7 @@ def analyse(
     bring_game(folder, trusted)
     with open_store(folder) as store:
         if trusted:  # So that other processes may load it too.
-            store.rules = find_game(trusted).create(store.rules.players, store.rules.settings)
+            store.rules = with_code(store.rules, trusted)
         games = store.games_of(bot)
         page = at_home(output or store.folder / f"analysis-{file_name(bot)}.html")
         if not page.parent.is_dir():
