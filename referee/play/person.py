@@ -35,8 +35,7 @@ class Person:
         self._lists_moves = lists_moves
 
     def choose(self, state: AnyState) -> Any:
-        if listed := self._lists_moves:
-            self._list(state.legal, ())
+        shown = self._list(state.legal, ()) if self._lists_moves else {}
         while True:
             typed = self._ask("Your move> ")
             if self._lists_moves and typed in state.legal:
@@ -45,17 +44,17 @@ class Person:
                 case []:
                     pass
                 case ["moves" | "legal" | "list" | "m", *words]:
-                    self._list(state.legal, words)
-                    listed = True
+                    shown |= self._list(state.legal, words)
                 case ["hint" | "h"]:
                     self._give_hint()
                 case ["help" | "?"]:
                     for line in (self._typing, *aligned(_HELP)):
                         self._screen.say(line)
                 # Before there is a list, a bare 7 is far likelier to be a card without its suit.
-                case [word] if listed and word.isdecimal():
-                    if (move := self._numbered(word, state.legal)) is not None:
-                        return move
+                case [word] if shown and word.isdecimal():
+                    if word in shown:
+                        return shown[word]
+                    self._screen.say(f"No move was listed with the number {word}.", "yellow")
                 case _:
                     if (move := self._read(typed, state)) is not None:
                         return move
@@ -91,7 +90,9 @@ class Person:
             self._screen.say(f"Choose a number from 1 to {len(moves)}.", "yellow")
         return by_number.get(word)
 
-    def _list(self, legal: Sequence[Any], words: Sequence[str]) -> None:
+    def _list(self, legal: Sequence[Any], words: Sequence[str]) -> dict[str, Any]:
+        """Print the moves that have these words in them, and return them by the numbers shown."""
+
         def matches(move: Any) -> bool:
             text = f"{move} {str(move).replace('T', '10')} {self._screen.spell(str(move))}".lower()
             return all(word in text for word in words)
@@ -99,23 +100,27 @@ class Person:
         found = [(number, move) for number, move in enumerate(legal, start=1) if matches(move)]
         if not found:
             self._screen.say(f'No legal move has "{" ".join(words)}" in it.')
-            return
-        self._print_numbered(found[:MOST_LISTED])
+            return {}
+        shown = self._print_numbered(found[:MOST_LISTED])
         if more := len(found[MOST_LISTED:]):
             self._screen.say(f"And {more:,} more. Add cards or words to narrow it: moves 7h", "dim")
+        return shown
 
-    def _print_numbered(self, moves: Sequence[tuple[int, Any]]) -> None:
+    def _print_numbered(self, moves: Sequence[tuple[int, Any]]) -> dict[str, Any]:
+        """Print the moves, and return them by the numbers that were printed beside them."""
+        numbered = {str(number): move for number, move in moves}
         digits = len(str(moves[-1][0]))
         cells = [
             f"{number:{digits + 2}}. {self._screen.spell(str(move))}" for number, move in moves
         ]
         if any(str(move).isdecimal() for _, move in moves):  # A second number would mislead.
-            cells = [f"  {move}" for _, move in moves]
+            cells, numbered = [f"  {move}" for _, move in moves], {}
         width = max(map(len, cells)) + 1
         columns = max(1, self._screen.width // width) if len(cells) > 8 else 1
         rows = -(-len(cells) // columns)
         for row in range(rows):
             self._screen.say("".join(cell.ljust(width) for cell in cells[row::rows]).rstrip())
+        return numbered
 
     def _give_hint(self) -> None:
         if not self._hint:

@@ -89,6 +89,15 @@ def test_long_list_of_moves_is_cut_and_can_be_narrowed():
     assert re.findall(r"\d+\. (.*)", text.partition("moves single 3h")[2]) == ["single/3 3H"]
 
 
+def test_a_number_plays_only_a_move_that_was_listed_with_it():
+    seed, state = opening("zheng-fen", lambda state: "quartet" not in str(state.legal))
+    typed = ["moves quartet", "1", "moves pair", "1"]
+    text = play("zheng-fen", *SHORT, typed=typed, seed=seed).stdout
+    assert 'No legal move has "quartet"' in text and "Refused: " in text
+    assert "No move was listed with the number 1." in text
+    assert "You played" not in text and state.legal[0].kind == "single"
+
+
 def test_fault_is_reported_and_a_stand_in_finishes_the_game(tmp_path):
     bot = tmp_path / "broken.py"
     bot.write_text("from referee import sdk\nsdk.run(lambda turn: int('\\x1b[2J'))\n")
