@@ -56,6 +56,7 @@ class OneSeat(gymnasium.Env[Observation, Any]):
         if seat not in (None, *range(others + 1)):
             raise ValueError(f"seat can be None or from 0 to {others}, not {seat}")
         self._bots = list(map(player, against)) * (others if len(against) == 1 else 1)
+        self._mask: NDArray[np.int8] | None = None
         self._fixed_seat = seat
         self._going = False
         self.render_mode = render_mode
@@ -89,11 +90,17 @@ class OneSeat(gymnasium.Env[Observation, Any]):
         return seen, self._lead - before, not self._going and not cut_off, cut_off, info
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Under the name that sb3-contrib looks for."""
+        """Return which actions are open, as sb3-contrib asks. Raises ResetNeeded before `reset`."""
+        self._require_reset()
         return np.asarray(self._mask, bool)
 
     def render(self) -> Any:
+        self._require_reset()
         return self._episodes.picture(self._seat)
+
+    def _require_reset(self) -> None:
+        if self._mask is None:
+            raise gymnasium.error.ResetNeeded("no game has begun: call reset()")
 
     def _let_the_others_play(self) -> None:
         game, state = self._episodes.game, self._episodes.state

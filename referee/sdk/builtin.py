@@ -16,11 +16,19 @@ Player = Callable[[AnyTurn], object]
 
 def player(bot: Player | str) -> Player:
     """A `choose` function as it is, or that of the built-in bot with this name."""
-    return _load(bot) if isinstance(bot, str) else bot
+    if not isinstance(bot, str):
+        return bot
+    _load(bot)
+    return functools.partial(_choose_as, bot)
+
+
+def _choose_as(name: str, turn: AnyTurn, **settings: object) -> object:
+    """Pickle can find this function, and not the bot's own, whose module is no longer imported."""
+    return _load(name)(turn, **settings)
 
 
 @functools.cache
-def _load(name: str) -> Player:
+def _load(name: str) -> Callable[..., object]:
     from referee import bundle  # Not at the top, where every bot would pay for pathlib.
 
     if name not in bundle.BUILTIN_BOTS:

@@ -1,3 +1,4 @@
+import pickle
 from functools import partial
 from statistics import fmean
 
@@ -116,3 +117,20 @@ def test_resets_bring_new_cards_and_every_seat():
 def test_bad_input_is_named(keys, told):
     with pytest.raises(ValueError, match=told):
         envs.gym_env("yukon", **keys)
+
+
+@pytest.mark.parametrize("game", ["zheng-fen", "yukon", "yukon-solitaire"])
+def test_a_pickled_gym_env_goes_on_like_its_original(game):
+    env = pickle.loads(pickle.dumps(envs.gym_env(game, against="greedy")))
+    env.reset(seed=1)
+    twin = pickle.loads(pickle.dumps(env))
+    for _ in range(5):
+        action = twin.action_masks().argmax()
+        (ours, *rest), (theirs, *same) = env.step(action), twin.step(action)
+        assert rest == same and np.array_equal(ours["observation"], theirs["observation"])
+
+
+@pytest.mark.parametrize("method", ["action_masks", "render"])
+def test_a_gym_env_asks_for_a_reset_before_it_shows_a_game(method):
+    with pytest.raises(gymnasium.error.ResetNeeded, match="call reset"):
+        getattr(envs.gym_env("yukon", render_mode="ansi"), method)()
