@@ -88,7 +88,7 @@ async function answer(batch, choose, send) {
   } catch (error) {
     await flush(); // A failure stands for the oldest turn that has no answer.
     // The referee quotes the last line of a reason, so the message goes there.
-    const reason = `${error?.stack ?? ""}\n${error}`;
+    const reason = `${error?.stack ?? ""}\n${String(error).split("\n")[0]}`;
     console.error(error);
     await send({ failure: { reason } });
   }

@@ -17,6 +17,7 @@ from referee.authoring.steps import Outcome, Step
 from referee.games.base import AnyRules, random_move
 from referee.games.generic.state import GameError
 from referee.games.registry import narrator_of
+from referee.hosting.faults import exception_in
 from referee.protocol import TimeControl
 from referee.protocol.questions import Questioner
 from referee.protocol.v1.lazy_pb2 import LazyTurn
@@ -91,7 +92,7 @@ def _repeatable(games: list[Playout]) -> _Finding:
             capture_output=True,
         )
         if done.returncode:
-            error = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            error = exception_in(done.stderr.decode(errors="replace"))
             return Outcome.FAILED, f"it cannot be played in another process: {error}"
         if (turn := json.loads(done.stdout.splitlines()[-1])) is not None:
             return Outcome.FAILED, f"in another process, {strays(turn)}. Is a set's order used?"
