@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import random
-import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +12,6 @@ from typing import NamedTuple
 from referee.authoring.causes import cause_at_start, cause_of
 from referee.authoring.steps import Outcome, Step
 from referee.games.base import AnyRules, AnyState
-from referee.games.cards import RankOrderWarning
 from referee.games.deal import Deal, derive
 from referee.games.registry import package_of
 from referee.hosting.dialogue.hosted import open_session
@@ -39,7 +37,6 @@ _THINKING_SECONDS = 10.0
 """For all player counts together. A slow bot's sample games are left unfinished."""
 _CLOSE_TO_THE_LIMIT = 0.8
 _IN_THE_LAST_TURN = ", in the last turn of a game, which has no legal moves and is answered with 0"
-_TRAP = re.compile(rf"([^/\n]{{1,200}}):(\d+): {RankOrderWarning.__name__}: (.{{1,300}})")
 
 
 def _failed(title: str, fault: BotFault, turn: bytes = b"") -> Step:
@@ -66,9 +63,6 @@ def playing_steps(program: Program, games: Sequence[AnyRules], limits: Limits) -
             yield Step("start-up", Outcome.FAILED, cause_at_start(fault, program), fault.output)
             return
         yield from trial.steps(games)
-        printed = b"".join(host.outputs.collect().values()).decode(errors="replace")
-        if trap := _TRAP.search(printed):
-            yield Step("ranks", Outcome.WARNING, f"{trap[1]}, line {trap[2]}: {trap[3]}")
 
 
 class _SampleGame(NamedTuple):

@@ -59,11 +59,13 @@ class SavedTurn:
         return self.turn.events[skip:]
 
     def message(self, events: Sequence[Event] = ()) -> bytes:
-        return self._message.SerializeToString() + writer_for(self.turn.rules).write_events(events)
+        return self._message.SerializeToString() + writer_for(self.turn.full_rules).write_events(
+            events
+        )
 
     def text(self, events: Sequence[Event] = ()) -> str:
         turn = self.turn
-        about = turn.rules, self._message.seed, self.game_id, turn.seat
+        about = turn.full_rules, self._message.seed, self.game_id, turn.seat
         parts = TurnParts(*about, turn.time_left, turn.game_time_left, turn.view, turn.legal)
         return turn_lines(parts, events)
 

@@ -70,7 +70,7 @@ def _reproduce_saved(file: Path, bot: str | None, save: Path | None) -> None:
         cure = "Leave out --save" if save else "Say which bot to ask with --bot PATH"
         raise InputError(f"{file} is a saved turn. {cure}.")
     program = named_program(bot, None)
-    rules = question.turn.rules
+    rules = question.turn.full_rules
     if is_built_in(rules):  # Of another game, a turn does not tell all the names.
         manifest.require_game(program, rules)
     _print_turn(f"A turn of {rules.title} with {question.moves:,} legal moves.", question)

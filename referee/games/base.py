@@ -42,7 +42,7 @@ class State(ABC, Generic[MoveT, ViewT]):
     __slots__ = ()
 
     rules: Any
-    """Its `Rules`. A built-in state knows those only by their options."""
+    """The game's `name`, its `players`, its `sides` and each of its options."""
     seat: int
     """Whose turn it is."""
     over: bool
@@ -58,6 +58,11 @@ class State(ABC, Generic[MoveT, ViewT]):
         """The moves of the seat to move, in the game's fixed order. Empty once it is over."""
 
     @property
+    def full_rules(self) -> Any:
+        """Internal: its `Rules`, of which `rules` may be only the part for bots."""
+        return self.rules
+
+    @property
     def view(self) -> ViewT:
         """What the seat to move knows."""
         return self.view_of(self.seat)
@@ -69,6 +74,9 @@ class State(ABC, Generic[MoveT, ViewT]):
     @abstractmethod
     def copy(self) -> Self:
         """An independent state that goes on from here."""
+
+    def __copy__(self) -> Self:
+        return self.copy()
 
     @abstractmethod
     def view_of(self, seat: int) -> ViewT:
@@ -95,7 +103,7 @@ class State(ABC, Generic[MoveT, ViewT]):
             raise ValueError("the game is over, so it is nobody's turn")
         now, view = self.copy(), attrgetter("view")  # The copy keeps a stored turn true.
         return Turn(
-            self.rules,
+            self.full_rules,
             self.legal,
             seed,
             view,
@@ -130,7 +138,7 @@ class GameKind(Protocol):
 
 
 class Rules(ABC, Generic[MoveT, ViewT]):
-    """A game with its player count and options settled. Each option is an attribute."""
+    """A game with its player count and options settled."""
 
     name: str
     title: str
@@ -157,6 +165,11 @@ class Rules(ABC, Generic[MoveT, ViewT]):
     def sides(self) -> tuple[int, ...]:
         """The side that each seat plays for, counted from 0."""
         return tuple(range(self.players))
+
+    @property
+    def for_bots(self) -> Any:
+        """What a bot gets as `turn.rules`: `name`, `players`, `sides` and each option by name."""
+        return self
 
     @property
     def has_one_side(self) -> bool:

@@ -2,75 +2,76 @@
 
 from __future__ import annotations
 
+import operator
 import re
-import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NoReturn
-
-from referee.games.text_equality import EqualToItsText
 
 RANKS = "23456789TJQKA"
 SUITS = "CDHS"
 
+NUMBERS: dict[str, int] = {}
+"""Each card's number, which is its value on the wire and its place in the order of cards."""
+_RANK_PLACES = {rank: place for place, rank in enumerate([*RANKS, "BJ", "RJ"])}
 
-class RankOrderWarning(UserWarning):
-    """`referee check` shows this one to the author."""
 
+def _comparison(
+    places: Mapping[str, int], holds: Callable[[int, int], bool]
+) -> Callable[[str, str], bool]:
+    """Return a method that compares texts by their `places`, and never by the alphabet."""
 
-def _with_warning(order: Callable[[str, str], bool]) -> Callable[[str, str], bool]:
-    def compare(rank: str, other: str) -> bool:
-        advice = (
-            "a card's rank is text, and by the alphabet the ace is below the king. "
-            "Compare strength(card), from your game's module in referee.sdk."
-        )
-        warnings.warn(advice, RankOrderWarning, stacklevel=2)
-        return order(rank, other)
+    def compare(text: str, other: str) -> bool:
+        try:
+            return holds(places[text], places[other])
+        except KeyError:
+            raise TypeError(f"{text!r} cannot be put in order with {other!r}") from None
 
     return compare
 
 
 class _RankText(str):
-    """Warns when it is put in order, but gives the same result, on which a bot may rely.
-
-    No other order would do either: the two is low in one game and high in another.
-    """
+    """A card's rank, which is ordered as cards are: from the two up to the ace, then the jokers."""
 
     __slots__ = ()
-    __lt__ = _with_warning(str.__lt__)
-    __le__ = _with_warning(str.__le__)
-    __gt__ = _with_warning(str.__gt__)
-    __ge__ = _with_warning(str.__ge__)
-
-    def __reduce__(self) -> tuple[type[str], tuple[str]]:
-        return str, (str(self),)
+    __lt__ = _comparison(_RANK_PLACES, operator.lt)
+    __le__ = _comparison(_RANK_PLACES, operator.le)
+    __gt__ = _comparison(_RANK_PLACES, operator.gt)
+    __ge__ = _comparison(_RANK_PLACES, operator.ge)
 
 
-class Card(EqualToItsText, int):
+class Card(str):
     """One of the 54 cards. `Card("TD")` is the ten of diamonds, and there is only one of it.
 
-    As a number it is its value on the wire: 1 to 52 for 2C 2D 2H 2S 3C ... AS, then BJ and RJ.
-    That makes cards quick to hash, sort and send. How they rank is each game's own business.
+    A card is its text, so it equals that, hashes like it and goes into JSON as it. Cards are
+    ordered 2C 2D 2H 2S 3C ... AS BJ RJ, and `int(card)` is a card's place there, from 1.
     """
+
+    __slots__ = ("rank", "suit")
 
     rank: str
     """One of 2 to 9, T, J, Q, K and A; a joker's is BJ or RJ."""
     suit: str
     """One of C, D, H and S; a joker's is empty."""
-    _text: str
+
+    __lt__ = _comparison(NUMBERS, operator.lt)
+    __le__ = _comparison(NUMBERS, operator.le)
+    __gt__ = _comparison(NUMBERS, operator.gt)
+    __ge__ = _comparison(NUMBERS, operator.ge)
 
     def __new__(cls, text: str) -> Card:
-        if card := _find(text):
+        if card := _BY_TEXT.get(text) or _find(text):
             return card
         raise ValueError(f'"{text}" is not a card; cards look like 3H, TD or BJ')
 
-    def __str__(self) -> str:
-        return self._text
+    def __index__(self) -> int:
+        return NUMBERS[self]
+
+    def __truediv__(self, divisor: float) -> float:
+        """Return a fraction that rises with the order of cards, with which to break a tie."""
+        return NUMBERS[self] / divisor
 
     def __repr__(self) -> str:
         return f"Card('{self}')"
-
-    def __format__(self, spec: str) -> str:
-        return format(str(self), spec)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("cards are read-only")
@@ -78,27 +79,20 @@ class Card(EqualToItsText, int):
     def __reduce__(self) -> tuple[type[Card], tuple[str]]:
         return Card, (str(self),)
 
-    def __eq__(self, other: object) -> bool:
-        return (
-            self is other if type(other) is Card else super().__eq__(other)
-        )  # The quick way first.
-
-    __hash__ = int.__hash__
-
-    def _is_written(self, text: str) -> bool:
-        return _find(text) is self
-
 
 def _find(text: str) -> Card | None:
     return _BY_TEXT.get(text.upper().translate(_SUIT_SYMBOLS).replace("10", "T").strip())
 
 
 def _make(number: int, rank: str, suit: str) -> Card:
-    card = int.__new__(Card, number)
-    vars(card).update(rank=_RankText(rank), suit=suit, _text=rank + suit)
+    card = str.__new__(Card, rank + suit)
+    object.__setattr__(card, "rank", _RANK_TEXTS[rank])
+    object.__setattr__(card, "suit", suit)
+    NUMBERS[card] = number
     return card
 
 
+_RANK_TEXTS = {rank: _RankText(rank) for rank in _RANK_PLACES}
 _FACES = [(rank, suit) for rank in RANKS for suit in SUITS] + [("BJ", ""), ("RJ", "")]
 # Phones and chat programs put an invisible variation selector after a suit symbol.
 _SUIT_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
@@ -119,4 +113,9 @@ def parse_cards(text: str) -> tuple[Card, ...]:
 
 
 def cards_text(cards: Iterable[Card]) -> str:
-    return " ".join([card._text for card in cards])
+    return " ".join(cards)
+
+
+def card_bytes(cards: Iterable[Card]) -> bytes:
+    """Return the cards' numbers, one in each byte. It is far quicker than `bytes(cards)`."""
+    return bytes([NUMBERS[card] for card in cards])

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import random
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, TypeVar
 
 from referee.games.events import Event
@@ -29,7 +31,7 @@ class Turn(Generic[MoveT, ViewT]):
 
     __slots__ = (
         "_memory", "_read_events", "_read_view", "_rng", "_seed", "_source", "_time_left", "_view",
-        "game_time_left", "legal", "noted", "rules", "seat",
+        "full_rules", "game_time_left", "legal", "noted", "seat",
     )  # fmt: skip
 
     is_relied_on: ClassVar[bool] = False
@@ -48,8 +50,8 @@ class Turn(Generic[MoveT, ViewT]):
         memory: Memory | None = None,
         read_events: Callable[[], tuple[Event, ...]] = not_asked_for,
     ) -> None:
-        self.rules = rules
-        """The game's `name`, its `players` and each of its options."""
+        self.full_rules = rules
+        """Internal: the rules with all that the referee needs of them."""
         self.legal = legal
         """The moves to choose from, in the game's fixed order."""
         self.seat = seat
@@ -65,6 +67,11 @@ class Turn(Generic[MoveT, ViewT]):
         self._source = source
         self._view: ViewT | None = None
         self._read_events = read_events
+
+    @property
+    def rules(self) -> Any:
+        """The game's `name`, its `players`, its `sides` and each of its options."""
+        return self.full_rules.for_bots
 
     @property
     def time_left(self) -> float:
@@ -97,9 +104,13 @@ class Turn(Generic[MoveT, ViewT]):
             self._rng = random.Random(repr(self.view) if self._seed is None else self._seed)
         return self._rng
 
-    def sample_state(self) -> State[MoveT, ViewT]:
-        """A full game state, drawn with `rng` from those that agree with what the seat has seen."""
-        return self.rules.sample(self.view, self.rng, self.seat)
+    def sample_state(self, seed: int | str | None = None) -> State[MoveT, ViewT]:
+        """Return a full game state, drawn from those that agree with what the seat has seen.
+
+        It is drawn with `rng`. With a `seed`, it depends on that instead, and `rng` is not used.
+        """
+        rng = self.rng if seed is None else random.Random(seed)
+        return self.full_rules.sample(self.view, rng, self.seat)
 
     def note(self, text: object) -> None:
         """Have a remark stored with this move, to be shown in its replay. Several are joined."""
@@ -109,6 +120,15 @@ class Turn(Generic[MoveT, ViewT]):
     def rewind(self) -> None:
         """Internal: forget its random numbers and its note, so that it can be asked again."""
         self._rng, self.noted = None, ""
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        """A copy or a pickle holds the view and the events, but not the game behind them."""
+        Turn.is_relied_on = True  # The copy's clock and memory may be read in another process.
+        state = {name: getattr(self, name) for name in Turn.__slots__}
+        state.update(_view=self.view, _read_view=None, _source=None, _rng=copy.copy(self._rng))
+        if self._read_events is not not_asked_for:
+            state["_read_events"] = partial(tuple, self.events)
+        return None, state
 
     def __repr__(self) -> str:
         return f"<Turn of {self.rules.name}: {len(self.legal)} legal moves, {self.view!r}>"

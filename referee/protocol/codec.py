@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Generic, TypeVar
 
 from referee.games.base import AnyRules, AnyState, MoveT, ViewT
+from referee.games.memo import Memo
 from referee.protocol.v1 import referee_pb2 as pb
+
+MOVES_KEPT = 8192  # A larger cache outgrows the processor's, and is slower for it.
 
 RulesT = TypeVar("RulesT", bound=AnyRules)
 StateT = TypeVar("StateT", bound=AnyState)
@@ -32,6 +35,10 @@ class Codec(ABC, Generic[RulesT, StateT, ViewT, MoveT]):
     def write_move(self, move: MoveT) -> bytes:
         """A move as an entry of Turn.legal. Worth overriding if there are too many to cache."""
         return pb.Turn(legal=[self.encode_move(move)]).SerializeToString()
+
+    def moves_writer(self) -> Callable[[Iterable[MoveT]], Iterable[bytes]]:
+        """Return a function that applies `write_move` to each move, and remembers the results."""
+        return partial(map, Memo(self.write_move, MOVES_KEPT).__getitem__)
 
     def read_move(self, move: bytes) -> MoveT:
         """From a serialised Move. Worth overriding likewise."""

@@ -12,10 +12,9 @@ from referee.games.events import Event
 from referee.games.memo import Memo
 from referee.games.registry import codec_in, package_of
 from referee.protocol import MESSAGE_BYTES, wire
-from referee.protocol.codec import AnyCodec
+from referee.protocol.codec import MOVES_KEPT, AnyCodec
 from referee.protocol.v1 import referee_pb2 as pb
 
-_MOVES_KEPT = 8192  # A larger cache outgrows the processor's, and is slower for it.
 _SEED = wire.fixed64(pb.Turn, "seed")
 _GAME_ID = wire.fixed64(pb.Turn, "game_id")
 _VIEW = wire.nested(pb.Turn, "view")
@@ -31,8 +30,8 @@ class TurnWriter:
         self._rules = pb.Turn(rules=codec.encode_rules(rules)).SerializeToString()
         self.view_writer = codec.view_writer
         self._encode_move = codec.encode_move
-        self._move = Memo(codec.write_move, _MOVES_KEPT).__getitem__
-        self._event = Memo(self._write_event, _MOVES_KEPT).__getitem__
+        self._moves = codec.moves_writer()
+        self._event = Memo(self._write_event, MOVES_KEPT).__getitem__
 
     def heading(self, seat: int, game_id: bytes, for_move: float, for_game: float) -> bytes:
         """The part of a seat's Turn that stays the same, unless a `game_time` runs down."""
@@ -42,7 +41,7 @@ class TurnWriter:
 
     def write(self, heading: bytes, seed: bytes, view: bytes, legal: Iterable[Any]) -> bytes:
         """A Turn. `seed` is eight bytes, and `view` is from `view_writer`."""
-        return b"".join((_SEED(seed), heading, _VIEW(view), *map(self._move, legal)))
+        return b"".join((_SEED(seed), heading, _VIEW(view), *self._moves(legal)))
 
     def write_events(self, events: Iterable[Event]) -> bytes:
         """To be joined to the end of a Turn."""
@@ -81,8 +80,8 @@ class TurnReader:
         codec: AnyCodec = codec_in(package)
         self._codec = codec
         self.rules: AnyRules = codec.decode_rules(message)
-        self.move = Memo(codec.read_move, _MOVES_KEPT).__getitem__
-        self._event = Memo(self._read_event, _MOVES_KEPT).__getitem__
+        self.move = Memo(codec.read_move, MOVES_KEPT).__getitem__
+        self._event = Memo(self._read_event, MOVES_KEPT).__getitem__
 
     def view(self, view: bytes) -> Any:
         return self._codec.decode_view(view, self.rules)

@@ -1,6 +1,6 @@
 """What a Yukon solitaire bot may use beyond `referee.sdk`."""
 
-from referee.games.cards import Card
+from referee.games.cards import NUMBERS, Card
 from referee.games.solitaire import Kind, Move, View
 from referee.games.solitaire.building import HEIGHT
 
@@ -9,4 +9,4 @@ __all__ = ["Kind", "Move", "View", "strength"]
 
 def strength(card: Card) -> int:
     """From 1 for an ace to 13 for a king."""
-    return HEIGHT[card]
+    return HEIGHT[NUMBERS[card]]

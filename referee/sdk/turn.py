@@ -51,14 +51,15 @@ def read_saved(saved: bytes) -> AnyTurn:
 
 def index_of(turn: AnyTurn, choice: object) -> int:
     """Where a bot's choice, a move or its text, stands among the legal moves."""
-    move = turn.rules.parse_move(choice) if isinstance(choice, str) else choice
-    # A card equals its number, so an index returned by mistake could pass for a card.
-    if not isinstance(move, type(turn.legal[0])):
+    move_type = type(turn.legal[0])
+    is_text = type(choice) is str or (type(choice) is not move_type and isinstance(choice, str))
+    move = turn.full_rules.parse_move(str(choice)) if is_text else choice
+    if not isinstance(move, move_type):
         raise TypeError(f"a bot must return one of turn.legal or its text, not {choice!r}")
     try:
         return turn.legal.index(move)
     except ValueError:
         pass
-    if is_built_in(turn.rules):
+    if is_built_in(turn.full_rules):
         turn.sample_state().play(move)  # The engine refuses it with the rule that it breaks.
     raise IllegalMove(f"{move} is not among the legal moves")

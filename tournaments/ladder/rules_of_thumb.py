@@ -17,7 +17,7 @@ def burden(cards: Collection[sdk.Card]) -> float:
             total -= 0.25 * (rank - Rank.KING) * count
         else:
             total += (1.15 - 0.07 * rank) * (1 if count == 1 else 0.9)
-    return total - 0.8 * ({5, 10, 13} <= set(map(strength, cards)))
+    return total - 0.8 * ({Rank.FIVE, Rank.TEN, Rank.KING} <= set(map(strength, cards)))
 
 
 def choose(turn: sdk.Turn[Move, View]) -> Move:

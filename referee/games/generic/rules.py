@@ -6,8 +6,9 @@ import contextlib
 import functools
 import random
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, fields
+from types import SimpleNamespace
+from typing import Any, NoReturn
 
 from referee.errors import InputError
 from referee.games.base import GameKind, Rules, random_move
@@ -29,6 +30,16 @@ class GameUnavailable(InputError):
     """The game's code is needed, and is not at hand."""
 
 
+class RulesForBots(SimpleNamespace):
+    """A game's `name`, `players`, `sides` and options, and nothing that could hide an option."""
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("the rules are read-only")
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(vars(self).items()))
+
+
 @dataclass(frozen=True)
 class OutsideRules(Rules[str, View]):
     name: str
@@ -46,11 +57,9 @@ class OutsideRules(Rules[str, View]):
     named_now: source.GameSource | None = field(default=None, compare=False, repr=False)
     """Set only by the user's own word, and never from a store or a turn."""
 
-    def __getattr__(self, option: str) -> Any:
-        for key, value in vars(self).get("option_values", ()):
-            if key == option:
-                return value
-        raise AttributeError(f"the rules have no option {option!r}")
+    @functools.cached_property
+    def for_bots(self) -> RulesForBots:
+        return RulesForBots(name=self.name, players=self.players, sides=self.sides, **self.settings)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -90,7 +99,7 @@ class OutsideRules(Rules[str, View]):
         raise GameUnavailable(f'the code of the game "{self.name}" is not at hand. {cure}')
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key not in ("code", "opening")}
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def why_unplayable(self) -> str:
         try:

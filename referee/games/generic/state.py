@@ -12,7 +12,6 @@ from typing import Any, Self, TypeVar
 
 from referee.errors import RefereeError
 from referee.games.base import Hand, IllegalMove, Rules, State
-from referee.games.cards import Card
 from referee.games.events import PublicHand
 from referee.games.generic.interface import Game, in_order
 from referee.games.generic.source import own_traceback
@@ -44,7 +43,7 @@ class OutsideState(State[str, View]):
     legal: tuple[str, ...] = ()
 
     def __init__(self, rules: Rules[str, View], begin: Callable[[], Game]) -> None:
-        self.rules = rules
+        self._rules, self.rules = rules, rules.for_bots
         self.sides = rules.sides
         self._plays: list[tuple[int, str]] = []
         self._announcements: list[tuple[int, str]] = []
@@ -54,6 +53,10 @@ class OutsideState(State[str, View]):
         self.has_secrets = self.game.has_secrets
         self.last_announced: str | None = None
         self._look()
+
+    @property
+    def full_rules(self) -> Rules[str, View]:
+        return self._rules
 
     def play(self, move: str) -> None:
         text = self._checked(move)
@@ -73,7 +76,8 @@ class OutsideState(State[str, View]):
         self._plays, self._announcements, self.last_announced = [], [], None
 
     def copy(self) -> Self:
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         twin._plays, twin._announcements = self._plays[:], self._announcements[:]
         # Together, in case the moves refer to parts of the game.
         twin.game, twin._moves = self._call("a copy", copy.deepcopy, (self.game, self._moves))
@@ -88,9 +92,7 @@ class OutsideState(State[str, View]):
         if not isinstance(view, Mapping):
             raise self._error(f"gave a view of type {type(view).__name__}, which must be a dict")
         try:
-            text = json.dumps(
-                _with_cards_as_text(dict(view)), separators=(",", ":"), allow_nan=False
-            )
+            text = json.dumps(dict(view), separators=(",", ":"), allow_nan=False)
         except (TypeError, ValueError, RecursionError) as error:
             plain = "dicts, lists, text, numbers, booleans and None"
             raise self._error(f"gave a view that is not made of {plain}: {error}") from None
@@ -142,8 +144,8 @@ class OutsideState(State[str, View]):
             text = "" if "" in self._moves else Counter(t for t, _ in moves).most_common(1)[0][0]
             raise self._error(f"gave the text {text!r} to a move, but each needs one of its own")
         seat = self._call("to_move()", game.to_move)
-        if not isinstance(seat, numbers.Integral) or not 0 <= seat < self.rules.players:
-            seats = f"the seats are 0 to {self.rules.players - 1}"
+        if not isinstance(seat, numbers.Integral) or not 0 <= seat < self._rules.players:
+            seats = f"the seats are 0 to {self._rules.players - 1}"
             raise self._error(f"says that {seat!r} is to move, but {seats}")
         self.seat = int(seat)
 
@@ -152,7 +154,7 @@ class OutsideState(State[str, View]):
         if isinstance(scores, Mapping | Set):
             raise self._error(f"gave the scores {scores!r}, but they must be a list, by seat")
         given = self._call("scores()", lambda: list(scores))
-        sides = self.rules.sides
+        sides = self._rules.sides
         if len(given) != len(sides) or not all(map(_is_a_score, given)):
             raise self._error(f"gave the scores {given!r}, but each seat needs one finite number")
         if len(set(zip(sides, given, strict=True))) > len(set(sides)):
@@ -169,19 +171,7 @@ class OutsideState(State[str, View]):
         moves = ["…"] * (len(self._plays) > _MOVES_QUOTED)
         moves += [text for _, text in self._plays[-_MOVES_QUOTED:]]
         so_far = f"After the moves: {', '.join(moves)}\n" if moves else ""
-        return GameError(self.rules.name, what, so_far + traceback)
-
-
-def _with_cards_as_text(value: object) -> object:
-    """JSON would take one of the SDK's cards for the number that it is inside."""
-    if isinstance(value, list | tuple):
-        return [each if type(each) is str else _with_cards_as_text(each) for each in value]
-    if isinstance(value, dict):
-        return {
-            str(key) if isinstance(key, Card) else key: _with_cards_as_text(each)
-            for key, each in value.items()
-        }
-    return str(value) if isinstance(value, Card) else value
+        return GameError(self._rules.name, what, so_far + traceback)
 
 
 def _is_a_score(value: object) -> bool:

@@ -1,7 +1,8 @@
 """Which card goes on which, in the columns and on the foundations.
 
 The engine keeps a column's face-up cards as `bytes` of card numbers, the deepest first: bytes are
-quick to cut, join, search and send, and copies of a state can share them.
+quick to cut, join, search and send, and copies of a state can share them. The tables here go by
+those numbers too.
 """
 
 from __future__ import annotations
@@ -18,9 +19,11 @@ def _is_red(card: Card) -> bool:
     return card.suit in "DH"
 
 
-GOES_ON: dict[int, tuple[Card, ...]] = {
-    base: tuple(
-        card for card in DECK if HEIGHT[card] == HEIGHT[base] - 1 and _is_red(card) != _is_red(base)
+GOES_ON: dict[int, tuple[int, ...]] = {
+    int(base): tuple(
+        int(card)
+        for card in DECK
+        if HEIGHT[int(card)] == HEIGHT[int(base)] - 1 and _is_red(card) != _is_red(base)
     )
     for base in DECK
 }

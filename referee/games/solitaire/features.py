@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from referee.games.cards import DECK
+from referee.games.cards import DECK, card_bytes
 from referee.games.features import Features, Floats, Ints, Position, numbered, one_hot, side_by_side
 from referee.games.solitaire.building import FOUNDATION, GOES_ON, HEIGHT
 from referee.games.solitaire.moves import CODES, COLUMNS, Move
@@ -17,13 +17,14 @@ _PLACES = COLUMNS + 1
 ACTIONS = len(DECK) * _PLACES + 1
 
 # By a card's number, where 0 stands for no card.
-_HEIGHT = np.array([0, *map(HEIGHT.__getitem__, DECK)])
-_SUIT = np.array([0, *map(FOUNDATION.__getitem__, DECK)])
+_NUMBERS = card_bytes(DECK)
+_HEIGHT = np.array([0, *map(HEIGHT.__getitem__, _NUMBERS)])
+_SUIT = np.array([0, *map(FOUNDATION.__getitem__, _NUMBERS)])
 _PARENTS = np.array(
-    [[int(base) for base in DECK if card in GOES_ON[base]] or [0, 0] for card in (0, *DECK)]
+    [[base for base in _NUMBERS if card in GOES_ON[base]] or [0, 0] for card in (0, *_NUMBERS)]
 )
 """The two cards that a card can go on."""
-_CHILDREN = np.array([[0, 0], *(GOES_ON[base] or [0, 0] for base in DECK)])
+_CHILDREN = np.array([[0, 0], *(GOES_ON[base] or [0, 0] for base in _NUMBERS)])
 _IN_ORDER = np.lexsort((_HEIGHT[1:], _SUIT[1:])).reshape(4, 13) + 1
 _BANDS = np.equal.outer(np.digitize(_HEIGHT, [1, 3, 6, 10, 13]), range(1, 6)).astype(np.float32)
 """Aces and twos, 3 to 5, 6 to 9, 10 to queen, and kings."""
@@ -73,7 +74,7 @@ class _Layouts:
         columns = [column for view in views for column in view.columns]
         lengths = np.array(list(map(len, columns)))
         self._lengths = lengths.reshape(-1, COLUMNS)
-        cards = np.frombuffer(b"".join(map(bytes, columns)), np.uint8)
+        cards = np.frombuffer(b"".join(map(card_bytes, columns)), np.uint8)
         place = np.repeat(np.arange(len(columns)), lengths)
         depth = np.arange(len(cards)) - (np.cumsum(lengths) - lengths)[place]
 

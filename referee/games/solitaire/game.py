@@ -6,13 +6,15 @@ import random
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from referee.games.cards import DECK
+from referee.games.cards import DECK, card_bytes
 from referee.games.deal import Deal
 from referee.games.solitaire.building import FOUNDATION, HEIGHT
 from referee.games.solitaire.layouts import Layout, lay_out, open_layout, pysol_layout
 from referee.games.solitaire.options import SolitaireOptions
 from referee.games.solitaire.state import SolitaireState
 from referee.games.solitaire.view import View
+
+_NUMBERS = card_bytes(DECK)
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,10 @@ class Solitaire(SolitaireOptions):
         return SolitaireState(self, layout)
 
     def sample(self, view: View, rng: random.Random, seat: int = 0) -> SolitaireState:
-        face_up = tuple(map(bytes, view.columns))
+        face_up = tuple(map(card_bytes, view.columns))
         unseen = [
             card
-            for card in bytes(DECK).translate(None, b"".join(face_up))
+            for card in _NUMBERS.translate(None, b"".join(face_up))
             if HEIGHT[card] > view.foundations[FOUNDATION[card]]
         ]
         rng.shuffle(unseen)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from referee.games.cards import DECK, Card
+from referee.games.cards import DECK, Card, card_bytes
 from referee.games.solitaire.moves import COLUMNS
 
-_TEXT: dict[int, str] = {card: str(card) for card in DECK}
-_FACE_DOWN_TEXT: dict[int, str] = {card: f"<{card}>" for card in DECK}
+_TEXT = {int(card): str(card) for card in DECK}
+_FACE_DOWN_TEXT = {int(card): f"<{card}>" for card in DECK}
 _COLUMN_SPANS = tuple(pairwise(accumulate((1, 6, 7, 8, 9, 10, 11), initial=0)))
 
 
@@ -29,7 +29,7 @@ class Layout(NamedTuple):
 
 def lay_out(deck: Sequence[Card]) -> Layout:
     """Deal a whole deck, one column after another."""
-    cards = bytes(deck)
+    cards = card_bytes(deck)
     columns = list(enumerate([cards[start:end] for start, end in _COLUMN_SPANS]))
     return Layout(
         tuple([column[:hidden] for hidden, column in columns]),

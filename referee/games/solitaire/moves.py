@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NoReturn
 
 from referee.games.base import IllegalMove
 from referee.games.cards import DECK, Card
@@ -19,30 +19,31 @@ class Kind(StrEnum):
     RESIGN = "resign"
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Move:
-    """There is only one of each move, so a move equals only itself and its text."""
+class Move(str):
+    """A move of the solitaire. It is its text, such as `7D-3`, and there is only one of each."""
+
+    __slots__ = ("card", "kind", "target")
 
     kind: Kind
     card: Card | None
     """The card that moves, with all that covers it. None for `resign`."""
     target: int | None
     """Where a column move goes, as an index into `View.columns`: one less than in its text."""
-    _text: str
 
-    __hash__ = object.__hash__
+    def __new__(cls, kind: Kind, card: Card | None, target: int | None, text: str) -> Move:
+        move = super().__new__(cls, text)
+        for name, value in {"kind": kind, "card": card, "target": target}.items():
+            object.__setattr__(move, name, value)
+        return move
 
-    def __eq__(self, other: object) -> bool:
-        return other is self or (isinstance(other, str) and other == self._text)
-
-    def __str__(self) -> str:
-        return self._text
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("moves are read-only")
 
     def __repr__(self) -> str:
         return f"<Move {self}>"
 
     def __reduce__(self) -> tuple[Callable[[str], Move], tuple[str]]:
-        return parse_move, (self._text,)
+        return parse_move, (str(self),)
 
 
 RESIGN = Move(Kind.RESIGN, None, None, "resign")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from referee.games.cards import SUIT_NAMES, Card
+from referee.games.cards import CARDS, SUIT_NAMES, Card
 from referee.games.solitaire.building import FOUNDATION, GOES_ON, HEIGHT
 from referee.games.solitaire.moves import Move
 from referee.games.solitaire.view import View
@@ -12,7 +12,8 @@ def refusal(wanted: Move | Card, view: View, empty_column: str) -> str:
     """The rule that an illegal move breaks, or the reason that a card has no legal move."""
     card = wanted if isinstance(wanted, Card) else wanted.card
     assert card is not None, "resigning is always legal"
-    if HEIGHT[card] <= view.foundations[FOUNDATION[card]]:
+    founded = view.foundations[FOUNDATION[int(card)]]
+    if HEIGHT[int(card)] <= founded:
         return f"{card} is on its foundation, and cards do not come back"
     source = next((i for i, column in enumerate(view.columns) if card in column), None)
     if source is None:
@@ -20,7 +21,7 @@ def refusal(wanted: Move | Card, view: View, empty_column: str) -> str:
     if isinstance(wanted, Card):
         return f"{card} has nowhere to go"
     if wanted.target is None:
-        return _off_foundation(card, view.columns[source], view.foundations[FOUNDATION[card]])
+        return _off_foundation(card, view.columns[source], founded)
     if wanted.target == source:
         return f"{card} is in column {source + 1} already"
     if target := view.columns[wanted.target]:
@@ -40,7 +41,7 @@ def _off_foundation(card: Card, column: tuple[Card, ...], founded: int) -> str:
 
 
 def _off_card(card: Card, last: Card) -> str:
-    bases = [str(base) for base, cards in GOES_ON.items() if card in cards]
+    bases = [CARDS[base] for base, cards in GOES_ON.items() if int(card) in cards]
     if not bases:
         return "a king goes on no card, only to an empty column"
     return f"{card} goes one rank up in the other colour: on {' or '.join(bases)}, not on {last}"

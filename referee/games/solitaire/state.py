@@ -29,11 +29,12 @@ from referee.games.solitaire.view import View
 _EVERY_COLUMN = range(COLUMNS)
 _OUT_OF_REACH = 255
 _RESIGN_ONLY = (RESIGN,)
+_TEXT = {move: str(move) for move in CODES}.__getitem__
 _NUMBERS = bytes(DECK)
 _ALONE = {card: bytes([card]) for card in _NUMBERS}
 # By column and its last card, each card that fits there together with the move that brings it.
 _ARRIVALS = [
-    {int(last): [(int(card), (moves[card],)) for card in cards] for last, cards in GOES_ON.items()}
+    {last: [(card, (moves[card],)) for card in cards] for last, cards in GOES_ON.items()}
     for moves in TO_COLUMN
 ]
 _CARDS_IN = Memo[bytes, tuple[Card, ...]](
@@ -99,9 +100,9 @@ class SolitaireState(State[Move, View]):
     def play(self, move: Move | str) -> None:
         if type(move) is not Move or move not in self.legal:
             move = self._checked(move)
-        self.log += CODES[move]
-        card, target = move.card, move.target
-        if card is None:
+        self.log += (code := CODES[move])
+        card, target = code[0], move.target
+        if not card:
             self.legal, self.over = (), True
             return
         columns, column_of = self.columns, self._column_of
@@ -136,7 +137,7 @@ class SolitaireState(State[Move, View]):
         return View(seat, columns, self.face_down, self.foundations, self.stall, self.log)
 
     def hands(self) -> tuple[Hand, ...]:
-        moves = tuple([move._text for move in read_log(self.log)])
+        moves = tuple(map(_TEXT, read_log(self.log)))
         return (Hand(0, self._layout.as_text(), "", self.scores, (0,) * len(moves), moves),)
 
     def public_hands(self) -> Iterable[PublicHand]:
@@ -156,7 +157,7 @@ class SolitaireState(State[Move, View]):
             return IllegalMove("the game is over")
         return IllegalMove(refusal(wanted, self.view, self.rules.empty_column))
 
-    def _found(self, card: Card) -> None:
+    def _found(self, card: int) -> None:
         foundations = list(self.foundations)
         foundations[FOUNDATION[card]] += 1
         self.foundations = tuple(foundations)

@@ -13,7 +13,7 @@ from referee.games.memo import Memo
 
 CardSet = int
 
-ONLY: dict[Card, CardSet] = {card: 1 << card for card in DECK}
+ONLY: dict[Card, CardSet] = {card: 1 << int(card) for card in DECK}
 
 
 def set_of(cards: Iterable[Card]) -> CardSet:

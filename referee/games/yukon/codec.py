@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from referee.games.cards import CARDS, Card
+from referee.games.cards import CARDS, Card, card_bytes
 from referee.games.yukon import View, Yukon
 from referee.games.yukon.cardsets import cards_in
 from referee.games.yukon.state import YukonState
@@ -33,7 +33,7 @@ class YukonCodec(Codec[Yukon, YukonState, View, Card]):
         return CARDS[move.yukon.card]
 
     def encode_view(self, state: YukonState, seat: int) -> bytes:
-        hand, played = bytes(cards_in(state.held[seat])), bytes(state.played)
+        hand, played = card_bytes(cards_in(state.held[seat])), card_bytes(state.played)
         count, players = len(played), len(state.held)
         pieces = (
             _POSITION((seat, state.leader, state.dealer, len(state.stock))),

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from referee.games.cards import DECK, SUITS
+from referee.games.cards import DECK, NUMBERS, SUITS, card_bytes
 from referee.games.features import (
     Features,
     Floats,
@@ -34,7 +34,9 @@ _STRENGTH = np.array([0, *map(strength, DECK)])
 _PRINTED = np.array([0, *(SUITS.index(card.suit) for card in DECK)])
 _SUIT = np.where(_STRENGTH >= _JACK, _JACKS, _PRINTED)
 _POINTS = np.array([0, *map(POINTS.__getitem__, DECK)])
-_IN_PLAY = np.array([np.isin(range(53), DECKS.get(players, ())) for players in range(_SEATS + 1)])
+_IN_PLAY = np.array(
+    [np.isin(range(53), [*map(int, DECKS.get(players, ()))]) for players in range(_SEATS + 1)]
+)
 _BY_SUIT = np.equal.outer(_SUIT * 17 + _STRENGTH, range(5 * 17)).astype(np.float32)
 _POINTS_BY_STRENGTH = np.array([0] * 10 + [10, 0, 2, 3, 5, 10, 15], np.float32)
 _NONE_AMONG = np.array(
@@ -55,13 +57,13 @@ _NONE_AMONG = np.array(
 
 def actions(turn: Position) -> dict[int, int]:
     """An action is a card, from 0 for 2C to 51 for AS."""
-    return {card - 1: choice for choice, card in enumerate(turn.legal)}
+    return {NUMBERS[card] - 1: choice for choice, card in enumerate(turn.legal)}
 
 
 def describe(turns: Sequence[Position], grouped: bool) -> Features:
     table = _Table([(turn.rules, turn.view) for turn in turns])
     turn, choice = numbered(turns)
-    cards = np.array([card for each in turns for card in each.legal], np.int64)
+    cards = np.array([NUMBERS[card] for each in turns for card in each.legal], np.int64)
     return Features(table.views(), table.moves(cards, turn), turn, choice)
 
 
@@ -86,11 +88,11 @@ class _Table:
         self._target, self._hands_left = rows.T[5:7]
         self._points, self._scores = rows[:, 7:12], rows[:, 12:]
         self._each = each = np.arange(len(rows))[:, None]
-        played = _padded([view.played for _, view in seen], 52)
+        played = _padded([card_bytes(view.played) for _, view in seen], 52)
         played_by = _padded([view.played_by for _, view in seen], 52)
 
         self._hand = np.zeros((len(rows), 53), bool)
-        self._hand[each, _padded([view.hand for _, view in seen], HAND_SIZE)] = True
+        self._hand[each, _padded([card_bytes(view.hand) for _, view in seen], HAND_SIZE)] = True
         self._hand[:, 0] = False
         unseen = _IN_PLAY[self._players] & ~self._hand
         unseen[each, played] = False
@@ -98,7 +100,7 @@ class _Table:
         self._pile = unseen.sum(axis=1)
         self._higher = (np.cumsum(self._unseen[..., ::-1], 2)[..., ::-1] - self._unseen).astype(int)
 
-        trick = _padded([view.trick for _, view in seen], _SEATS)
+        trick = _padded([card_bytes(view.trick) for _, view in seen], _SEATS)
         self._place = count % self._players
         self._led, self._at_stake = _PRINTED[trick[:, 0]], _POINTS[trick].sum(axis=1)
         strengths = _strength_after(trick, self._led[:, None])

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 from referee.games.base import Hand, IllegalMove, State
-from referee.games.cards import DECK, SUIT_NAMES, Card
+from referee.games.cards import DECK, SUIT_NAMES, Card, cards_text
 from referee.games.deal import Deal
 from referee.games.events import PublicHand
 from referee.games.scoring import game_is_over
@@ -36,8 +36,8 @@ class _Record(NamedTuple):
         held, stock = _deal_out(self.deck, self.dealer, len(self.points))
         return Hand(
             self.dealer,
-            tuple([" ".join(map(_TEXT, cards_in(hand))) for hand in held]),
-            " ".join(map(_TEXT, reversed(stock))),
+            tuple([cards_text(cards_in(hand)) for hand in held]),
+            cards_text(reversed(stock)),
             tuple(self.points),
             tuple(self.played_by),
             tuple(map(_TEXT, self.played)),
@@ -140,7 +140,6 @@ class YukonState(State[Card, View]):
         return twin
 
     def play(self, move: Card | str) -> None:
-        # A card equals its number, so `in` alone would let a bare number through.
         if type(move) is not Card or move not in self.legal:
             move = self._checked(move)
         seat, held = self.seat, self.held

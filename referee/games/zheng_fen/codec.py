@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from operator import pos
 from typing import Any
 
 from referee.games.cards import CARDS
@@ -10,7 +11,7 @@ from referee.games.memo import Memo
 from referee.games.zheng_fen import Kind, Move, View, ZhengFen, ZhengFenState, bits
 from referee.games.zheng_fen.moves import make_move, parts_of, shape_of
 from referee.protocol import wire
-from referee.protocol.codec import Codec
+from referee.protocol.codec import MOVES_KEPT, Codec
 from referee.protocol.v1 import referee_pb2 as pb
 from referee.protocol.v1.lazy_pb2 import LazyMove, LazyView, LazyZhengFenMove, LazyZhengFenPlay
 from referee.protocol.v1.zheng_fen_pb2 import (
@@ -66,15 +67,19 @@ class ZhengFenCodec(Codec[ZhengFen, ZhengFenState, View, Move]):
         return ZhengFen.create(message.players, length | options)
 
     def encode_move(self, move: Move) -> pb.Move:
-        cards: Any = move.cards  # A card is its number on the wire, which the stubs cannot know.
+        cards = [f"CARD_{card}" for card in move.cards]
         own = ZhengFenMove(kind=f"KIND_{move.kind.name}", rank=move.rank, cards=cards)
         return pb.Move(zheng_fen=own)
 
     def decode_move(self, move: pb.Move) -> Move:
         return _decode_move(move.zheng_fen)
 
+    def moves_writer(self) -> Callable[[Iterable[Move]], Iterable[bytes]]:
+        written = Memo(self.write_move, MOVES_KEPT).__getitem__
+        return lambda moves: map(written, map(pos, moves))  # Plain numbers hash far more quickly.
+
     # With jokers, most moves are in no cache.
-    def write_move(self, move: Move) -> bytes:
+    def write_move(self, move: int) -> bytes:
         return _LEGAL(_MOVE(_write_move(move)))
 
     def read_move(self, move: bytes) -> Move:

@@ -92,7 +92,7 @@ class Combinations:
 
     def answers(self, hand: CardSet, to_beat: Move) -> Moves:
         """The combinations in a hand that beat a play, and then the pass."""
-        if (higher := _CARDS_THAT_BEAT.get(to_beat)) is not None:
+        if (higher := _CARDS_THAT_BEAT.get(+to_beat)) is not None:
             return singles(hand & higher) + specials(hand) + ONLY_PASS
         kind, rank, size = parts_of(to_beat)
         if not rank:
@@ -229,7 +229,7 @@ _FULL_HOUSE_OF = {int(rank): shape(Kind.FULL_HOUSE, rank, 5) for rank in Rank}
 singles = bits.speller(
     [(make_move(Kind.SINGLE, Rank.of(card), bit),) for card, bit in bits.BIT.items()]
 )
-_CARDS_THAT_BEAT = {single: ABOVE[parts_of(single)[1]] for single in singles(bits.ALL)}
+_CARDS_THAT_BEAT = {+single: ABOVE[parts_of(single)[1]] for single in singles(bits.ALL)}
 """For each single, the cards that are higher."""
 _choices = {size: Memo(partial(_choose, size)).__getitem__ for size in (1, 2, 3, 4)}
 _sets_among = {size: Memo(partial(_find_sets, size)).__getitem__ for size in SETS}

@@ -6,7 +6,6 @@ from enum import IntEnum, StrEnum
 
 from referee.games.cards import Card
 from referee.games.memo import Memo
-from referee.games.text_equality import EqualToItsText
 from referee.games.zheng_fen import bits
 from referee.games.zheng_fen.bits import CardSet
 
@@ -29,8 +28,15 @@ class Kind(StrEnum):
     PASS = "pass"
 
 
-class Rank(EqualToItsText, IntEnum):
-    """How strong an ordinary play is. Its `str()` is its text: 3 to 9, T, J, Q, K, A, 2, BJ, RJ."""
+_RANK_TEXTS = ("", "", "", *"3456789TJQKA2", "BJ", "RJ")
+"""By the number of a rank."""
+
+
+class Rank(IntEnum):
+    """How strong an ordinary play is. Its `str()` is its text: 3 to 9, T, J, Q, K, A, 2, BJ, RJ.
+
+    It equals that text and hashes like it, as a card's `rank` does.
+    """
 
     THREE = 3
     FOUR = 4
@@ -55,6 +61,15 @@ class Rank(EqualToItsText, IntEnum):
     def __str__(self) -> str:
         return _RANK_TEXTS[self]
 
+    def __eq__(self, other: object) -> bool:
+        return _RANK_TEXTS[self] == other if isinstance(other, str) else int.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(_RANK_TEXTS[self])
+
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
 
@@ -62,8 +77,7 @@ class Rank(EqualToItsText, IntEnum):
 SPECIALS = (Kind.MIXED_510K, Kind.SUITED_510K, Kind.FOUR_TWOS)
 """Weakest first."""
 
-_RANK_TEXTS = {rank: bits.cards_in(bits.OF_RANK[rank])[0].rank for rank in Rank}
-RANK_BY_TEXT = {text: rank for rank, text in _RANK_TEXTS.items()}
+RANK_BY_TEXT = {bits.cards_in(bits.OF_RANK[rank.value])[0].rank: rank for rank in Rank}
 
 _SHAPE = (1 << 68) - 1 - bits.ALL
 _KINDS = tuple(Kind)
@@ -71,12 +85,13 @@ _KIND_NUMBERS = {kind: number for number, kind in enumerate(Kind)}
 _RANKS = (None, None, None, *Rank)
 
 
-class Move(EqualToItsText, int):
+class Move(int):
     """A pass, or some cards read as one kind and rank. Its `str()` is its text: `pair/7 7H BJ`.
 
     Inside it is one number, which packs the kind, the rank, the count of cards and the set of
-    cards, from the high bits down. That makes moves cheap to create, hash and compare, and sorts
-    them into the order in which legal moves are listed. The number is no part of the interface.
+    cards, from the high bits down. That makes moves cheap to create, and sorts them into the
+    order in which legal moves are listed. The number is no part of the interface: a move equals
+    its text and hashes like it. So caches go by `+move`, the plain number, which hashes quickly.
     """
 
     __slots__ = ()
@@ -93,7 +108,7 @@ class Move(EqualToItsText, int):
     @property
     def cards(self) -> tuple[Card, ...]:
         """Weakest first, so jokers come last."""
-        return _cards(self)
+        return _cards(+self)
 
     @property
     def points(self) -> int:
@@ -101,7 +116,18 @@ class Move(EqualToItsText, int):
         return bits.points_in(self)
 
     def __str__(self) -> str:
-        return text_of(self)
+        return text_of(+self)
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is Move:
+            return not self - other
+        return isinstance(other, str) and text_of(+self) == other
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(text_of(+self))
 
     def __repr__(self) -> str:
         return f"<Move {self}>"
@@ -137,6 +163,9 @@ def title_of(move: Move) -> str:
 
 PASS = make_move(Kind.PASS, 0, 0)
 
-_cards = Memo[Move, tuple[Card, ...]](lambda move: bits.cards_in(move & bits.ALL), 8192).__getitem__
+_cards = Memo[int, tuple[Card, ...]](lambda move: bits.cards_in(move & bits.ALL), 8192).__getitem__
+_titles = Memo[int, str](lambda kind_and_rank: title_of(Move(kind_and_rank << 59)))
 _spell = bits.speller([f" {card}" for card in bits.DECK])
-text_of = Memo[Move, str](lambda move: title_of(move) + _spell(move & bits.ALL), 8192).__getitem__
+text_of = Memo[int, str](
+    lambda move: _titles[move >> 59] + _spell(move & bits.ALL), 8192
+).__getitem__

@@ -165,7 +165,7 @@ class ZhengFenState(State[Move, View]):
                 stock="",
                 points=points,
                 seats=tuple([seat for seat, _ in history]),
-                moves=tuple([text_of(move) for _, move in history]),
+                moves=tuple([text_of(+move) for _, move in history]),
             )
             for dealer, dealt, points, history in self._ended + in_play
         )

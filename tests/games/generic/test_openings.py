@@ -70,7 +70,7 @@ def test_deals_open_differently_and_the_rotations_of_one_alike():
     rules, again = (find_game(str(ISOLATION)).create() for _ in range(2))
     trails = [rules.start(deal).view["trail"] for deal in DEALS]
     assert trails == [again.start(deal).view["trail"] for deal in DEALS]
-    assert {len(trail) for trail in trails} == {2 + rules.opening_moves} == {7}
+    assert {len(trail) for trail in trails} == {2 + rules.for_bots.opening_moves} == {7}
     assert len(set(map(tuple, trails))) > 90
 
 
