@@ -9,8 +9,10 @@ import argparse
 import random
 import statistics
 from collections.abc import Callable
+from functools import partial
 
 from referee.ratings import SequentialTest, Verdict
+from referee.ratings.paired import PairedTest
 from referee.ratings.scale import expected_share
 
 Deals = Callable[[random.Random, float], float]
@@ -51,6 +53,21 @@ def duel(rng: random.Random, deals: Deals, elo: float, alpha: float, beta: float
     return test
 
 
+def duel_against(
+    rng: random.Random, opponent: float, elo: float, alpha: float, beta: float
+) -> PairedTest:
+    """Both play two games a deal against an opponent that is so many Elo above B.
+
+    In half of the games the cards are so telling that both bots have the same luck.
+    """
+    test = PairedTest(SequentialTest(ELO0, ELO1, alpha, beta))
+    chances = expected_share(elo - opponent), expected_share(-opponent)
+    while test.verdict is None:
+        lots = [(lot := rng.random(), lot if rng.random() < 0.5 else rng.random()) for _ in "ab"]
+        test.add(*(sum(lot[bot] < chances[bot] for lot in lots) / 2 for bot in (0, 1)))
+    return test
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--duels", type=int, default=4000)
@@ -59,16 +76,18 @@ def main() -> None:
     args = parser.parse_args()
     print(f"Elo bounds {ELO0} and {ELO1}, alpha {args.alpha}, beta {args.beta}")
     print(f"{'':16}{'false better':>14}{'false not better':>18}{'mean deals':>12}")
-    for deals in KINDS:
+    kinds = {deals.__name__: partial(duel, deals=deals) for deals in KINDS}
+    kinds |= {f"against {elo:+} Elo": partial(duel_against, opponent=elo) for elo in (0, -300)}
+    for name, play in kinds.items():
         rng = random.Random(1)
         level, ahead = (
-            [duel(rng, deals, elo, args.alpha, args.beta) for _ in range(args.duels)]
+            [play(rng, elo=elo, alpha=args.alpha, beta=args.beta) for _ in range(args.duels)]
             for elo in (ELO0, ELO1)
         )
         alpha = statistics.fmean(test.verdict is Verdict.BETTER for test in level)
         beta = statistics.fmean(test.verdict is Verdict.NOT_BETTER for test in ahead)
         length = statistics.fmean(test.deals for test in level + ahead)
-        print(f"{deals.__name__:16}{alpha:14.1%}{beta:18.1%}{length:12.0f}", flush=True)
+        print(f"{name:16}{alpha:14.1%}{beta:18.1%}{length:12.0f}", flush=True)
 
 
 if __name__ == "__main__":

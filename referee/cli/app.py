@@ -35,6 +35,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 
+_PARSERS = {"tournament": tournament.Command, "duel": duel.Command}
+
 for command in (
     authors.init,
     tournament.tournament,
@@ -58,7 +60,7 @@ for command in (
     feedback.feedback,
     serve.serve,
 ):
-    parser = tournament.Command if command is tournament.tournament else None
+    parser = _PARSERS.get(command.__name__)
     app.command(cls=parser, short_help=(command.__doc__ or "").partition("\n")[0])(command)
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from referee.cli import terminal
-from referee.cli.options import Players, RuleOptions, TextOrJson, Workers
+from referee.cli.options import By, Players, RuleOptions, TextOrJson, Workers
 from referee.cli.pairing import (
     BOT_HELP,
     Count,
@@ -17,6 +17,7 @@ from referee.cli.pairing import (
     NewFolder,
     Source,
     Time,
+    bots_named,
     new_folder,
     plan_from,
     two_bots,
@@ -26,14 +27,24 @@ from referee.files import at_home
 
 if TYPE_CHECKING:
     from referee.games.base import AnyRules
-    from referee.ratings import LeadTest
+    from referee.games.stakes import Stakes
 
+_AGAINST = "--against"
+_USUAL_ELO = 20
 _USUAL_POINTS = 3
+_USUAL_PART_OF_SPREAD = 0.06
+"""So much of one game's spread in points is as hard to detect as 20 Elo are from wins."""
 
 
-class By(StrEnum):
-    WINS = "wins"
-    SCORE = "score"
+class Command(TyperCommand):
+    """Typer has no option that takes several values, so this repeats --against before each."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        filled: list[str] = []
+        for word in args:
+            is_further = filled[-2:-1] == [_AGAINST] and not word.startswith("-")
+            filled += [_AGAINST, word] if is_further else [word]
+        return super().parse_args(ctx, filled)
 
 
 def duel(
@@ -43,11 +54,23 @@ def duel(
     source: Source = None,
     players: Players = None,
     rule: RuleOptions = None,
-    by: Annotated[By, typer.Option(help="Test who wins, or the margin in points.")] = By.WINS,
-    elo0: Annotated[float, typer.Option(help="A lead of this much or less is not better.")] = 0,
-    elo1: Annotated[float, typer.Option(help="A lead of this much must not be missed.")] = 20,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="X [Y ...]", help="Compare A and B by their games against these."),
+    ] = None,
+    by: Annotated[
+        By | None, typer.Option(help="Test wins or points. By default what the game is ranked by.")
+    ] = None,
+    elo0: Annotated[
+        float | None, typer.Option(help="A lead of this much or less is not better: 0.")
+    ] = None,
+    elo1: Annotated[
+        float | None, typer.Option(help="A lead of this much must not be missed: 20.")
+    ] = None,
     points0: Annotated[float | None, typer.Option(help="Like --elo0, by score: 0.")] = None,
-    points1: Annotated[float | None, typer.Option(help="Like --elo1, by score: 3.")] = None,
+    points1: Annotated[
+        float | None, typer.Option(help="Like --elo1, by score. The default suits the game.")
+    ] = None,
     alpha: Annotated[float, typer.Option(help="The chance of a wrong 'better'.")] = 0.05,
     beta: Annotated[float, typer.Option(help="The chance of missing such a lead.")] = 0.05,
     max_deals: Annotated[
@@ -67,51 +90,62 @@ def duel(
 ) -> None:
     """Play A against B until it is clear whether A is better. Exits 0 only if so."""
     from referee.cli.progress import TerminalObserver
-    from referee.ratings import SequentialTest, Verdict
+    from referee.games.stakes import Stakes
+    from referee.ratings import LeadTest, SequentialTest, Verdict
     from referee.report.verdict import so_far, verdict_json, verdict_text
     from referee.results.store.reader import open_store
     from referee.tournament.duel import Judge
+    from referee.tournament.duel_deals import duel_plan
     from referee.tournament.run import run
 
-    if by is By.SCORE and (elo0, elo1) != (0, 20):
-        raise InputError("--by score has its bounds in points: use --points0 and --points1")
-    if by is By.WINS and (points0, points1) != (None, None):
-        raise InputError("--points0 and --points1 go with --by score")
     times = {"move_time": move_time, "game_time": game_time, "start_time": start_time}
     counts = {"memory_mb": memory_mb, "threads": threads, "max_faults": max_faults, "batch": batch}
     plan = plan_from(game, source, players, rule, **times, **counts)
+    pair, opponents = two_bots(a, b, plan), bots_named(against or [], plan)
+    if opponents and plan.rules.has_one_side:
+        terminal.tell(f"In {plan.rules.name} no bot has an opponent, so {_AGAINST} is not needed.")
+        opponents = []
+    stakes, has_elo_bounds = Stakes(plan.rules, plan.ranked_by), (elo0, elo1) != (None, None)
+    by = by or (By.WINS if has_elo_bounds else By(stakes.ranked_by))
+    if by is By.SCORE and has_elo_bounds:
+        raise InputError("--by score has its bounds in points: use --points0 and --points1")
+    if by is By.WINS and (points0, points1) != (None, None):
+        raise InputError("--points0 and --points1 go with --by score")
+    if by is By.SCORE and not opponents and stakes.by_own_score:
+        raise InputError(
+            f"in {plan.rules.name} each bot plays for its own score, and the scores add up to no "
+            "constant, so beating B does not make A better. Name the opponents that both should "
+            f"meet: {_AGAINST} X [Y ...]"
+        )
+    if by is By.SCORE and points1 is None:
+        points1 = _usual_points(plan.rules, stakes, of_lead=not opponents)
     try:
-        by_wins = SequentialTest(elo0, elo1, alpha, beta)
-        by_score = _lead_test(plan.rules, points0, points1, alpha, beta) if by is By.SCORE else None
+        by_wins = SequentialTest(elo0 or 0, _USUAL_ELO if elo1 is None else elo1, alpha, beta)
+        by_score = None if points1 is None else LeadTest(points0 or 0, points1, alpha, beta)
     except ValueError as error:
         raise InputError(str(error)) from None
-    pair = two_bots(a, b, plan)
-    name = " vs ".join(program.name for program in pair)
-    plan = dataclasses.replace(
-        plan, name=name, programs=pair, deals=max_deals, seed=seed, same_deals=None
-    )
-    folder = at_home(out or new_folder(name))
+    plan = duel_plan(dataclasses.replace(plan, deals=max_deals, seed=seed), *pair, opponents)
+    folder = at_home(out or new_folder(plan.name))
 
     judge = Judge(plan, by_wins, by_score)
     try:
         with TerminalObserver(standing=lambda: so_far(judge)) as observer:
             run(plan, folder, observer, workers, enough=judge.enough)
     except KeyboardInterrupt:
-        terminal.tell(f"Interrupted after {by_wins.deals:,} deals, with no verdict yet.")
+        terminal.tell(f"Interrupted after {judge.lead.count:,} deals, with no verdict yet.")
         terminal.tell(f"To go on, run the same command with --out {folder}")
         raise
     with open_store(folder) as store:
         summary = judge.summary(store)
     print(verdict_json(summary) if format is TextOrJson.JSON else verdict_text(summary))
-    raise typer.Exit(0 if judge.test.verdict is Verdict.BETTER else 1)
+    raise typer.Exit(0 if summary.verdict == Verdict.BETTER else 1)
 
 
-def _lead_test(
-    rules: AnyRules, points0: float | None, points1: float | None, alpha: float, beta: float
-) -> LeadTest:
+def _usual_points(rules: AnyRules, stakes: Stakes, of_lead: bool) -> float:
     from referee.games.registry import is_built_in
-    from referee.ratings import LeadTest
 
-    if points1 is None and not is_built_in(rules):
-        raise ValueError("say with --points1 how large a lead in this game must not be missed")
-    return LeadTest(points0 or 0, _USUAL_POINTS if points1 is None else points1, alpha, beta)
+    if is_built_in(rules):
+        return _USUAL_POINTS
+    if not (spread := stakes.spread(of_lead)):
+        raise InputError("say with --points1 how large a lead in this game must not be missed")
+    return float(f"{_USUAL_PART_OF_SPREAD * spread:.1g}")

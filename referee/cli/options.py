@@ -18,6 +18,11 @@ class Format(StrEnum):
     MARKDOWN = "markdown"
 
 
+class By(StrEnum):
+    WINS = "wins"
+    SCORE = "score"
+
+
 class TextOrJson(StrEnum):
     TEXT = "text"
     JSON = "json"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import itertools
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -64,14 +65,19 @@ def plan_from(
     return dataclasses.replace(plan, limits=dataclasses.replace(plan.limits, **given))  # type: ignore[arg-type]
 
 
-def two_bots(a: str, b: str, plan: Tournament, name_apart: bool = True) -> tuple[Program, Program]:
+def bots_named(words: Sequence[str], plan: Tournament) -> list[Program]:
     from referee.authoring.lookup import program_with_arguments
     from referee.hosting.program.manifest import require_game
 
-    first, second = (program_with_arguments(word, plan) for word in (a, b))
-    for program in (first, second):
+    programs = [program_with_arguments(word, plan) for word in words]
+    for program in programs:
         require_game(program, plan.rules)
-    if first.name != second.name or not name_apart:
+    return programs
+
+
+def two_bots(a: str, b: str, plan: Tournament) -> tuple[Program, Program]:
+    first, second = bots_named([a, b], plan)
+    if first.name != second.name:
         return first, second
     # Two versions of a bot often have the same name.
     first = dataclasses.replace(first, name=f"{first.name}-a")

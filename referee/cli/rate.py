@@ -2,12 +2,13 @@
 
 import difflib
 import math
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from referee.cli.options import Format
+from referee.cli.options import By, Format
 from referee.cli.terminal import out, tell, warn
 from referee.errors import InputError
 from referee.files import at_home
@@ -20,6 +21,9 @@ def rate(
         Path, typer.Argument(metavar="FILE", help="A PGN file, or a CSV file of matches or seats.")
     ],
     format: Annotated[Format, typer.Option(help="How to print the ratings.")] = Format.TABLE,
+    by: Annotated[
+        By, typer.Option(help="Rank by wins, or by each bot's own mean score.")
+    ] = By.WINS,
     no_penalty: Annotated[
         bool, typer.Option("--no-penalty", help="Give the plain maximum-likelihood fit.")
     ] = False,
@@ -59,7 +63,9 @@ def rate(
     results = read_results(at_home(file), _columns(column or []))
     tell(results.reading)
     pinned = None if anchor is None else _anchor(anchor, results.bots)
-    method = ratings.rate_wins if results.is_win_table else ratings.rate
+    if by is By.SCORE and (results.is_win_table or results.rows["score"].isna().all()):
+        raise InputError(f"{file}: --by score needs scores, and none were read. See --column.")
+    method = ratings.rate_wins if results.is_win_table else partial(ratings.rate, by=by.value)
     try:
         rated = method(results.rows, anchor=pinned, penalty=not no_penalty)
     except ratings.NoFitError as error:

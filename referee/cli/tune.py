@@ -18,9 +18,9 @@ from referee.cli.pairing import (
     NewFolder,
     Source,
     Time,
+    bots_named,
     new_folder,
     plan_from,
-    two_bots,
 )
 from referee.files import at_home
 from referee.report.text import printable
@@ -62,13 +62,13 @@ def tune(
     from referee.authoring.tuning.parameters import arguments, read_parameters
     from referee.authoring.tuning.tuner import PLOT, Tuner
     from referee.cli.progress import TerminalObserver
-    from referee.report.verdict import lead_text
+    from referee.report.verdict import lead_text, repeats_text
 
     parameters = read_parameters(param)
     times = {"move_time": move_time, "game_time": game_time, "start_time": start_time}
     counts = {"memory_mb": memory_mb, "threads": threads, "max_faults": max_faults, "batch": batch}
     plan = plan_from(game, source, players, rule, **times, **counts)
-    as_it_was, opponent = two_bots(bot, against or bot, plan, name_apart=False)
+    as_it_was, opponent = bots_named([bot, against or bot], plan)
     tuned = dataclasses.replace(as_it_was, name=f"{as_it_was.name} tuned")
     plan = dataclasses.replace(plan, programs=(tuned, opponent), seed=seed)
     folder = at_home(out or new_folder(f"tune {as_it_was.name}"))
@@ -89,6 +89,7 @@ def tune(
         **{"best": best, "arguments": arguments(best), "verdict": _verdict(match)},
         **{key: getattr(match, key) for key in ("points", "points_low", "points_high")},
         **{key: getattr(match, key) for key in ("elo", "elo_low", "elo_high")},
+        "distinct_games": match.distinct_games,
         "rounds": len(rounds),
         "games": match.games + sum(each.games for candidates in rounds for each in candidates),
         **{"plot": str(folder / PLOT), "results": match.results},
@@ -97,7 +98,8 @@ def tune(
         print(json.dumps(result, indent=2))
         return
     print(printable(f"Best: {_best_so_far(tuner)}"))
-    print(printable(f"With these, {as_it_was.name} is {result['verdict']} than it was."))
+    verdict = f"With these, {as_it_was.name} is {result['verdict']} than it was."
+    print(printable(repeats_text(match) if match.distinct_games else verdict))
     if match.elo is not None:
         print(f"Its lead over {match.deals:,} fresh deals is {lead_text(match)}.")
     for name, why in match.withdrawn.items():

@@ -7,20 +7,23 @@ import json
 import shlex
 
 from referee.report.text import printable
-from referee.tournament.duel import DealResult, DuelSummary, Judge
+from referee.tournament.duel import DuelSummary, Judge
+from referee.tournament.duel_deals import DealResult
 from referee.units import counted, points_text
 
 
 def verdict_json(duel: DuelSummary) -> str:
     data = dataclasses.asdict(duel) | {"summary": _sentence(duel)}
     data["worst_deals"] = [
-        dataclasses.asdict(deal) | {"replay": _replay(duel, deal)} for deal in duel.worst_deals
+        deal._asdict() | {"replay": _replay(duel, deal)} for deal in duel.worst_deals
     ]
     return json.dumps(data, indent=2)
 
 
 def verdict_text(duel: DuelSummary) -> str:
-    lines = [_sentence(duel), f"Played {duel.deals:,} deals, {duel.games:,} games: {duel.results}"]
+    played = f"Played {duel.deals:,} deals, {duel.games:,} games"
+    against = f" against {', '.join(duel.against)}" if duel.against else ""
+    lines = [_sentence(duel), f"{played}{against}: {duel.results}"]
     lines += [
         f"{bot} had {n} fault(s); each lost it a game." for bot, n in duel.faults.items() if n
     ]
@@ -39,7 +42,7 @@ def verdict_text(duel: DuelSummary) -> str:
 def so_far(judge: Judge) -> str:
     """One line for a duel in progress. The evidence is the part of the way to a verdict."""
     lead, test = judge.lead, judge.test
-    if lead.count < 2 or not (elo := judge.by_wins.estimate):
+    if lead.count < 2 or judge.repeats.deals or not (elo := judge.by_wins.estimate):
         return counted(lead.count, "deal")
     towards = "better" if test.llr >= 0 else "not better"
     evidence = min(1, test.llr / test.bounds[test.llr >= 0])
@@ -59,7 +62,20 @@ def lead_text(duel: DuelSummary, sign: int = 1) -> str:
         _amount(sign * duel.elo, low, high),
         f"{points_text(sign * duel.points, margin)} points a game",
     )
+    if duel.by == "score" and duel.against:
+        return leads[1]  # Whoever scores most may seldom beat its own opponent.
     return " and ".join(leads[::-1] if duel.by == "score" else leads)
+
+
+def repeats_text(duel: DuelSummary) -> str:
+    """Return what a duel shows in which every deal gave the very same games."""
+    assert duel.distinct_games and duel.points is not None
+    gap = f"{points_text(abs(duel.points), None)} points a game"
+    outcome = f"{gap} {'more' if duel.points > 0 else 'less'} than" if duel.points else "as much as"
+    return (
+        "Every deal gave the very same games, so this is the result of "
+        f"{counted(duel.distinct_games, 'distinct game')}: {duel.a} scored {outcome} {duel.b}."
+    )
 
 
 def _replay(duel: DuelSummary, deal: DealResult) -> str:
@@ -71,6 +87,11 @@ def _sentence(duel: DuelSummary) -> str:
     if duel.verdict == "undecided" and duel.withdrawn:
         reasons = " and ".join(f"{bot} {why}" for bot, why in duel.withdrawn.items())
         return f"Cannot tell whether {a} is better than {b}: {reasons} and was withdrawn."
+    if duel.distinct_games:
+        return (
+            f"{repeats_text(duel)} Repeats cannot tell which is the better bot. For varied games, "
+            "keep the game's opening moves if it has any, or add --against random."
+        )
     unit, bound0, bound1, low, high = "Elo", duel.elo0, duel.elo1, duel.elo_low, duel.elo_high
     if by_score:
         unit, low, high = "points", duel.points_low, duel.points_high
@@ -88,8 +109,10 @@ def _sentence(duel: DuelSummary) -> str:
 
 
 def _amount(elo: float, low: float | None, high: float | None) -> str:
+    if low is None and high is None:
+        return "an unknown number of Elo"
     if high is None:
-        return f"at least {low:z.0f} Elo (it won everything)"
+        return f"at least {low:z.0f} Elo"
     if low is None:
-        return f"at most {high:z.0f} Elo (it lost everything)"
+        return f"at most {high:z.0f} Elo"
     return f"{elo:z.0f} Elo (95% interval {low:z.0f} to {high:z.0f})"
