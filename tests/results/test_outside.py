@@ -102,6 +102,10 @@ def test_file_is_read_however_it_was_saved(read, way):
         ("model_a,model_b\nred,blue\nblue,red\n", "row 1: the header lacks winner"),
         ("game,bot,score,rank\n1,a,5,1\n1,b,9,2\n2,a,5,?\n2,b,9,2\n", 'row 4: rank is "?"'),
         ("home_team,away_team,result\n1,0,win\n0,1,lose\n", "row 1: the columns are not recog"),
+        (
+            "home,away,result\n1,0,win\n1,0,win\n0,1,lose\n2,1,\n",
+            "row 1: the columns are not recog",
+        ),
         ("player1,player2,player3,player4,result\na,b,c,d,1-0\n", "row 1: a row also has"),
         ("game,bot,result\n1,a,30\n1,b,2\n", "row 2: result is none of win, draw and loss"),
         ("game,bot,score" + ",x" * 100_000, "row 1: has more than the limit of 10,000 columns"),

@@ -29,7 +29,12 @@ RATED = {
     "game-num.csv": {"beta": (2, 1.5), "alpha": (2, 1), "gamma": (2, 0.5)},
     "half-score.csv": {"alpha": (3, 1.5), "beta": (3, 1.5)},
     "lose.csv": {"gamma": (2, 1.5), "alpha": (2, 1.5), "beta": (2, 0)},
-    "two-games-first.csv": {"champ": (60, 42), "second": (61, 32), "third": (61, 16), "newcomer": (2, 2)},
+    "two-games-first.csv": {
+        "champ": (60, 42),
+        "second": (61, 32),
+        "third": (61, 16),
+        "newcomer": (2, 2),
+    },
     "unknown-headings.csv": {"ann": (2, 1), "bo": (2, 1)},
 }
 REFUSED = {

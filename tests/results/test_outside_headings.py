@@ -133,6 +133,10 @@ def test_winner_and_loser_need_no_score(read):
     assert record(results) == (1, 0, 0)
 
 
+def test_teams_may_be_numbered_from_0(read):
+    assert read("home,away,ft|0,1,1-0|0,2,1-0|1,2,1-0").bots == ["0", "1", "2"]
+
+
 def test_names_that_look_like_sides_are_names(read):
     assert record(read("player_a,player_b,winner|b,a,a|x,a,x"), "a") == (1, 0, 1)
 

@@ -69,7 +69,10 @@ def read_results(path: Path, chosen: Mapping[str, str] | None = None) -> Outside
 def _flags_taken_for_names(sheet: Sheet) -> set[int]:
     """Return the columns such as "home_team" that turn out to say only yes or no."""
     guessed = sheet.header.guessed & {"bot", "player_a", "player_b"}
-    return {sheet.header.roles[role] for role in guessed if cells.are_flags(sheet.columns[role])}
+    # The last row may hold totals.
+    columns = [sheet.columns[role][:-1] or sheet.columns[role] for role in guessed]
+    are_flags = all(map(cells.are_flags, columns))
+    return {sheet.header.roles[role] for role in guessed if are_flags}
 
 
 def _win_table(sheet: Sheet) -> pd.DataFrame:
