@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 
 from referee.games.base import AnyRules
-from referee.games.registry import is_built_in
 from referee.results.store.courses import course_of
 from referee.results.store.reader import Store
 from referee.units import counted
@@ -17,7 +16,7 @@ DealGames = Mapping[Hashable, int]
 
 def can_repeat(rules: AnyRules) -> bool:
     """Return whether deals can repeat each other. Those with luck differ, whatever their moves."""
-    return not is_built_in(rules)
+    return not rules.has_luck
 
 
 def repeated_deals(
