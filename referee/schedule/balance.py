@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import combinations
 
@@ -18,14 +18,16 @@ def balanced_tables(
     kept: Sequence[Table] = (),
     *,
     challenger: str | None = None,
+    lot: Callable[[str], bytes] = str.encode,
 ) -> list[Table]:
     """`kept`, then new tables up to `count` in all, or as many as there are.
 
     A table is a sorted tuple of names. A field smaller than `size` makes one table of everyone.
-    Each table holds the `challenger`, if there is one.
+    Each table holds the `challenger`, if there is one. Who meets whom follows from the order of
+    the bots' `lot`s, and gives that order away.
     """
     fixed = () if challenger is None else (challenger,)
-    names = sorted(set(bots) - set(fixed))
+    names = sorted(set(bots) - set(fixed), key=lot)
     seats = min(size - len(fixed), len(names))
     possible = math.comb(len(names), seats)
     wanted = min(count, possible) - len(kept)
@@ -54,6 +56,7 @@ def extended_tables(
     stored: Sequence[Table],
     *,
     challenger: str | None = None,
+    lot: Callable[[str], bytes] = str.encode,
 ) -> list[Table]:
     """The stored tables that the field can still play, topped up to `count`.
 
@@ -68,7 +71,7 @@ def extended_tables(
     entrants, seats = len(field - fixed - seated), size - len(fixed)
     if entrants and seats:
         count = max(count, len(kept) + _tables_to_catch_up(entrants, len(seated), seats, len(kept)))
-    return balanced_tables(bots, size, count, kept, challenger=challenger)
+    return balanced_tables(bots, size, count, kept, challenger=challenger, lot=lot)
 
 
 def _tables_to_catch_up(entrants: int, seated: int, seats: int, stored: int) -> int:

@@ -14,6 +14,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Protocol
 
+from referee.games.deal import derive
 from referee.schedule.fixtures import Table
 from referee.schedule.pairing import Pairing
 
@@ -37,10 +38,12 @@ class Backlog(Protocol):
 
 
 class EvenOrder:
-    def __init__(self, backlog: Backlog, tables: Sequence[Table]) -> None:
+    def __init__(self, backlog: Backlog, tables: Sequence[Table], seed: str) -> None:
         self._backlog = backlog
         # Neighbours in the schedule share most of their bots, and so would be a poor choice.
-        self._tables = random.Random(0).sample(tables, len(tables))
+        # The lot is secret, or an unfinished run would give away the names behind the aliases.
+        lot = random.Random(derive(seed.encode(), "order of play"))
+        self._tables = lot.sample(tables, len(tables))
         bots = {bot for table in tables for bot in table}
         # A wave visits every bot twice, so that one visit more or less makes little difference.
         self._visits = 2 * math.ceil(len(bots) / len(tables[0]))

@@ -83,7 +83,7 @@ class ImaginedWork:
         self._schedule = schedule
         self._numbers = {table: number for number, table in enumerate(schedule.tables)}
         self._deals_given: Counter[Table] = Counter()
-        self._order = EvenOrder(self, schedule.tables)
+        self._order = EvenOrder(self, schedule.tables, schedule.seed)
 
     def missing(self, most: int, in_play: Collection[int]) -> list[Pairing]:
         games = self._order.take(most, in_play)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import json
 import secrets
 from collections.abc import Mapping
@@ -13,7 +14,7 @@ from referee.config.tournament import Tournament
 from referee.errors import InputError
 from referee.games import registry, seating
 from referee.games.base import AnyRules
-from referee.games.deal import seed_hash
+from referee.games.deal import derive, seed_hash
 from referee.schedule.fixtures import Schedule, Table, round_robin
 
 
@@ -46,7 +47,7 @@ def settle_settings(
             f"{folder} holds games that were played with other settings: {'; '.join(differences)}. "
             "Change that back, or start afresh in another folder with --out."
         )
-    return settings | _chosen_tables(tournament, stored)
+    return settings | _chosen_tables(tournament, stored, seed)
 
 
 def schedule_of(settings: Mapping[str, Any], rules: AnyRules, bots: list[str]) -> Schedule:
@@ -74,7 +75,7 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
     return differences + ["the seed was another"] * (old["seed"] != new["seed"])
 
 
-def _chosen_tables(tournament: Tournament, stored: Mapping[str, Any]) -> dict[str, Any]:
+def _chosen_tables(tournament: Tournament, stored: Mapping[str, Any], seed: str) -> dict[str, Any]:
     if fixed := tournament.fixed_tables:
         return {"tables": len(fixed), "chosen_tables": list(fixed)}
     if not tournament.tables:
@@ -86,5 +87,9 @@ def _chosen_tables(tournament: Tournament, stored: Mapping[str, Any]) -> dict[st
     kept: list[Table] = [tuple(table) for table in stored.get("chosen_tables", [])]
     if tournament.tables < (stored.get("tables") or 0):
         del kept[tournament.tables :]
-    chosen = extended_tables(bots, size, tournament.tables, kept, challenger=tournament.challenger)
+    # The lot is secret, or the tables would tell the order of the names behind the aliases.
+    lot = functools.partial(derive, seed.encode(), "tables")
+    chosen = extended_tables(
+        bots, size, tournament.tables, kept, challenger=tournament.challenger, lot=lot
+    )
     return {"tables": tournament.tables, "chosen_tables": chosen}

@@ -39,7 +39,7 @@ class StoredSchedule:
         """The reason, by bot."""
         self.played = 0
         self.total = schedule.games
-        self.order = EvenOrder(self, schedule.tables)
+        self.order = EvenOrder(self, schedule.tables, schedule.seed)
 
     def enter(self) -> None:
         """Make this the store's schedule, planned as far as any of it may have been played."""

@@ -131,3 +131,17 @@ def test_results_of_the_first_release_are_shown_with_a_warning_of_their_short_se
     assert "greedy" in words_of(page)
     assert "flaky" not in everything_in(page)
     assert "seed is short" in warnings[0]
+
+
+def test_who_meets_whom_and_who_plays_first_follow_from_the_seed_and_not_the_alphabet(tmp_path):
+    def first_tables(seed, **keys):
+        bots = [builtin("random", name) for name in "abcdefgh"]
+        cup = contest(tmp_path / f"{seed}{keys}", bots, seed=seed, deals=1, **keys)
+        cup.simulate()
+        played = (pairing.bots for unit in cup.pool.units for pairing in unit.pairings)
+        return list(dict.fromkeys(map(frozenset, played)))
+
+    assert set(first_tables("one", tables=6)) != set(first_tables("two", tables=6))
+    one, two = (first_tables(seed, players=4, challenger="a") for seed in ("one", "two"))
+    assert set(one) == set(two)
+    assert set(one[:16]) != set(two[:16])
