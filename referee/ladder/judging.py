@@ -13,11 +13,11 @@ from referee.errors import InputError, RefereeError
 from referee.hosting.process import sandbox
 from referee.hosting.process.build import BUILD_SECONDS
 from referee.ladder.jobs import Jobs, UploadJob
-from referee.organising.trial import Passed, Trial, emptied
-from referee.submissions import storage
+from referee.organising.trial import Trial, emptied
+from referee.submissions import likeness, storage
 from referee.submissions.hand_in import hand_in_at
 from referee.submissions.inspection import MOST_BYTES, Refusal, files_in
-from referee.submissions.record import Accepted, Refused, read_record, write_record
+from referee.submissions.record import Accepted, EntryRecord, Refused, read_record, write_record
 from referee.submissions.wording import joined, one_line, storable
 from referee.workers.child import Child
 
@@ -25,6 +25,7 @@ STAGING = ".upload-"
 """How the folders begin in which uploads are tried, among the entries."""
 _LONGEST_SECONDS = 4 * BUILD_SECONDS
 _RENEWAL_SECONDS = 10
+_SAME_CODE = "it is the same code as that version, and so has its games and its rating"
 
 
 def judge(job: UploadJob, plan: Tournament, jobs: Jobs, child: Child) -> Callable[[], None]:
@@ -58,14 +59,30 @@ def judge(job: UploadJob, plan: Tournament, jobs: Jobs, child: Child) -> Callabl
                 record.refusal = verdict
                 write_record(home, record)
                 return lambda: jobs.refuse(job.id, verdict.reason, verdict.output)
-            passed, digest = verdict
-            version, remarks = storage.next_version(home), list(map(one_line, passed.remarks))
-            kept = Accepted(digest=digest, code_digest=passed.code_digest, remarks=remarks)
-            kept.seconds_a_game = passed.seconds_a_game
-            record.refusal, record.versions[version] = None, kept
+            folder, kept = verdict
+            record.refusal = None
+            if same := _version_like(kept, record, home):
+                write_record(home, record)
+                storage.make_current(home, job.entry, same)
+                jobs.reserve_version(job.id, same)
+                return lambda: jobs.accept(job.id, _SAME_CODE, 0)
+            version = storage.next_version(home)
+            record.versions[version] = kept
             write_record(home, record)
             jobs.reserve_version(job.id, version)
-            return _acceptance(job, jobs, storage.enter(plan.file, job.entry, passed.folder).folder)
+            return _acceptance(job, jobs, storage.enter(plan.file, job.entry, folder).folder)
+
+
+def _version_like(new: Accepted, record: EntryRecord, home: Path) -> int | None:
+    """Return the entry's version with the same code: the current one, or else the first."""
+    alike = [
+        version
+        for version, old in sorted(record.versions.items())
+        if (old.player_digest == new.player_digest or old.digest == new.digest)
+        and not storage.damage_to(home / f"v{version}")
+    ]
+    entrant = storage.entrant_at(home)
+    return entrant.version if entrant and entrant.version in alike else min(alike, default=None)
 
 
 def _acceptance(job: UploadJob, jobs: Jobs, folder: Path) -> Callable[[], None]:
@@ -76,14 +93,24 @@ def _acceptance(job: UploadJob, jobs: Jobs, folder: Path) -> Callable[[], None]:
 
 def _try(
     job: UploadJob, plan: Tournament, staging: Path, tell: Callable[[str], None]
-) -> tuple[Passed, str] | Refused:
-    """In the child. What passes comes with its digest."""
+) -> tuple[Path, Accepted] | Refused:
+    """Check an upload, in the child. If it passes, return its built folder and its record."""
     if not job.source.exists():
         raise RefereeError(f"{job.source} is gone")
     hand_in = dataclasses.replace(hand_in_at(job.source), name=job.entry)
     try:
         trial = Trial(hand_in, plan, staging, tell, verbose=True)
-        return trial.run(), trial.found.digest
+        player_digest = likeness.player_digest(trial.found.folder)
+        passed = trial.run()
+        if trial.found.in_doubt:  # Another folder of the upload may have been the one to pass.
+            player_digest = trial.found.digest
+        return passed.folder, Accepted(
+            digest=trial.found.digest,
+            code_digest=passed.code_digest,
+            player_digest=player_digest,
+            remarks=list(map(one_line, passed.remarks)),
+            seconds_a_game=passed.seconds_a_game,
+        )
     except (Refusal, InputError) as error:
         if obstacle := sandbox.find_obstacle():
             raise RefereeError(f"the sandbox has stopped working: {obstacle}") from None

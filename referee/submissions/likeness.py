@@ -15,6 +15,7 @@ from referee.submissions.wording import some_of
 _NO_CODE = re.compile(
     r"\..*|readme.*|.*\.(pdf|docx?|odt|rtf|md|html?|png|jpe?g|ipynb)", re.IGNORECASE
 )
+_DOCUMENT = re.compile(r"readme(\.(md|txt|rst))?|.*\.(pdf|docx?|odt|rtf)|\.DS_Store", re.IGNORECASE)
 _SIGNATURE = re.compile(rb"^[ \t]*(name|author)[ \t]*=.*\n?", re.MULTILINE)
 
 
@@ -40,6 +41,25 @@ def code_digest(folder: Path) -> str:
             data = _SIGNATURE.sub(b"", data) if file.name == "bot.toml" else data
             digests.append(hashlib.sha256(data).digest())
     return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
+
+
+def player_digest(folder: Path) -> str:
+    """Return a digest of all that can bear on how a bot plays, with the names of its files.
+
+    It is stricter than `code_digest`, since a hand-in with a known digest is not kept.
+    """
+    total = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        if path.is_symlink():
+            data = b"link to " + bytes(path.readlink())
+        elif path.is_file() and not _DOCUMENT.fullmatch(path.name):
+            data = path.read_bytes()
+            data = plain(data) if path.suffix == ".py" else data
+            data = _SIGNATURE.sub(b"", data) if path.name == "bot.toml" else data
+        else:
+            continue
+        total.update(bytes(path.relative_to(folder)) + b"\0" + hashlib.sha256(data).digest())
+    return total.hexdigest()
 
 
 def plain(code: bytes) -> bytes:

@@ -24,6 +24,8 @@ class Accepted(BaseModel):
     """Of the bot's files as they arrived, before any build."""
     code_digest: str = ""
     """Of its code alone, which is the same for a copy with another report beside it."""
+    player_digest: str = ""
+    """Of all that bears on its play. A ladder keeps it, to know the same code again."""
     remarks: list[str] = []
     seconds_a_game: float | None = None
     """For one seat in its check. A ladder sizes its first block by that."""

@@ -1,5 +1,8 @@
 """Quotas, the queue, and what a kill or a failure of the server leaves of an upload."""
 
+import io
+import re
+import zipfile
 from datetime import timedelta
 from unittest import mock
 
@@ -158,3 +161,50 @@ def test_endless_output_is_cut_and_stays_text(club):
     assert r"<b>\x1b[2J" in page
     assert "further output was dropped" in page
     assert len(page) < 70_000
+
+
+def zipped(**files):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as opened:
+        for name, text in files.items():
+            opened.writestr(name.replace("_", "."), text)
+    return archive.getvalue()
+
+
+def test_the_same_code_is_the_same_player(club):
+    ann = club.join("ann")
+
+    def plays_after(code, name="bot.py"):
+        ann.upload(code, name)
+        judge_next(club)
+        return club.desk.field.playing["ann"]
+
+    assert plays_after(b"# one\n# two\n") == "ann v1"
+    rating = club.play(games=20).ratings["ann v1"]
+    assert plays_after(b"# another") == "ann v2"
+    assert plays_after(b"# one\r\n# two\r\n", "bot (1).py") == "ann v1"
+    assert plays_after(zipped(bot_py="# one\n# two", README_md="Mine."), "bot.zip") == "ann v1"
+    page = ann.read("entry", ann.slug)
+    assert "Accepted as version 1: it is the same code as that version" in page
+    assert f"Version 1 has an Elo of {rating.elo:.0f}" in page.replace("≥ ", "").replace("≤ ", "")
+    assert club.desk.field.entrants["ann"].versions == (1, 2)
+
+
+def test_data_of_any_kind_makes_a_new_version(club):
+    ann = club.join("ann")
+    for files in ({"a_md": "1", "b_md": "2"}, {"a_md": "2", "b_md": "1"}, {"a_md": "3"}):
+        ann.upload(zipped(bot_py="# a bot", **files), "bot.zip")
+        judge_next(club)
+    assert club.desk.field.playing["ann"] == "ann v3"
+
+
+def test_a_version_from_before_player_digests_were_kept_is_known_again(club):
+    ann = club.join("ann")
+    for code in (b"# one", b"# two"):
+        ann.upload(code)
+        judge_next(club)
+    record = club.desk.field.home_of("ann") / "record.json"
+    record.write_text(re.sub(r'"player_digest": "\w+",', "", record.read_text()))
+    ann.upload(b"# one")
+    judge_next(club)
+    assert club.desk.field.playing["ann"] == "ann v1"
