@@ -36,7 +36,7 @@ def standings(
         bool, typer.Option("--head-to-head", help="Print how each bot did against each other.")
     ] = False,
 ) -> None:
-    """Print the Elo table of a tournament, finished or not."""
+    """Print the standings of a tournament, finished or not."""
     from referee.report.standings import print_head_to_head
     from referee.results.dataframes import load_results
 

@@ -9,6 +9,7 @@ from referee.config.tournament import Tournament
 from referee.errors import InputError
 from referee.games.base import AnyRules
 from referee.hosting.program.description import Program
+from referee.ratings.scale import LEVEL_DECIMALS
 from referee.results.store.database import NoResults
 from referee.results.store.reader import open_store
 
@@ -54,18 +55,20 @@ def best_of(
             f"no chain of games links all entrants in {results}, so their ratings cannot be "
             "compared. Play more tables there first."
         )
-    names, elo = rated["bot"].tolist(), rated["elo"].round(1).tolist()
+    figure = "score" if "score" in rated else "Elo"
+    names, merits = rated["bot"].tolist(), rated[figure.lower()].round(LEVEL_DECIMALS).tolist()
     doubts = []
     if not finished:
         doubts.append(f"{results} is not finished, so its top {top} may still change.")
     if unrated := sorted(
         by_name.keys() - {*names, *standings["bot"][standings["withdrawn"] != ""]}
     ):
-        doubts.append(f"{results} has no rating for {', '.join(unrated)}, who cannot qualify.")
+        doubts.append(f"{results} has no rank for {', '.join(unrated)}, who cannot qualify.")
     if len(names) < top:
         doubts.append(f"top = {top}, but only {len(names)} entrants are ranked in {results}.")
-    elif elo[top - 1 : top] == elo[top : top + 1]:
+    elif merits[top - 1 : top] == merits[top : top + 1]:
         doubts.append(
-            f'"{names[top - 1]}" qualifies and "{names[top]}" does not, though their Elo is equal.'
+            f'"{names[top - 1]}" qualifies and "{names[top]}" does not, '
+            f"though their {figure} is equal."
         )
     return [by_name[name] for name in names[:top]], doubts

@@ -14,6 +14,7 @@ from referee.config.tournament import Tournament
 from referee.files import replacing
 from referee.ladder.field import Field
 from referee.ladder.jobs import FinalJob
+from referee.ratings.scale import shared_rank
 from referee.tournament.observer import Observer
 
 NAMED_REPORT = "report-named.html"
@@ -74,10 +75,12 @@ def play_final(
     # Its warnings are of entries that changed or were left out, which here is by design.
     write_feedback(folder, folder / FEEDBACK, logging.getLogger("referee").debug)
     with replacing(folder / _STANDINGS) as draft:
-        table = results.standings
-        of_entries = table[table["bot"].isin(list(job.versions))]  # The house takes no rank.
-        ranks = (of_entries.groupby("group").cumcount() + 1).astype("Int64")
-        draft.write_text(json.dumps(plain_rows(table.assign(rank=ranks))), encoding="utf-8")
+        rows = plain_rows(results.standings)
+        # The house takes no rank, and those who are level share one, as in their grades.
+        ranked = [row for row in rows if row["rank"] and row["bot"] in job.versions]
+        ranks = {row["bot"]: shared_rank(row, ranked) for row in ranked}
+        rows = [row | {"rank": ranks.get(row["bot"])} for row in rows]
+        draft.write_text(json.dumps(rows), encoding="utf-8")
 
 
 class _Relay(Observer):

@@ -38,7 +38,7 @@ class Contender:
     """Whether some chain of games links it to the anchor."""
     ranked: bool = True
     elo: float = 0
-    """Or a guess at it."""
+    """Its rating or a guess at that. On a ladder that ranks by score, it is the score."""
     deals: int = 0
     last_played: float = -math.inf
 

@@ -44,15 +44,15 @@ class Turns:
         self, players: Collection[str], anchor: str, ratings: Mapping[str, Rating]
     ) -> None:
         """A new version is taken to be as strong as the one before it."""
-        elo = {bot: rating.elo for bot, rating in ratings.items()}
+        figures = {bot: rating.figure for bot, rating in ratings.items()}
         self._field = [self._contender(player) for player in sorted(players)]
-        rated = [elo[player] for player in players if player in elo]
+        rated = [figures[player] for player in players if player in figures]
         usual = statistics.median(rated or [0])
         for each in self._field:
             entry, version = entry_and_version(each.name) or ("", 0)
-            each.anchor, each.rated = each.name == anchor, each.name in elo
-            each.ranked = each.rated and ratings[each.name].deals >= self._min_deals
-            each.elo = elo.get(each.name, elo.get(player_name(entry, version - 1), usual))
+            each.anchor, each.rated = each.name == anchor, each.name in figures
+            each.ranked = each.rated and ratings[each.name].can_be_ranked(self._min_deals)
+            each.elo = figures.get(each.name, figures.get(player_name(entry, version - 1), usual))
 
     def expect(self, player: str, seconds_a_game: float | None) -> None:
         """Until it has been timed in earnest."""

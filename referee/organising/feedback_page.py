@@ -12,6 +12,7 @@ import pandas as pd
 from referee.organising.grades import Figures, Grading
 from referee.organising.participants import Participant
 from referee.protocol.questions import for_a_file
+from referee.ratings.scale import merit
 from referee.report import faults, figures
 from referee.report.page import render, write_page
 from referee.report.redaction import Redactor
@@ -94,14 +95,15 @@ class FeedbackPages:
         )
         oneself = own.standing | {"bot": as_oneself(alias)}
         compared = [row for row in (oneself, *self._grading.builtins) if row["elo"] is not None]
-        compared.sort(key=lambda row: -row["elo"])
+        compared.sort(key=merit, reverse=True)
         firsts = (group.cases[0].fault for group in digest.groups)
         return {
             "oneself": oneself,
             "score_format": mean_score_format(self._results.standings["mean_score"].dropna()),
+            "by_score": "score" in self._results.standings,
             "compared": compared,
             "anchor": (self._public.settings["anchor"] or [None])[0],
-            "elo_axis": figures.elo_axis(compared) if own.rank else None,
+            "rating_axis": figures.rating_axis(compared) if own.rank else None,
             "time_axis": figures.time_axis([oneself], limits["move_time"]),
             "limits": limits,
             "notable_deals": deals,

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from referee.errors import InputError
-from referee.files import encoding_of, replacing
+from referee.files import replacing, text_of
 from referee.organising.participants import Part, Participant
+from referee.ratings.scale import shared_rank
 from referee.report.standings import plain_rows
 from referee.results.dataframes import Results
 from referee.results.spreadsheet import csv_line
@@ -21,7 +22,8 @@ _FROM_STANDINGS = (
 )
 _FIRST = ("name", "id", "alias", "state", "version", "rank", *_FROM_STANDINGS)
 _LAST = ("reason", "remarks", "page")
-_BY_BUILTIN = ("win_rate_vs_", "elo_over_")
+_BY_BUILTIN = ("win_rate_vs_", "elo_over_", "score_over_")
+_SCORE = ("score", "score_low", "score_high")
 _DECIMALS = 4
 TEXT_COLUMNS = ("name", "id", "alias", "state", *_LAST)
 
@@ -34,8 +36,8 @@ class MatchRecord(NamedTuple):
     opponent: str
     meetings: Row | None
     """Their row of the head-to-head results, if they met."""
-    lead: float | None
-    """In Elo, which needs no meeting, but a chain of them."""
+    leads: dict[str, float]
+    """The lead in "elo" and perhaps in "score", which needs no meeting, but a chain of them."""
 
 
 class Figures(NamedTuple):
@@ -54,24 +56,27 @@ class Grading:
     ) -> None:
         self._aliases = aliases
         self._standings = {row["bot"]: row for row in plain_rows(results.standings)}
+        self._by_score = "score" in results.standings
         entrants = set(aliases.values())
         self.builtins = [row for bot, row in self._standings.items() if bot not in entrants]
         meetings = results.head_to_head[~results.head_to_head["opponent"].isin(entrants)]
         self._meetings = {(row["bot"], row["opponent"]): row for row in plain_rows(meetings)}
         played = (self._standing(each) for each in everyone if each.part is Part.PLAYED)
-        self._ranked = [row for row in played if row and row["elo"] is not None]
+        self._ranked = [row for row in played if row and row["rank"]]
 
     def figures(self, participant: Participant) -> Figures | None:
         own = self._standing(participant)
         if not own:
             return None
         rivals = [row for row in self._ranked if row["group"] == own["group"]]
-        rank = 1 + sum(_merit(row) > _merit(own) for row in rivals) if own in rivals else None
+        rank = shared_rank(own, rivals) if own in rivals else None
         records = [
             MatchRecord(
                 other["bot"],
                 self._meetings.get((own["bot"], other["bot"])),
-                own["elo"] - other["elo"] if rank and own["group"] == other["group"] else None,
+                {key: own[key] - other[key] for key in ("elo", "score") if key in own}
+                if rank and own["group"] == other["group"]
+                else {},
             )
             for other in self.builtins
         ]
@@ -80,7 +85,8 @@ class Grading:
     def write(self, file: Path, pages: Iterable[tuple[Participant, str]]) -> None:
         """A row for each participant, with the name of their page."""
         builtins = sorted(row["bot"] for row in self.builtins)
-        columns = [*_FIRST, *(start + bot for bot in builtins for start in _BY_BUILTIN), *_LAST]
+        scores, starts = (_SCORE, _BY_BUILTIN) if self._by_score else ((), _BY_BUILTIN[:-1])
+        columns = [*_FIRST, *scores, *(start + bot for bot in builtins for start in starts), *_LAST]
         rows = (self._row(participant) | {"page": page} for participant, page in pages)
         lines = [csv_line(_rounded(row.get(column)) for column in columns) for row in rows]
         with replacing(file) as draft:
@@ -104,11 +110,11 @@ class Grading:
             "remarks": "; ".join(remarks),
         }
         if figures := self.figures(participant):
-            row |= {key: figures.standing.get(key) for key in _FROM_STANDINGS}
+            row |= {key: figures.standing.get(key) for key in (*_FROM_STANDINGS, *_SCORE)}
             row["rank"] = figures.rank
-            for opponent, meetings, lead in figures.records:
-                columns = (start + opponent for start in _BY_BUILTIN)
-                row |= zip(columns, (meetings and meetings["win_rate"], lead), strict=True)
+            for opponent, meetings, leads in figures.records:
+                row[f"win_rate_vs_{opponent}"] = meetings and meetings["win_rate"]
+                row |= {f"{key}_over_{opponent}": lead for key, lead in leads.items()}
         return row
 
 
@@ -117,18 +123,16 @@ def require_unedited(file: Path) -> None:
     if not file.is_file():
         return
     data = file.read_bytes()
-    first_line = data.decode(encoding_of(data), "replace").splitlines()[:1]
-    for heading in next(csv.reader(first_line), []):
-        if heading not in (*_FIRST, *_LAST) and not heading.startswith(_BY_BUILTIN):
+    first_line = text_of(data).splitlines()[:1]
+    headings = next(csv.reader(first_line), [])
+    # Without its interval, a column "score" is the organiser's own.
+    ours = {*_FIRST, *_LAST, *(_SCORE if {*_SCORE} <= {*headings} else ())}
+    for heading in headings:
+        if heading not in ours and not heading.startswith(_BY_BUILTIN):
             raise InputError(
                 f'{file} has a column "{heading[:40]}" that would be lost. '
                 "Rename that file, or choose another folder with --output."
             )
-
-
-def _merit(row: Row) -> tuple[float, float]:
-    """As the standings are ordered, without the noise of arithmetic."""
-    return round(row["elo"], _DECIMALS), round(row["mean_score"] or 0, _DECIMALS)
 
 
 def _rounded(value: object) -> object:

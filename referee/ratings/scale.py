@@ -1,7 +1,7 @@
 """The Elo scale, an estimate on it, and the figures that order the standings."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,3 +50,9 @@ def merit(row: Mapping[str, Any]) -> tuple[float, ...]:
     """Return what a rated row of the standings is ordered by. Bots that are level get the same."""
     keys = ("score", "elo", "mean_score")
     return tuple(round(row.get(key) or 0, LEVEL_DECIMALS) for key in keys)
+
+
+def shared_rank(row: Mapping[str, Any], rivals: Iterable[Mapping[str, Any]]) -> int:
+    """Return a row's rank among those `rivals` that are of its group. Level bots share a rank."""
+    own = merit(row)
+    return 1 + sum(other["group"] == row["group"] and merit(other) > own for other in rivals)

@@ -54,10 +54,13 @@ class Ratings:
             )
         ]
 
-    def score_leads(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float] | None]:
-        """Return each first bot's lead in score with its 95% margin, or None if that is unknown."""
+    def leads(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float] | None]:
+        """Return each first bot's lead in what ranks them, with its margin, or None if unknown."""
         if not self._scores:
-            return [None] * len(pairs)
+            return [
+                (each.elo, each.high - each.elo) if each and each.high is not None else None
+                for each in self.differences(pairs)
+            ]
         number = {bot: at for at, bot in enumerate(self._uncertainty.tally.bots)}
         ahead, behind = (np.array([number[pair[at]] for pair in pairs], np.int64) for at in (0, 1))
         leads = self._scores.leads(ahead, behind)
@@ -98,6 +101,7 @@ def tabulate(
     margin[margin >= WIDEST_MARGIN] = np.nan
 
     ranked = among.ranked & ~np.isnan(scores.value if scores else elo)
+    score_margin = np.where(ranked, scores.each().margin if scores else np.nan, np.nan)
     merits = [mean_score, elo, *([scores.value] if scores else [])]
     keys = [-figure.round(LEVEL_DECIMALS) for figure in merits]
     order = np.lexsort((*keys, ~ranked, group, ~rated, withdrawn))
@@ -124,7 +128,7 @@ def tabulate(
             "bound": pd.Series(np.select(bounds, ["", "lower", "upper"], ""), dtype=str),
             "group": pd.Series(group, dtype="Int64").where(rated),
             **({} if distinct_games is None else {"distinct_games": distinct_games}),
-            **(_with_interval("score", scores.value, scores.each().margin) if scores else {}),
+            **(_with_interval("score", scores.value, score_margin) if scores else {}),
         }
     )
     table = table.iloc[order].reset_index(drop=True)

@@ -5,11 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from referee.ratings.scale import ranking_figure
 from referee.report.standings import plain_rows
+from referee.units import mean_score_format
 
 MOST_IN_HEAT_MAP = 100
 
@@ -30,10 +33,26 @@ class Axis:
         return f"{(point - start) / (end - start):.2%}"
 
 
-class HeatMap(NamedTuple):
+@dataclass(frozen=True)
+class HeatMap:
+    """It shows mean scores if its cells have them, and otherwise the shares won."""
+
     bots: list[str]
     cells: dict[tuple[str, str], Row]
     left_out: int
+
+    @cached_property
+    def score_range(self) -> tuple[float, float] | None:
+        scores = [cell["score"] for cell in self.cells.values() if cell.get("score") is not None]
+        return (min(scores), max(scores)) if scores else None
+
+    def reading(self, cell: Row) -> tuple[str, float]:
+        """Return a cell's text, and how good it is from 0 to 1."""
+        if not self.score_range:
+            return f"{cell['win_rate'] * 100:.0f}", cell["win_rate"]
+        low, high = self.score_range
+        share = (cell["score"] - low) / (high - low) if high > low else 0.5
+        return format(cell["score"], mean_score_format(self.score_range)), share
 
 
 class Withdrawal(NamedTuple):
@@ -53,12 +72,15 @@ class SeatRecord(NamedTuple):
     score: float
 
 
-def elo_axis(standings: Sequence[Row]) -> Axis | None:
-    keys = ("elo", "elo_low", "elo_high")
-    values = [row[key] for row in standings for key in keys if row[key] is not None]
-    if not values:
+def rating_axis(standings: Sequence[Row]) -> Axis | None:
+    """Return the axis for the figure that ranks these rows: their score or their Elo."""
+    ends = ("", "_low", "_high")
+    figures = (row[ranking_figure(row) + end] for row in standings for end in ends)
+    if not (values := [figure for figure in figures if figure is not None]):
         return None
-    low, high = min(values) - 5, max(values) + 5
+    least, most = min(values), max(values)
+    room = (most - least) / 50 if most - least > 1e-6 else 5
+    low, high = least - room, most + room
     rough = (high - low) / 5
     power = 10 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)

@@ -17,6 +17,7 @@ from referee import __version__
 from referee.errors import InputError
 from referee.files import replacing
 from referee.games.registry import narrator_of
+from referee.ratings.scale import ranking_figure
 from referee.report import faults, figures
 from referee.report.redaction import Redactor
 from referee.report.selection import Selection, highlights
@@ -84,14 +85,16 @@ def write_report_on(store: Store, results: Results, output: Path | None = None) 
         selection,
         opening=next(iter(selection.recordings), None),
         standings=standings,
+        by_score="score" in results.standings,
         score_format=mean_score_format(row["mean_score"] for row in standings),
         anchor=(store.settings["anchor"] or [None])[0],
         warnings=results.warnings,
         withdrawals=figures.withdrawals(standings, results.seats, results.faults),
         rated_games=results.seats["game"].nunique(),
+        distinct_games=results.distinct_games,
         rated_deals=results.seats["deal"].nunique(),
         played=store.count_played(),
-        elo_axis=figures.elo_axis(standings),
+        rating_axis=figures.rating_axis(standings),
         time_axis=figures.time_axis(standings, limits["move_time"]),
         heat_map=figures.heat_map(results.head_to_head),
         seat_records=figures.seat_records(results.seats),
@@ -175,6 +178,7 @@ def environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
         "tally": figures.tally,
         "toml": json.dumps,
     }
+    environment.globals["ranking_figure"] = ranking_figure
     return environment
 
 

@@ -100,7 +100,7 @@ def _data(frame: pd.DataFrame, format: str) -> str:
 
 
 def _write(console: Console, text: str) -> None:
-    """A terminal gets names made printable. A file or pipe gets them exactly, in UTF-8."""
+    """Write the text made printable to a terminal, or as it is in UTF-8 to a file or pipe."""
     if console.is_terminal:
         for line in text.removesuffix("\n").split("\n"):
             print_line(console, line)

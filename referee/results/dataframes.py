@@ -49,6 +49,11 @@ class Results:
         """One row for each seat of a rated game, as in `referee export DIR seats`."""
         return self._seats[list(SEAT_COLUMNS)].astype({"bot": str})
 
+    @property
+    def distinct_games(self) -> int:
+        """The number of rated games, counting once those that every deal of a table repeated."""
+        return distinct_games(self._seats)
+
     def turns(self, bot: str | None = None) -> Iterator[Decision]:
         """Every move that a bot chose in a rated game, read from the store as it is needed."""
         from referee.results.decisions import decisions

@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from django.db.models import Count, Max
 
+from referee.ladder.board import interval
 from referee.ladder.final import FEEDBACK, final_folder
 from referee.ladder.service import Ladder
 from referee.organising.grades import GRADES, TEXT_COLUMNS
-from referee.results.spreadsheet import csv_line, unguard
+from referee.results.spreadsheet import csv_line, inert, unguard
 from referee.site.models import Entry, Final, Person, Upload
 from referee.site.scoreboard import Row, Scoreboard
 from referee.submissions.likeness import sharing
@@ -22,6 +23,7 @@ from referee.submissions.storage import EntryState
 
 _PERSON = ("name", "id", "username", "entry", "alias", "state", "version", "uploads")
 _LADDER = ("ladder_rank", "ladder_elo", "ladder_elo_low", "ladder_elo_high", "ladder_deals")
+_LADDER_SCORE = ("ladder_score", "ladder_score_low", "ladder_score_high")
 
 
 class Stage(StrEnum):
@@ -81,21 +83,32 @@ def grades_csv(ladder: Ladder, scoreboard: Scoreboard) -> str:
     final = Final.current()
     file = final_folder(ladder.folder, final.id) / FEEDBACK / GRADES
     columns, in_the_final = _final_figures(file) if final.has_results else ([], {})
-    lines = [csv_line([*_PERSON, *_LADDER, *(f"final_{column}" for column in columns)])]
+    of_the_ladder = (*_LADDER, *(_LADDER_SCORE if scoreboard.moment.board.by_score else ()))
+    lines = [csv_line([*_PERSON, *of_the_ladder, *(f"final_{column}" for column in columns)])]
     for each in progress_of_all(ladder, scoreboard):
         entry, row = each.entry, each.row
         shared = [entry.name, entry.alias, each.stage.value, row and row.version, each.uploads]
-        figures = [*_ladder_figures(row), *in_the_final.get(entry.name, [None] * len(columns))]
+        figures: list[object] = [*map(_ladder_figures(row).get, of_the_ladder)]
+        figures += in_the_final.get(inert(entry.name), [None] * len(columns))
         for who in [(p.name, p.platform_id, p.username) for p in each.members] or [("",) * 3]:
             lines.append(csv_line([*who, *shared, *figures]))
     return "".join(lines)
 
 
-def _ladder_figures(row: Row | None) -> list[float | None]:
+def _ladder_figures(row: Row | None) -> dict[str, float | None]:
     if not row or not (rating := row.rating):
-        return [None] * len(_LADDER)
-    ends = [rating.margin and round(rating.elo + way * rating.margin, 1) for way in (-1, 1)]
-    return [row.rank, round(rating.elo, 1), *ends, rating.deals]
+        return {}
+
+    def rounded(figure: float, margin: float | None, decimals: int) -> list[float | None]:
+        return [
+            each and round(each, decimals) for each in (figure, *interval(figure, margin or None))
+        ]
+
+    elo = rounded(rating.elo, rating.margin, 1)
+    score = [] if rating.score is None else rounded(rating.score, rating.score_margin, 4)
+    return dict(
+        zip((*_LADDER, *_LADDER_SCORE), [row.rank, *elo, rating.deals, *score], strict=False)
+    )
 
 
 def _final_figures(file: Path) -> tuple[list[str], dict[str, list[object]]]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from markupsafe import Markup
@@ -11,9 +12,10 @@ from markupsafe import Markup
 from referee.authoring.starters import SCRIPTS
 from referee.games.deal import seed_hash
 from referee.games.registry import narrator_of
-from referee.ladder.board import Rating
+from referee.ladder.board import Rating, interval
 from referee.ladder.final import final_folder, final_standings
 from referee.ladder.service import Ladder
+from referee.ratings.scale import merit
 from referee.report import figures
 from referee.results.store.blocks import Block, BlockResult, Blocks
 from referee.results.store.reader import open_store
@@ -89,7 +91,8 @@ class PublicPages:
                 withheld=withheld,
                 seed_hash=seed_hash(final.seed),
                 discarded=Final.objects.count() - 1,
-                standings=[row | {"bot": names.get(row["bot"], row["bot"])} for row in rows],
+                standings=_renamed(rows, names),
+                house={row["bot"] for row in rows} - final.versions.keys(),
                 anchor=self._ladder.plan.anchor[0],
                 score_format=mean_score_format(row["mean_score"] for row in rows),
                 withdrawals=[],
@@ -106,7 +109,7 @@ class PublicPages:
         ratings = [row.rating for row in rows if row.rating and row.settled]
         return self._draw(
             "leaderboard.html",
-            elo_axis=figures.elo_axis([_chart_row("", rating) for rating in ratings]),
+            rating_axis=figures.rating_axis([_chart_row("", rating) for rating in ratings]),
             score_format=mean_score_format(rating.mean_score for rating in ratings),
         )
 
@@ -130,7 +133,8 @@ class PublicPages:
             "bot.html",
             row=row,
             standings=chart,
-            elo_axis=figures.elo_axis(chart),
+            score_format=mean_score_format(each["mean_score"] for each in chart),
+            rating_axis=figures.rating_axis(chart),
             results=self.blocks_of(row.player, page),
             page=page,
             per_page=BLOCKS_A_PAGE,
@@ -147,6 +151,23 @@ class PublicPages:
         return self._drawn[key]
 
 
+def _renamed(standings: list[figures.Row], names: Mapping[str, str]) -> list[figures.Row]:
+    """Return the rows under these names, by which level bots are then ordered too."""
+    shown = (row | {"bot": names.get(row["bot"], row["bot"])} for row in standings)
+    rows = []
+    for _, run in itertools.groupby(shown, lambda row: (row["group"], merit(row))):
+        level = list(run)
+        by_name = sorted(level, key=lambda row: row["bot"])
+        # The chance is of being ahead of the next row, and so stays with its place.
+        places = zip(by_name, level, strict=True)
+        rows += [row | {"chance_better": place["chance_better"]} for row, place in places]
+    return rows
+
+
 def _chart_row(label: str, rating: Rating) -> figures.Row:
-    ends = [None if rating.margin is None else rating.elo + way * rating.margin for way in (-1, 1)]
-    return rating._asdict() | {"bot": label, "group": 1, "elo_low": ends[0], "elo_high": ends[1]}
+    name = "elo" if rating.score is None else "score"
+    row = {key: value for key, value in rating._asdict().items() if key != "score"}
+    ends = zip(
+        (f"{name}_low", f"{name}_high"), interval(rating.figure, rating.figure_margin), strict=True
+    )
+    return row | {"bot": label, "group": 1, "rank": rating.known, name: rating.figure, **dict(ends)}

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from referee.hosting.program.description import file_name
 from referee.ladder.board import Board, Meeting, Rating
 from referee.ladder.players import entry_and_version, player_name
+from referee.ratings.scale import merit
 from referee.results.store.anonymous import UNNAMED
 
 
@@ -72,10 +73,10 @@ class Scoreboard:
             for name, player in moment.house.items()
         ]
         rows += [self._row(self._entries[name], player) for name, player in moment.playing.items()]
-        rows.sort(key=lambda row: (not row.settled, -_elo(row) * row.settled, row.bot.name))
-        rivals = [-_elo(row) for row in rows if row.settled and not row.bot.house]
+        rows.sort(key=lambda row: (not row.settled, _shortfall(row), row.bot.name))
+        rivals = [_shortfall(row) for row in rows if row.settled and not row.bot.house]
         return [
-            row._replace(rank=1 + bisect.bisect_left(rivals, -_elo(row)))
+            row._replace(rank=1 + bisect.bisect_left(rivals, _shortfall(row)))
             if row.settled and not row.bot.house
             else row
             for row in rows
@@ -110,11 +111,14 @@ class Scoreboard:
 
     def _row(self, bot: Bot, player: str) -> Row:
         rating, paused = self.moment.board.ratings.get(player), player in self.moment.paused
-        settled = bool(rating and not paused and (bot.house or rating.deals >= self.min_deals))
+        min_deals = 0 if bot.house else self.min_deals
+        settled = bool(rating and not paused and rating.can_be_ranked(min_deals))
         _, version = entry_and_version(player) or ("", None)
         return Row(bot, player, version, rating, paused, settled)
 
 
-def _elo(row: Row) -> float:
-    """Without the noise of arithmetic, so that bots which are level share a rank."""
-    return round(row.rating.elo, 4) if row.rating else 0
+def _shortfall(row: Row) -> tuple[float, ...]:
+    """Return a key that is lower for a better bot, and the same for bots that are level."""
+    return (
+        tuple(-each for each in merit(row.rating._asdict())) if row.rating and row.settled else ()
+    )

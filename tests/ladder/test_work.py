@@ -51,7 +51,7 @@ def test_a_new_version_is_compared_with_the_old_one_whose_games_stay(club):
     old, new = board.ratings["ann v1"], board.ratings["ann v2"]
     assert old.games == played
     assert (old.gain, new.gain.earlier) == (None, 1)
-    assert new.gain.elo == pytest.approx(new.elo - old.elo)
+    assert new.gain.lead == pytest.approx(new.elo - old.elo)
     assert new.gain.margin > 0
     standings = load_results(club.folder).standings.set_index("bot")
     assert standings["elo"]["ann v2"] == pytest.approx(new.elo)

@@ -125,7 +125,7 @@ def test_a_retired_bot_is_measured_against_the_same_field_as_its_successor():
     rated = rate(scored(*games * 5), by="score", retired={"old": "new"})
     scores = rated.table.set_index("bot")["score"].to_dict()
     assert scores == pytest.approx({"old": 2, "new": 2, "x": 0.5, "y": -2.5})
-    ((lead, margin),) = rated.score_leads([("new", "old")])
+    ((lead, margin),) = rated.leads([("new", "old")])
     assert lead == pytest.approx(0, abs=1e-9)
     assert margin > 0
 
