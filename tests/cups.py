@@ -69,8 +69,9 @@ def builtin(kind, name=None):
 def bot(script, *arguments, name=None):
     """One of tests/bots, as a tournament file lists it."""
     path = str(BOTS / f"{script}.py")
-    protocol = {"protocol": "lines"} if script.endswith("lines") else {}
-    return {"name": name or script, "path": path, "args": list(map(str, arguments))} | protocol
+    keys = {"protocol": "lines"} if script.endswith("lines") else {}
+    keys |= {"ignore": ["hold"]} if script == "waiting" else {}
+    return {"name": name or script, "path": path, "args": list(map(str, arguments))} | keys
 
 
 def toml(value):

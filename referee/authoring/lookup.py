@@ -72,4 +72,5 @@ def stored_program(fields: dict[str, Any]) -> Program:
         folder=Path(fields["folder"]),
         paths=tuple(map(Path, fields["paths"])),
         hidden=tuple(map(Path, fields["hidden"])),
+        journal="",
     )

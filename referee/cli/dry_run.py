@@ -20,6 +20,8 @@ def print_forecast(
         terminal.warn(warning)
     workers = workers or default_workers(plan.limits.threads)
     expected = forecast(plan, folder, workers, replay_faults)
+    for change in expected.changes:
+        terminal.tell(change)
     workload = expected.workload
     print(f"{plan.rules.title}, {plan.rules.players} at a table, {len(plan.programs)} bots")
     print(f"tables: {len(workload.schedule.tables)}")

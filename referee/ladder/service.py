@@ -13,9 +13,6 @@ from typing import Any
 
 from referee.config.tournament import Tournament
 from referee.errors import InputError, RefereeError
-from referee.hosting.program.contents import Contents
-from referee.hosting.program.description import Program
-from referee.hosting.program.snapshot import Snapshot
 from referee.ladder.board import refit, stored_board
 from referee.ladder.desk import Desk
 from referee.ladder.field import Field
@@ -34,6 +31,7 @@ from referee.tournament.observer import Observer
 from referee.tournament.resume import settle_settings
 from referee.tournament.roster import Roster, prepare_bots
 from referee.tournament.run import pool_for
+from referee.tournament.versions import StoredVersions
 from referee.workers.child import Child
 from referee.workers.messages import Setup
 from referee.workers.pool import WorkerPool
@@ -76,7 +74,7 @@ class Ladder:
     def play(self, workers: int | None, scheduler: str | None) -> None:
         """Until it is interrupted."""
         if scheduler:
-            self._house.snapshots()  # Refuses a bot that cannot be sent.
+            self._house.require_portable()
         uploads = UploadQueue(self.plan, self.desk, self._observer.warn)
         self._repeat(uploads.start_next, seconds=0.25)
         self._repeat(self.desk.refresh, seconds=3)
@@ -99,7 +97,8 @@ class Ladder:
         failed_at = None
 
         def open_pool() -> WorkerPool:
-            return pool_for(setup, workers, scheduler, _snapshot, self._observer)
+            snapshots = self._house.snapshots() if scheduler else None
+            return pool_for(setup, workers, scheduler, snapshots, self._observer)
 
         def stop() -> bool:
             if self.work.played != failed_at:
@@ -172,13 +171,17 @@ def open_ladder(
     """`open_jobs` is called once no other process can be using the folder."""
     assert plan.file
     prepare_bots(plan, folder, observer.note)
-    with contextlib.closing(Roster(plan, folder)) as house, open_writer(folder) as store:
+    house = Roster(plan, folder)
+    with open_writer(folder) as store:
         if store.settings and not store.is_ladder:
             raise InputError(f"{folder} holds a tournament. Choose another folder with --out.")
         folder.chmod(0o700)
         for staging in submissions_folder(plan.file).glob(f"{STAGING}*"):
             remove_staging(staging)
-        yield Ladder(plan, store, house, open_jobs(), observer)
+        for note in house.recognise(versions := StoredVersions(store)):
+            observer.note(note)
+        with house.watching(versions, observer.warn):
+            yield Ladder(plan, store, house, open_jobs(), observer)
 
 
 def _settings(plan: Tournament, store: Writer) -> dict[str, Any]:
@@ -188,7 +191,3 @@ def _settings(plan: Tournament, store: Writer) -> dict[str, Any]:
         stored = {"seed": stored["seed"]}
     every_table = dataclasses.replace(plan, tables=None)
     return settle_settings(every_table, stored, store.folder) | {"ladder": True}
-
-
-def _snapshot(program: Program) -> Snapshot:
-    return Snapshot.pack(Contents(program))

@@ -20,6 +20,8 @@ from referee.workers.messages import Dismissal, Lost, Progress, Task, TrialStart
 from referee.workers.pool import WorkerPool
 
 _POLL_SECONDS = 0.2
+_IDLE_SECONDS = 2
+"""While no game ends, the source is still called this often, to notice a bot that has changed."""
 _MOST_LOSSES_IN_A_ROW = 8
 
 
@@ -59,6 +61,7 @@ class Coordinator:
                     self._try_bots(pool)
                     if stop():
                         return
+                    self._save()  # So that the source sees what the bots have loaded.
                     source.bots_started()
                     self._play_units(pool)
                 except KeyboardInterrupt:
@@ -89,7 +92,7 @@ class Coordinator:
                     games = {pairing.game: pairing for pairing in pairings}
                     self._assign(pool, worker, _Assignment(source.unit(pairings), games))
             # A unit's games must be recorded before the dispatcher next looks for missing ones.
-            if self._listen(pool) or (self._unsaved and monotonic() > next_save):
+            if self._listen(pool) or monotonic() > next_save + _IDLE_SECONDS * (not self._unsaved):
                 began = monotonic()
                 self._save()
                 next_save = began + 10 * (monotonic() - began)

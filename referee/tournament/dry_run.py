@@ -21,6 +21,7 @@ from referee.tournament.dispatch import Dispatcher
 from referee.tournament.pace import SECONDS_TO_START, Pace
 from referee.tournament.resume import schedule_of, settle_settings
 from referee.tournament.roster import Roster
+from referee.tournament.versions import StoredVersions
 from referee.tournament.workload import Workload, workload_of
 from referee.workers.process_reuse import BotProcesses, most_live_bots
 
@@ -30,6 +31,8 @@ _MOST_GAMES_SIMULATED = 50_000
 @dataclass(frozen=True)
 class Forecast:
     workload: Workload
+    changes: list[str]
+    """For each bot that has changed, why its games are played again."""
     replays: int
     process_starts: int
     """For quick bots without faults. Slow bots get smaller waves, and so may be restarted more."""
@@ -44,10 +47,11 @@ def forecast(
     tournament: Tournament, results: Path, workers: int, replay_faults: Collection[str]
 ) -> Forecast:
     with contextlib.ExitStack() as opened:
-        roster = opened.enter_context(contextlib.closing(Roster(tournament, results)))
+        roster = Roster(tournament, results)
         store = None
         with contextlib.suppress(NoResults):
             store = opened.enter_context(open_store(results))
+        changes = roster.recognise(StoredVersions(store), may_start_bots=False) if store else []
         stored = store.settings if store and store.has_plays() else {}
         settings = settle_settings(tournament, stored, results)
         schedule = schedule_of(settings, tournament.rules, tournament.names)
@@ -58,7 +62,7 @@ def forecast(
     simulated = min(workload.games, _MOST_GAMES_SIMULATED)
     starts, evicted = _simulate(schedule, simulated, workers, limit)
     starts += evicted * (workload.games - simulated) // max(1, simulated)
-    return Forecast(workload, len(replays), starts, workers * limit)
+    return Forecast(workload, changes, len(replays), starts, workers * limit)
 
 
 class _Instant(Pace):

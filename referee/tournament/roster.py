@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import functools
+import itertools
+import json
 import shlex
 import tempfile
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +21,21 @@ from referee.hosting.process import sandbox
 from referee.hosting.process.build import Tell, build_if_changed
 from referee.hosting.program.contents import Contents
 from referee.hosting.program.description import Program
+from referee.hosting.program.footprint import Change, Footprint, entry_point
+from referee.hosting.program.inputs import Inputs, VariableKey
+from referee.hosting.program.journal import Entry, Journal
 from referee.hosting.program.snapshot import Snapshot
-from referee.hosting.program.surroundings import Surroundings
-from referee.hosting.program.uncounted import Uncounted
-from referee.results.store.reader import Store
+from referee.hosting.program.states import short_hash
+from referee.hosting.program.watch import Findings, Watch, Writes
 from referee.submissions import storage
-from referee.tournament import staleness
+from referee.tournament.unobserved import prove_unchanged
+from referee.tournament.versions import Versions
 from referee.tournament.work_source import ProgramsReplaced
 
-_LARGEST_SPARE_COPY = 20 * 2**20
+_JOURNAL = ".journal"
+_MOST_NAMED = 5
+_MOST_SNAPSHOTS_KEPT = 64
+_MOST_RESTARTS_IN_A_ROW = 5
 
 
 def prepare_bots(tournament: Tournament, results: Path, tell: Tell) -> None:
@@ -42,110 +52,194 @@ def prepare_bots(tournament: Tournament, results: Path, tell: Tell) -> None:
 
 
 class Roster:
-    """Bots run where they are. A small one is also kept in memory, in case its author edits it."""
+    """Call `recognise`, enter the `versions` in the store, and play within `watching`."""
 
     def __init__(self, tournament: Tournament, results: Path) -> None:
         programs = [tournament.shielded(program, results) for program in tournament.programs]
-        # A sandboxed bot is shown all its files, so its code must not be able to add to them.
-        self._surroundings = {
-            program.name: Surroundings(program, [each for each in programs if each is not program])
-            for program in programs
-            if not program.sandboxed and not program.submitted
+        self.programs = {program.name: program for program in programs}
+        self.versions = {program.name: Contents(program).version for program in programs}
+        self._tournament = tournament
+        self._key = VariableKey(results)
+        rivals = set(map(entry_point, programs))
+        # A submission is a folder that nobody edits, so its version says all.
+        self._footprints = {
+            each.name: Footprint(each, rivals, self._key) for each in programs if not each.submitted
         }
-        self.programs = {program.name: self._with_used_files(program) for program in programs}
-        self.contents = {name: Contents(program) for name, program in self.programs.items()}
-        self._watched = {program.name for program in programs if not program.submitted}
-        uncounted = {name: self._uncounted(name) for name in sorted(self._watched)}
-        self._staleness = staleness.Staleness(uncounted, results)
-        self._spares = {
-            name: Snapshot.pack(contents)
-            for name, contents in self.contents.items()
-            if name in self._watched and _copies_whole(contents)
-        }
-        self._cleanup = contextlib.ExitStack()
-
-    @property
-    def versions(self) -> dict[str, str]:
-        return {name: contents.version for name, contents in self.contents.items()}
+        self._inputs = {name: each.new_inputs() for name, each in self._footprints.items()}
+        self._watches: dict[str, Watch] = {}
+        self._tags: dict[str, str] = {}
+        """The bot that each tag in the journal stands for."""
+        self._unread: dict[str, list[Entry]] = defaultdict(list)
+        self._writes: dict[Path | None, Writes] = defaultdict(Writes)
+        """By the bots' script or folder, and under None those of all bots."""
+        self._saved: dict[str, Inputs] = {}
+        self._new_tags = itertools.count()
+        self._restarts = 0
+        self._copies = contextlib.ExitStack()
 
     def entries(self) -> list[tuple[str, str, dict[str, Any]]]:
-        """Each bot's name, version and program, for `enter_bots`. Call `compare_with` first."""
-        records = self._staleness.records
+        """Return each bot's name, version and program, for `enter_bots`."""
         return [
-            (name, c.version, dataclasses.asdict(c.program) | {staleness.KEY: records.get(name)})
-            for name, c in sorted(self.contents.items())
+            (name, self.versions[name], dataclasses.asdict(program))
+            for name, program in sorted(self.programs.items())
         ]
 
-    def compare_with(self, store: Store) -> list[str]:
-        """Warnings of files outside a bot's version that changed since its stored games."""
-        versions = self.versions.items()
-        played = store.bots_that_played().values()
-        reused = sorted(bot for bot in played if (bot.name, bot.version) in versions)
-        return self._staleness.since_stored_games(reused, store.bots.values())
+    def recognise(self, known: Versions, may_start_bots: bool = True) -> list[str]:
+        """Give each bot the earlier version that it still is, or else a new one.
 
-    def new_files(self, last: bool = False) -> list[str]:
-        """Warnings of such files that changed in this run. Most calls but the `last` do no work."""
-        return self._staleness.during_run(last)
+        Returns a note for each bot whose games must be played again, which says why.
+        """
+        notes, trial = [], self._tournament if may_start_bots else None
+        for name, footprint in self._footprints.items():
+            why: list[Change] = []
+            for earlier in (versions := known.earlier(name)):
+                if inputs := earlier.inputs:
+                    changes = footprint.changes_since(inputs)
+                else:
+                    inputs, changes = prove_unchanged(footprint, earlier, known.folder, trial)
+                if not changes:
+                    self.versions[name], self._inputs[name] = earlier.version, inputs
+                    break
+                why = changes if earlier.is_latest or not why else why
+            else:
+                while any(self.versions[name] == earlier.version for earlier in versions):
+                    self.versions[name] = short_hash(self.versions[name])
+                if why:
+                    notes.append(
+                        f'"{name}" plays its games again: {_listed(why)}.'
+                        + self._how_to_ignore(name, why)
+                    )
+        return notes
+
+    @contextlib.contextmanager
+    def watching(self, known: Versions, warn: Callable[[str], None]) -> Iterator[None]:
+        """Observe the bots, and keep their inputs in `known`. No bot may outlive the block."""
+        self._known, self._journal = known, Journal(known.folder.absolute() / _JOURNAL)
+        for name, footprint in self._footprints.items():
+            own = self._writes[entry_point(footprint.program)]
+            self._watches[name] = Watch(footprint, self._inputs[name], own, self._writes[None])
+            self._run_as(name, footprint.program)
+        with self._copies:
+            self._copies.callback(self._journal.file.unlink, missing_ok=True)
+            self._save()
+            try:
+                yield
+            except KeyboardInterrupt:
+                self._settle(warn)
+                raise
+            self._settle(warn)
 
     def hold_to_versions(self, warn: Callable[[str], None]) -> None:
-        """Raises ProgramsReplaced if a bot's files have changed, and a copy must take over."""
-        changed = {name: self.contents[name].changed_file() for name in sorted(self._watched)}
-        if edits := {name: file for name, file in changed.items() if file}:
-            for name, file in edits.items():
-                self._use_spare(name, file)
-                warn(f'{file} has changed. This run goes on with "{name}" as it was.')
-            raise ProgramsReplaced
-        for warning in self.new_files():
-            warn(warning)
+        """Keep what the bots have used. Call it after games have ended and before they are stored.
 
-    def snapshots(self) -> dict[Program, Snapshot]:
-        """Every bot packed up, to be sent to a cluster."""
+        Raises ProgramsReplaced if those games cannot be trusted, and RefereeError if a bot has
+        changed and no copy can take its place.
+        """
+        found = self._check()
+        for name, findings in found.items():
+            if findings.changed:
+                self._use_spare(name, findings, warn)
+            elif findings.unsteady and self._restarts >= _MOST_RESTARTS_IN_A_ROW:
+                changes = list(map(self._footprints[name].doubt_of, findings.unsteady))
+                raise self._stopped(name, changes)
+        is_unsteady = any(findings.unsteady for findings in found.values())
+        self._restarts = self._restarts + 1 if is_unsteady else 0
+        if is_unsteady or any(each.changed or each.lacking for each in found.values()):
+            raise ProgramsReplaced
+        self._save()
+
+    def require_portable(self) -> None:
         if bare := [f'"{name}"' for name, each in self.programs.items() if not each.portable]:
             raise InputError(
                 f"{', '.join(bare)}: a `command` bot has no folder to send to a cluster. Put it in "
                 "a folder with a bot.toml, and list it by `path`."
             )
-        return {
-            self.programs[name]: self._spares.get(name) or Snapshot.pack(contents)
-            for name, contents in self.contents.items()
+
+    def snapshots(self) -> Callable[[Program], Snapshot]:
+        """Return a function that packs a bot up for one pool on a cluster."""
+        self.require_portable()
+        packed = {
+            program.journal: Snapshot.pack(program, self._watches[name].files_to_ship())
+            for name, program in self.programs.items()
+            if program.journal
         }
 
-    def _use_spare(self, name: str, changed: Path) -> None:
+        def snapshot_of(program: Program) -> Snapshot:
+            if not (snapshot := packed.get(program.journal)):
+                return Snapshot.pack(program)
+            renamed = dataclasses.replace(snapshot.program, name=program.name)
+            return dataclasses.replace(snapshot, program=renamed)
+
+        return functools.lru_cache(_MOST_SNAPSHOTS_KEPT)(snapshot_of)
+
+    def _run_as(self, name: str, program: Program) -> None:
+        """A new tag tells the bot's processes from any that ran from other files before."""
+        self._tags = {tag: bot for tag, bot in self._tags.items() if bot != name}
+        self._tags[tag := str(next(self._new_tags))] = name
+        self._unread.pop(name, None)
+        address = self._journal.address(tag) if self._footprints[name].is_observed else ""
+        self.programs[name] = dataclasses.replace(program, journal=address)
+
+    def _read_journal(self) -> None:
+        for entry in self._journal.read():
+            if name := self._tags.get(entry.tag):
+                self._unread[name].append(entry)
+                self._writes[entry_point(self._footprints[name].program)].add(entry)
+                self._writes[None].add(entry)
+
+    def _check(self) -> dict[str, Findings]:
+        self._read_journal()
+        for name, watch in self._watches.items():
+            watch.look(self._unread.pop(name, []))
+        self._read_journal()
+        return {name: watch.conclude() for name, watch in self._watches.items()}
+
+    def _save(self) -> None:
+        self._key.save()
+        for name, inputs in self._inputs.items():
+            if inputs != self._saved.get(name):
+                self._known.keep(name, self.versions[name], inputs)
+                self._saved[name] = inputs.copy()
+
+    def _settle(self, warn: Callable[[str], None]) -> None:
+        self._check()
+        for name, watch in self._watches.items():
+            watch.settle()
+            if not watch.root and (new := watch.footprint.additions_to(watch.inputs)):
+                warn(
+                    f'"{name}" cannot be fully observed, and since the run began {_listed(new)}. '
+                    "The next run plays its games again." + self._how_to_ignore(name, new)
+                )
+        self._save()
+
+    def _use_spare(self, name: str, findings: Findings, warn: Callable[[str], None]) -> None:
         """From now on, run a bot from a copy of its files as they were."""
-        if name not in self._spares:
-            raise RefereeError(
-                f'{changed} changed during the run, so "{name}" is no longer the version that '
-                "began it. Run the same command again to play the new version. If the bot writes "
-                "that file itself, list it under `ignore`."
-            )
+        watch, changes = self._watches[name], [*itertools.chain(*findings.changed.values())]
+        if watch.root or not watch.spare.can_undo(findings.changed, watch.inputs):
+            raise self._stopped(name, changes)
         scratch = tempfile.TemporaryDirectory(prefix="referee-", ignore_cleanup_errors=True)
-        folder = Path(self._cleanup.enter_context(scratch))
-        self._spares[name].unpack(folder)
-        self.programs[name] = self._spares[name].program_in(folder)
-        self._watched.remove(name)
-        if around := self._surroundings.get(name):
-            around.link_into(self.programs[name].folder)
+        root = Path(self._copies.enter_context(scratch)).resolve()
+        watch.move_to(root)
+        self._run_as(name, watch.spare.program_under(root))
+        warn(f'{_listed(changes)}. This run goes on with "{name}" as it was.')
 
-    def close(self) -> None:
-        self._cleanup.close()
+    def _stopped(self, name: str, changes: Sequence[Change]) -> RefereeError:
+        return RefereeError(
+            f'"{name}" is no longer the version that began the run: {_listed(changes)}. Run the '
+            "same command again to play the new version." + self._how_to_ignore(name, changes)
+        )
 
-    def _with_used_files(self, program: Program) -> Program:
-        around = self._surroundings.get(program.name)
-        paths = dict.fromkeys([*program.paths, *(around.used() if around else ())])
-        return dataclasses.replace(program, paths=tuple(paths))
-
-    def _uncounted(self, name: str) -> Uncounted:
-        others = (program for program in self.programs.values() if program.name != name)
-        rivals = {path for program in others for path in program.paths}
-        return Uncounted(self.contents[name], self._surroundings.get(name), rivals)
+    def _how_to_ignore(self, name: str, changes: Sequence[Change]) -> str:
+        patterns = [change.pattern for change in changes[:_MOST_NAMED] if change.pattern]
+        line = json.dumps([*self.programs[name].ignore, *patterns], ensure_ascii=False)
+        advice = "If that makes no difference to its moves, give the bot this line"
+        return f"\n  {advice}: ignore = {line}" if patterns else ""
 
 
-def _copies_whole(contents: Contents) -> bool:
-    """Whether a small copy would have all that the bot needs, and lead to none of the originals."""
-    program = contents.program
-    together = all(path.is_relative_to(program.folder) for path in program.paths)
-    small = contents.size <= _LARGEST_SPARE_COPY
-    return program.portable and together and small and not program.ignore
+def _listed(changes: Sequence[Change]) -> str:
+    more = len(changes) - _MOST_NAMED
+    named = ", ".join(change.text for change in changes[:_MOST_NAMED])
+    return named + f", and so on for {more:,} more" * (more > 0)
 
 
 def cannot_start(program: Program, message: str, output: str) -> str:

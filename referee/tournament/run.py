@@ -24,6 +24,7 @@ from referee.tournament.resume import schedule_of, settle_settings
 from referee.tournament.roster import Roster, prepare_bots
 from referee.tournament.stored_schedule import StoredSchedule
 from referee.tournament.tournament_work import TournamentWork
+from referee.tournament.versions import StoredVersions
 from referee.tournament.workload import Workload, workload_of
 from referee.units import counted, rough_duration
 from referee.workers.local_pool import LocalPool
@@ -53,15 +54,12 @@ def run(
     deadline = monotonic() + seconds
     limits = tournament.limits
     prepare_bots(tournament, results, observer.note)
-    with (
-        contextlib.closing(Roster(tournament, results)) as roster,
-        open_writer(results) as store,
-        contextlib.ExitStack() as provisional,
-    ):
+    roster = Roster(tournament, results)
+    with open_writer(results) as store, contextlib.ExitStack() as provisional:
         # A new schedule replaces the old only once its bots have been seen to start.
         if store.has_plays():
             provisional.enter_context(store.transaction())
-        stale = roster.compare_with(store)
+        replays = roster.recognise(versions := StoredVersions(store))
         planned = _settle(tournament, roster, store)
         if not (scheduler or enough) and seconds == math.inf:
             workload = workload_of(tournament, planned, roster.versions, store)
@@ -70,8 +68,9 @@ def run(
         schedule.enter()
         setup = Setup(tournament.rules, limits, most_live_bots(planned, len(roster.programs)))
         observer.note(f"Seed hash: {store.settings['seed_hash']}")
-        _warn_of_known_deals(roster, store, observer)
-        for warning in (*tournament.warnings, *stale):
+        for note in replays:
+            observer.note(note)
+        for warning in tournament.warnings:
             observer.warn(warning)
         if len(planned.tables) > _MANY_TABLES:
             observer.note("With so many tables, numbering the games may take a minute or more.")
@@ -88,8 +87,8 @@ def run(
             provisional.close()
 
         def open_pool() -> WorkerPool:
-            snapshots = roster.snapshots() if scheduler else {}
-            return pool_for(setup, workers, scheduler, snapshots.__getitem__, observer)
+            snapshots = roster.snapshots() if scheduler else None
+            return pool_for(setup, workers, scheduler, snapshots, observer)
 
         work = TournamentWork(
             schedule,
@@ -101,12 +100,11 @@ def run(
             deadline,
         )
         try:
-            Coordinator(work, results, observer).play(open_pool, lambda: work.seconds_left <= 0)
+            with roster.watching(versions, observer.warn):
+                Coordinator(work, results, observer).play(open_pool, lambda: work.seconds_left <= 0)
         except KeyboardInterrupt:
             _tell_counts(store, last_old_play, observer)
             raise
-        for warning in roster.new_files(last=True):
-            observer.warn(warning)
         with store.transaction():
             if enough and (deals := enough(store)):
                 schedule.end_after(deals)
@@ -148,16 +146,6 @@ def _warn_if_long(workload: Workload, workers: int, observer: Observer) -> None:
             f"{counted(workload.games, 'game')} are to be played, which takes {bound} "
             f"{rough_duration(workload.measured_seconds / workers)} here. --dry-run says what "
             "fits a night, and --for 8h stops after that time with fair standings."
-        )
-
-
-def _warn_of_known_deals(roster: Roster, store: Writer, observer: Observer) -> None:
-    names = [n for n in sorted(store.versions_on_known_deals()) if roster.programs[n].submitted]
-    if names:
-        observer.warn(
-            f"a new version of {', '.join(names)} meets deals that were already played, and could "
-            "have studied those hands if they were published. For a clean contest, set a new seed "
-            "(or none, to have one drawn) and name a new folder with --out."
         )
 
 

@@ -7,20 +7,24 @@ off, the lease runs out and the worker process is ended, and its bots with it.
 from __future__ import annotations
 
 import contextlib
+import itertools
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 import threading
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic
 
 from referee.errors import RefereeError
 from referee.hosting.process import cores, sandbox, watchdog
+from referee.hosting.program import relay
 from referee.hosting.program.description import Program
+from referee.hosting.program.journal import Entry, Journal
 from referee.hosting.program.snapshot import Snapshot
 from referee.workers.messages import Lost, Progress, Setup, Task, with_programs
 from referee.workers.worker_process import WorkerProcess
@@ -51,23 +55,45 @@ class Order:
     task: Task
 
 
+@dataclass(frozen=True, repr=False)
+class Noted:
+    """Entries for the coordinator's journal, which must be added before the news is passed on."""
+
+    address: str
+    entries: list[Entry]
+
+
 class _Agent:
     def __init__(self, run: str, setup: Setup) -> None:
         with contextlib.ExitStack() as on_failure:
-            self._folder = on_failure.enter_context(_watched_folder())
+            self._folder = on_failure.enter_context(_watched_folder()).resolve()
+            self._journal = Journal(self._folder / "journal")
             self.process = WorkerProcess(setup)
             self._files = on_failure.pop_all()
         self.programs: dict[Program, Program] = {}
         """For each that the coordinator has delivered, the same as it runs here."""
+        self._observed: dict[str, tuple[str, Path]] = {}
+        """By tag, a bot's address in the coordinator's journal and the root of its files."""
         self.renewed = monotonic()
         self.in_use = threading.Lock()
         self._ended = threading.Event()
         threading.Thread(target=self._watch_lease, args=[run], daemon=True).start()
 
     def unpack(self, program: Program, snapshot: Snapshot) -> None:
-        if not (self._folder / snapshot.version).exists():
-            snapshot.unpack(self._folder)
-        self.programs[program] = snapshot.program_in(self._folder)
+        if not (root := self._folder / snapshot.digest).exists():
+            snapshot.unpack(root)
+        tag = str(len(self._observed))
+        self._observed[tag] = program.journal, root
+        address = program.journal and self._journal.address(tag)
+        self.programs[program] = replace(snapshot.program_under(root), journal=address)
+
+    def noted(self) -> list[Noted]:
+        """Return what the bots have added to the journal here."""
+        entries = defaultdict(list)
+        for entry in self._journal.read():
+            address, root = self._observed[entry.tag]
+            entries[address].append(relay.as_seen_there(entry, root))
+        return list(itertools.starmap(Noted, entries.items()))
 
     def close(self) -> None:
         self._ended.set()
@@ -128,7 +154,7 @@ def deliver(run: str, delivery: Delivery) -> set[Program]:
     return set(agent.programs)
 
 
-def exchange(run: str, order: Order | None) -> list[Progress | Lost]:
+def exchange(run: str, order: Order | None) -> list[Noted | Progress | Lost]:
     """Pass on a task, if there is one, and return what the worker process says in a moment."""
     if not (agent := _agents.get(run)):
         return [Lost()]
@@ -143,7 +169,7 @@ def exchange(run: str, order: Order | None) -> list[Progress | Lost]:
             news.append(process.receive())
             if isinstance(news[-1], Lost):
                 break
-    return news
+        return [*agent.noted(), *news]
 
 
 def end(run: str) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 
 from referee import __version__
 from referee.errors import InputError, RefereeError
+from referee.hosting.program import relay
 from referee.hosting.program.description import Program
 from referee.hosting.program.snapshot import Snapshot
 from referee.workers import dask_agent
@@ -107,6 +108,9 @@ class DaskPool:
         if remote.call and not remote.call.done():
             return []
         answer: Any = self._answer(address, remote) if remote.call else []
+        while isinstance(answer, list) and answer and isinstance(answer[0], dask_agent.Noted):
+            noted = answer.pop(0)
+            relay.pass_on(noted.address, noted.entries)
         if isinstance(answer, list) and any(isinstance(each, Lost) for each in answer):
             del self._remotes[address]  # If it lives, a roll call takes it on afresh.
             return list(answer)

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from referee.hosting.process.build import build_if_changed
-from referee.hosting.program.contents import Contents
+from referee.hosting.program.contents import Contents, visible_paths
 from referee.hosting.program.manifest import command_program, program_at
 from referee.hosting.program.snapshot import Snapshot
 
@@ -59,12 +59,11 @@ def test_arguments_count_and_the_place_on_disk_does_not(folder, tmp_path_factory
     assert Contents(deeper).version != version(folder)
 
 
-def test_a_lone_script_includes_the_modules_beside_it_that_it_imports(folder):
-    write(folder / "brain.py", "from lobes import left")
-    write(folder / "lobes/__init__.py", "")
-    write(folder / "unrelated.py")
-    files = Contents(program_at(folder / "bot.py")).files
-    assert [file.name for file in files] == ["bot.py", "brain.py", "__init__.py"]
+def test_a_sandbox_shows_a_lone_script_the_modules_beside_it_but_no_other_bot(folder):
+    for name in ("brain.py", "lobes/__init__.py", "rival.py", "secret.txt", "notes/a.py"):
+        write(folder / name)
+    program = dataclasses.replace(program_at(folder / "bot.py"), hidden=(folder / "rival.py",))
+    assert [path.name for path in visible_paths(program)] == ["bot.py", "brain.py", "lobes"]
 
 
 def test_a_commands_files_are_those_that_it_names(folder):
@@ -72,20 +71,12 @@ def test_a_commands_files_are_those_that_it_names(folder):
     assert [file.name for file in Contents(program).files] == ["bot.py", "model.bin"]
 
 
-def test_touching_a_file_is_no_change_but_editing_it_is(folder):
-    contents = Contents(program_at(folder))
-    (folder / "bot.py").touch()
-    assert contents.changed_file() is None
-    write(folder / "bot.py")
-    assert contents.changed_file() == folder / "bot.py"
-
-
 def test_a_snapshot_keeps_files_outside_the_folder_where_the_bot_expects_them(folder, tmp_path):
-    snapshot = Snapshot.pack(Contents(program_at(folder)))
-    snapshot.unpack(tmp_path / "parent")
-    moved = snapshot.program_in(tmp_path / "parent")
+    snapshot = Snapshot.pack(program_at(folder))
+    snapshot.unpack(tmp_path / "root")
+    moved = snapshot.program_under(tmp_path / "root")
     assert moved.folder != folder
-    assert version(moved.folder) == snapshot.version
+    assert version(moved.folder) == version(folder)
 
 
 @pytest.mark.slow

@@ -4,7 +4,6 @@ import pytest
 
 from referee import InputError, RefereeError
 from referee.results.store.reader import open_store
-from tests.authoring.programs import script
 from tests.cups import PATIENCE, Cup, bot, builtin, referee, wait_until
 
 PAIR = [builtin("greedy"), builtin("random")]
@@ -32,7 +31,7 @@ def plays(cup):
 def editable(folder, *arguments):
     (folder / "mine.py").write_text(EDITABLE)
     (folder / "taste.py").write_text("INDEX = 0\n")
-    return {"path": "mine.py", "args": list(map(str, arguments))}
+    return {"path": "mine.py", "args": list(map(str, arguments)), "ignore": ["hold"]}
 
 
 def test_more_deals_and_another_bot_add_games_and_repeat_none(tmp_path):
@@ -72,31 +71,6 @@ def test_a_new_version_plays_again_and_the_old_games_stay_unrated(tmp_path):
     assert len(plays(cup)) == 6
 
 
-def test_new_weights_play_again_and_a_file_in_doubt_is_warned_of_at_every_run(tmp_path, caplog):
-    script(tmp_path / "mine.py", before="open('weights'); open('level%d' % 1)")
-    for name in ("weights", "level1"):
-        (tmp_path / name).write_text("old")
-    cup = Cup(tmp_path, [{"path": "mine.py"}], game="yukon-solitaire", deals=1)
-    cup.simulate()
-    (tmp_path / "weights").write_text("new")
-    cup.simulate()
-    assert (len(plays(cup)), caplog.text) == (2, "")
-
-    (tmp_path / "level1").write_text("new")
-    cup.simulate()
-    cup.simulate()
-    assert len(plays(cup)) == 2
-    assert caplog.text.count('level1 changed or appeared since games of "mine"') == 2
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("path", ["mine", "mine/bot.py"])
-def test_a_bot_that_adds_a_file_beside_itself_plays_on_and_is_warned_of(tmp_path, caplog, path):
-    script(tmp_path / "mine/bot.py", before="open('notes', 'w')")
-    assert len(Cup(tmp_path, [{"path": path}], game="yukon-solitaire").play().seats) == 2
-    assert caplog.text.count("mine/notes changed or appeared during the run") == 1
-
-
 def edit_during_a_run(folder, entry):
     cup = Cup(folder, [entry], game="yukon-solitaire", deals=12)
     (folder / "hold").touch()
@@ -120,9 +94,9 @@ def test_a_bot_that_is_edited_during_a_run_plays_on_as_it_was(tmp_path):
 @pytest.mark.slow
 def test_a_command_whose_files_change_during_a_run_stops_it(tmp_path):
     editable(tmp_path)
-    entry = {"command": ["python", "mine.py", str(tmp_path)], "files": ["taste.py"]}
+    entry = {"command": ["python", "mine.py", str(tmp_path)], "ignore": ["hold"]}
     cup, status, told = edit_during_a_run(tmp_path, entry)
-    assert (status, "taste.py changed during the run" in told) == (1, True)
+    assert (status, "began the run: taste.py has changed" in told) == (1, True)
     assert cup.games() == []
 
 

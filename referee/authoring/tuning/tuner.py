@@ -13,6 +13,7 @@ from referee.authoring.tuning.parameters import Parameter
 from referee.authoring.tuning.plot import plot
 from referee.authoring.tuning.rounds import TuningWork, with_values
 from referee.authoring.tuning.search import Record, Search, candidates_a_round, read_record
+from referee.authoring.tuning.versions import ROLES, TuningVersions
 from referee.config.tournament import Tournament
 from referee.errors import InputError
 from referee.files import replacing
@@ -62,7 +63,8 @@ class Tuner(contextlib.ExitStack):
             )
 
         prepare_bots(plan, folder, observer.note)
-        self._roster = self.enter_context(contextlib.closing(Roster(plan, folder)))
+        self._roster, self._versions = Roster(plan, folder), TuningVersions(folder, plan)
+        self._replays = self._roster.recognise(self._versions)
         record = self._record(deals=for_rounds // (_ROUNDS * candidates))
         self.rounds = max(len(record.rounds), for_rounds // (record.deals * candidates))
         folder.mkdir(parents=True, exist_ok=True)
@@ -74,7 +76,8 @@ class Tuner(contextlib.ExitStack):
         setup = Setup(plan.rules, plan.limits, MOST_LIVE_BOTS)
         try:
             coordinator = Coordinator(work, self._folder, observer)
-            coordinator.play(lambda: pool_for(setup, workers, None, None, observer))
+            with self._roster.watching(self._versions, observer.warn):
+                coordinator.play(lambda: pool_for(setup, workers, None, None, observer))
         finally:
             if self.search.record.rounds:
                 with replacing(self._folder / PLOT) as draft:
@@ -109,7 +112,13 @@ class Tuner(contextlib.ExitStack):
         if not (record := read_record(self._folder)):
             return Record(set_up=set_up, seed=plan.seed or secrets.token_hex(16), deals=deals)
         changed = [key for key in set_up if set_up[key] != record.set_up.get(key)]
-        if changed := changed + ["the seed"] * (plan.seed not in (None, record.seed)):
+        changed += ["the seed"] * (plan.seed not in (None, record.seed))
+        if changed and self._replays and set(changed) <= set(ROLES):
+            for note in self._replays:
+                self._observer.note(note)
+            self._observer.note(f"The rounds so far are kept in {self._versions.set_aside()}")
+            return Record(set_up=set_up, seed=record.seed, deals=deals)
+        if changed:
             cure = "Change that back, or start afresh in another folder with --out."
             raise InputError(
                 f"{self._folder} holds a tuning in which {' and '.join(changed)} differed. {cure}"

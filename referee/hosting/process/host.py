@@ -24,6 +24,7 @@ from referee.hosting.process.cpu_meter import CpuMeter, Overload
 from referee.hosting.process.descendants import Descendants
 from referee.hosting.process.output import Drain, Outputs
 from referee.hosting.process.pipes import Pipes, open_pipe
+from referee.hosting.program import journal
 from referee.hosting.program.description import Program
 
 _REVIEW_SECONDS = 0.2
@@ -197,9 +198,14 @@ class Host:
 
     def _environment(self, program: Program) -> dict[str, str]:
         variables = sandbox.environment(program) if program.sandboxed else dict(os.environ)
+        paths = [variables.get("PYTHONPATH")]
         if program.python and not program.sandboxed:
             # Another interpreter gets this SDK, and so needs only grpcio and protobuf of its own.
-            paths = [str(self.scratch / "sdk"), variables.get("PYTHONPATH")]
+            paths.insert(0, str(self.scratch / "sdk"))
+        if program.journal:
+            paths.insert(0, str(Path(__file__).with_name("startup")))
+            variables[journal.VARIABLE] = program.journal
+        if any(paths):
             variables["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
         # Unbuffered, so that the last words survive a kill; one hash seed, so that the order of a
         # set of strings is the same in every process.

@@ -21,6 +21,7 @@ from referee.hosting.limits import MOST_SANDBOX_PROCESSES
 from referee.hosting.process import seccomp
 from referee.hosting.process.sandbox_advice import cure
 from referee.hosting.process.toolchains import Toolchain, toolchains
+from referee.hosting.program.contents import visible_paths
 from referee.hosting.program.description import Program
 
 SOCKET = Path("/run/referee/socket")
@@ -169,11 +170,11 @@ def _mounts(program: Program, home: Path, socket: Path | None, building: bool) -
         words += ["--ro-bind-try", str(path), str(path)]
     outer_masks, outer_seals = _masks(program.hidden, runtimes)
     words += outer_masks
-    for path in program.paths:
+    for path in (shown := visible_paths(program)):
         mode = "--bind" if building and path == program.folder else "--ro-bind"
         words += [mode, str(path), str(home if path == program.folder else path)]
     strictly_inside = [path for path in program.hidden if path not in program.paths]
-    inner_masks, inner_seals = _masks(strictly_inside, program.paths)
+    inner_masks, inner_seals = _masks(strictly_inside, shown)
     words += [*inner_masks, "--ro-bind", str(bundle.PACKAGE), str(_SDK / "referee")]
     if socket:
         words += ["--ro-bind", str(socket), str(SOCKET)]

@@ -1,1 +1,1 @@
-"""What a bot is: its manifest, its files, its version and a snapshot of them."""
+"""What a bot is: its manifest, its files, what it is seen to use, and copies of it."""

@@ -11,13 +11,15 @@ import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from referee import bundle
 from referee.errors import InputError
 from referee.hosting.program.description import Program
 
-CACHES_AND_LOGS = (
+CACHES = (
     *("__pycache__", "*.pyc", ".cache", ".*_cache", ".hypothesis", ".ipynb_checkpoints"),
-    *("*.log", "logs", ".git", ".hg", ".idea", ".vscode", ".DS_Store", "*.swp", "*~"),
+    *(".git", ".hg", ".idea", ".vscode", ".DS_Store", "*.swp", "*~"),
 )
+_LOGS = ("*.log", "logs")
 
 
 class Contents:
@@ -27,40 +29,16 @@ class Contents:
         self.program = program
         try:
             self.files = sorted(set(walk(program)))
-            self._stamps = [self._stamp(file) for file in self.files]
             self.version = self._hash()
         except OSError as error:
             cause = f"{error.filename}: {error.strerror}"
             raise InputError(f'cannot read the files of "{program.name}": {cause}') from None
 
-    @property
-    def size(self) -> int:
-        return sum(size for size, _ in self._stamps)
-
-    def changed_file(self) -> Path | None:
-        """A file that has been edited or removed since. One that was only touched is not."""
-        for file, stamp in zip(self.files, self._stamps, strict=True):
-            try:
-                if self._stamp(file) != stamp:
-                    stamps = [self._stamp(file) for file in self.files]
-                    if self._hash() != self.version:
-                        return file
-                    self._stamps = stamps
-                    break
-            except OSError:
-                return file
-        return None
-
-    def _stamp(self, file: Path) -> tuple[int, int]:
-        status = file.lstat() if is_bare_link(self.program, file) else file.stat()
-        return status.st_size, status.st_ctime_ns
-
     def _hash(self) -> str:
         program = self.program
         digests = _released_digests(program.folder) if program.builtin else {}
         for file in self.files:
-            is_built_in = program.builtin and file.is_relative_to(program.folder)
-            if not is_built_in or file.suffix == ".npz":  # Weights that were trained anew count.
+            if not is_declared_by_its_version(program, file):
                 digests[file] = self._digest(file)
         whole = hashlib.sha256(json.dumps(program.command).encode())
         for file, digest in sorted(digests.items()):
@@ -80,16 +58,35 @@ def _released_digests(folder: Path) -> dict[Path, bytes]:
     return {folder / name: bytes.fromhex(digest) for name, digest in digests.items()}
 
 
+def is_declared_by_its_version(program: Program, file: Path) -> bool:
+    """Return whether it is a built-in bot's code. Its weights count, as they can be retrained."""
+    return program.builtin and file.is_relative_to(program.folder) and file.suffix != ".npz"
+
+
 def is_bare_link(program: Program, path: Path) -> bool:
     """A stranger's link is never followed: it could lead to the organiser's files."""
     confined = program.submitted or program.sandboxed
     return confined and path.is_symlink() and path not in program.paths
 
 
-def ignored_by(patterns: Iterable[str]) -> Callable[[str], object]:
-    """A test of whether a name or a relative path is a cache, a log or one of these."""
+def matcher(patterns: Iterable[str]) -> Callable[[str], object]:
+    """Return a test of whether a name or a relative path matches one of these patterns."""
     tidy = [pattern.removeprefix("./").strip("/") for pattern in patterns]
-    return re.compile("|".join(map(fnmatch.translate, [*CACHES_AND_LOGS, *tidy]))).match
+    return re.compile("|".join(map(fnmatch.translate, tidy)) or "(?!)").match
+
+
+def modules_beside(program: Program) -> list[Path]:
+    """Return the modules and packages that a lone script could import, other than hidden ones."""
+    if not program.portable or program.folder in program.paths or not program.paths:
+        return []
+    packages = (file.parent for file in program.folder.glob("*/__init__.py"))
+    found = {*program.folder.glob("*.py"), *packages} - {*program.hidden, *program.paths}
+    return sorted(path for path in found if path.exists() and path.resolve() != bundle.PACKAGE)
+
+
+def visible_paths(program: Program) -> tuple[Path, ...]:
+    """Return what a sandbox shows to a bot."""
+    return (*program.paths, *modules_beside(program))
 
 
 def holds_other_things(folder: Path) -> bool:
@@ -97,18 +94,19 @@ def holds_other_things(folder: Path) -> bool:
     return any((folder / mark).exists() for mark in ("pyvenv.cfg", "results.sqlite"))
 
 
-def walk(program: Program) -> Iterator[Path]:
-    """The bot's files as they are now."""
+def walk(program: Program, leave_out: Callable[[Path], bool] | None = None) -> Iterator[Path]:
+    """Yield the bot's files, without those to `leave_out`, or else without caches and logs."""
     # All that a stranger hands in may matter to their bot, whatever it is called.
-    ignored = (
-        re.compile("__pycache__").fullmatch if program.submitted else ignored_by(program.ignore)
-    )
+    patterns = ["__pycache__"] if program.submitted else [*CACHES, *_LOGS, *program.ignore]
+    ignored = matcher(() if leave_out else patterns)
     hidden = set(program.hidden)
 
     def below(folder: Path, prefix: str, above: frozenset[Path]) -> Iterator[Path]:
         for path in folder.iterdir():
             relative = prefix + path.name
             if ignored(path.name) or ignored(relative) or path in hidden:
+                continue
+            if leave_out and leave_out(path):
                 continue
             if is_bare_link(program, path) or path.is_file():
                 yield path

@@ -23,7 +23,7 @@ class Program:
     paths: tuple[Path, ...]
     """The files and folders that the bot consists of."""
     ignore: tuple[str, ...] = ()
-    """Patterns of files under `paths` that are no part of it."""
+    """Patterns of files, and of variables after a $, that are no part of it."""
     hidden: tuple[Path, ...] = ()
     """The organiser's own files and other bots, which a sandbox must keep from it."""
     build: tuple[str, ...] = ()
@@ -38,6 +38,8 @@ class Program:
     submitted: bool = False
     sandboxed: bool = False
     protocol: BotProtocol = "grpc"
+    journal: str = ""
+    """The address at which its Python processes note what they use, while it is observed."""
 
     @property
     def interpreter(self) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import dataclasses
 import os
@@ -71,7 +70,7 @@ def program_at(path: Path, submitted: bool = False) -> Program:
     if path.suffix.lower() != ".py":
         raise InputError(f'"{path.name}" is neither a .py file nor a folder')
     script = f"./{path.name}" if path.name.startswith("-") else path.name
-    return Program(path.stem, ("python", script), path.parent, (path, *_modules_beside(path)))
+    return Program(path.stem, ("python", script), path.parent, (path,))
 
 
 def command_program(words: Sequence[str], folder: Path) -> Program:
@@ -149,33 +148,3 @@ def _from_folder(folder: Path, submitted: bool) -> Program:
         submitted=submitted,
         protocol=manifest.protocol,
     )
-
-
-def _modules_beside(script: Path) -> list[Path]:
-    """The modules and packages in a script's folder that it imports, directly or not."""
-    found, unread = {script}, [script]
-    while unread:
-        for name in _imported_by(unread.pop()):
-            module, package = script.with_name(f"{name}.py"), script.with_name(name)
-            if module.is_file() and module not in found:
-                found.add(module)
-                unread.append(module)
-            elif package not in found and package != bundle.PACKAGE and _is_package(package):
-                found.add(package)
-                unread += package.rglob("*.py")
-    return sorted(found - {script})
-
-
-def _is_package(folder: Path) -> bool:
-    return (folder / "__init__.py").is_file()
-
-
-def _imported_by(file: Path) -> set[str]:
-    names = []
-    with contextlib.suppress(OSError, SyntaxError, ValueError, RecursionError):
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.Import):
-                names += [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                names.append(node.module)
-    return {name.partition(".")[0] for name in names}

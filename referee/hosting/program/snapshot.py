@@ -1,45 +1,54 @@
-"""A bot's files packed up, to run the same version elsewhere or after the originals change."""
+"""A bot's files packed up, to run the same version on another machine."""
 
 from __future__ import annotations
 
 import dataclasses
+import hashlib
 import io
 import os
 import tarfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from referee.hosting.program.contents import Contents, is_bare_link
+from referee.hosting.program.contents import is_bare_link, visible_paths, walk
 from referee.hosting.program.description import Program
 
 
 @dataclass(frozen=True)
 class Snapshot:
     program: Program
-    version: str
-    root: Path
-    """The folder that held all the files, and to which their names in the archive are relative."""
     archive: bytes
+    """It holds the files under their whole paths, so that they lie to each other as they did."""
+    digest: str
 
     @classmethod
-    def pack(cls, contents: Contents) -> Snapshot:
-        program = contents.program
-        root = Path(os.path.commonpath([program.folder, *program.paths]))
+    def pack(cls, program: Program, files: Iterable[Path] | None = None) -> Snapshot:
+        """Pack these `files`, whose paths begin with the real path of the folder, or else all."""
+        folder = program.folder.resolve()
+
+        def placed(path: Path) -> Path:
+            return Path(os.path.normpath(folder / os.path.relpath(path, program.folder)))
+
+        if files is None:
+            files = map(placed, walk(dataclasses.replace(program, paths=visible_paths(program))))
+        program = dataclasses.replace(program, folder=folder, paths=(*map(placed, program.paths),))
         buffer = io.BytesIO()
         with tarfile.open(fileobj=buffer, mode="w") as archive:
-            for file in contents.files:
+            for file in sorted({*program.paths, *files}):
                 source = file if is_bare_link(program, file) else file.resolve()
-                archive.add(source, str(file.relative_to(root)), recursive=False)
-        return cls(program, contents.version, root, buffer.getvalue())
+                archive.add(source, str(file.relative_to("/")), recursive=False)
+        return cls(program, buffer.getvalue(), hashlib.sha256(buffer.getvalue()).hexdigest()[:16])
 
-    def unpack(self, parent: Path) -> None:
+    def unpack(self, root: Path) -> None:
         with tarfile.open(fileobj=io.BytesIO(self.archive)) as archive:
             # Not as an argument, which Python lacks before 3.11.4.
             archive.extraction_filter = getattr(tarfile, "tar_filter", None)
-            archive.extractall(parent / self.version)
+            archive.extractall(root)
 
-    def program_in(self, parent: Path) -> Program:
-        """The bot, as it runs from the files that `unpack` put on `parent`."""
-        home = parent / self.version
-        folder = home / self.program.folder.relative_to(self.root)
-        return dataclasses.replace(self.program, folder=folder, paths=(home,))
+    def program_under(self, root: Path) -> Program:
+        """Return the bot as it runs from the files that `unpack` put under `root`."""
+        folder, *paths = (
+            root / p.relative_to("/") for p in (self.program.folder, *self.program.paths)
+        )
+        return dataclasses.replace(self.program, folder=folder, paths=tuple(paths))

@@ -6,6 +6,7 @@ import contextlib
 import json
 import os
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -129,8 +130,9 @@ class Store:
         """The bots of the current schedule."""
         return [bot for bot in self.bots.values() if bot.entered]
 
-    def bots_that_played(self) -> dict[int, StoredBot]:
-        return {bot: self.bots[bot] for (bot,) in self._sql("SELECT DISTINCT bot FROM seats")}
+    def seats_by_bot(self) -> Counter[int]:
+        """Return how many seats each version has had, by its id."""
+        return Counter(dict(self._sql("SELECT bot, count(*) FROM seats GROUP BY bot").fetchall()))
 
     def has_plays(self) -> bool:
         return self._sql("SELECT 1 FROM plays").fetchone() is not None

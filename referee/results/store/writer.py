@@ -17,6 +17,9 @@ StandIns = Callable[[str, int], int]
 MissingRow = tuple[int, int, int, int, int, str]
 """A game's id, position, deal, deal number, rotation and lineup."""
 
+INPUTS_KEY = "inputs"
+"""The key of what a bot was seen to use, in the JSON of its program."""
+
 _MISSING = """
     SELECT games.id, position, deal, number, rotation, lineup
     FROM games CROSS JOIN deals ON deals.id = deal WHERE position IS NOT NULL AND play IS NULL
@@ -61,14 +64,22 @@ class Writer(Store):
         vars(self).pop("bots", None)
 
     def enter_bot(self, name: str, version: str, program: Mapping[str, Any]) -> int:
-        """Add one to the field. Returns its id."""
+        """Add one to the field, with the inputs that it has on record. Returns its id."""
         vars(self).pop("bots", None)
+        query = "SELECT program FROM bots WHERE name = ? AND version = ?"
+        for (stored,) in self._sql(query, [name, version]).fetchall():
+            if inputs := json.loads(stored).get(INPUTS_KEY):
+                program = {**program, INPUTS_KEY: inputs}
         self._sql(
             "INSERT INTO bots (name, version, program, entered) VALUES (?, ?, ?, 1)"
             " ON CONFLICT (name, version) DO UPDATE SET program = excluded.program, entered = 1",
             [name, version, json.dumps(program, default=str)],
         )
         return self._id_of("bots", name=name, version=version)
+
+    def save_inputs(self, bot: int, inputs: Mapping[str, Any]) -> None:
+        (program := self.bots[bot].program)[INPUTS_KEY] = inputs
+        self._sql("UPDATE bots SET program = ? WHERE id = ?", [json.dumps(program), bot])
 
     def set_withdrawn(self, name: str, reason: str) -> None:
         """With no reason, the bot is back in."""
@@ -82,14 +93,6 @@ class Writer(Store):
             WHERE games.id IN (SELECT game FROM plays)
         """
         return int(self._sql(query).fetchone()[0])
-
-    def versions_on_known_deals(self) -> set[str]:
-        """Entered bots that have yet to play, and whose name was dealt cards before."""
-        played = self.bots_that_played()
-        veterans = {bot.name for bot in played.values()}
-        new = {bot.name for key, bot in self.bots.items() if bot.entered and key not in played}
-        shared_by_all = self.has_same_deals and played
-        return new if shared_by_all else new & veterans
 
     def clear_schedule(self) -> None:
         self._sql("UPDATE games SET position = NULL WHERE position IS NOT NULL")

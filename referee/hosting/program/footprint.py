@@ -1,0 +1,296 @@
+"""Which files count for a bot before it is observed, and how its inputs are named and compared."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import glob
+import itertools
+import os
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.hosting.program import states
+from referee.hosting.program.contents import (
+    CACHES,
+    holds_other_things,
+    is_bare_link,
+    is_declared_by_its_version,
+    matcher,
+    visible_paths,
+    walk,
+)
+from referee.hosting.program.description import Program
+from referee.hosting.program.inputs import UNKNOWN, Input, Inputs, Reach, VariableKey
+from referee.hosting.program.states import ABSENT, short_hash
+
+MOST_NEIGHBOURS = 10_000
+"""The most files that are checked around a script or a command, which may lie in a home folder."""
+TOO_MANY = Input("file", ".")
+_LARGEST_NEIGHBOUR_READ = 16 * 2**20
+_LARGEST_SCRIPT = 2**20
+
+_is_no_input = matcher([*CACHES, "*.log", "nohup.out", "slurm-*.out", "README*", "bot.toml"])
+_is_no_model = matcher(
+    ["*.py", "*.ipynb", "*.md", "*.rst", "*.html", "*.csv", "*.jsonl", "*.parquet", "LICENSE*"]
+)
+_is_no_neighbour = matcher([".*", "node_modules", "results", "submissions"])
+_PYTHON = re.compile(r"(.*[/ ])?(python|pypy)[0-9.]*t?")
+_WITHOUT_SITECUSTOMIZE = re.compile(r"-[A-Za-z]*[EIS][A-Za-z]*")
+
+
+class Change(NamedTuple):
+    text: str
+    pattern: str = ""
+    """The pattern for `ignore` that would overlook it."""
+
+
+class Footprint:
+    def __init__(self, program: Program, rivals: Collection[Path], key: VariableKey) -> None:
+        """`rivals` are the entry points of all bots of the run."""
+        self.program = program
+        self.folder = program.folder.resolve()
+        self.is_observed = not program.sandboxed and not program.builtin
+        self._key = key
+        self._rivals = rivals
+        self._hidden = {path.resolve() for path in program.hidden} - self._homes()
+        written = [each for each in program.ignore if not each.startswith("$")]
+        absolute = [self.name_of(each) for each in written if each.startswith("/")]
+        self._ignores = matcher([*written, *absolute])
+        self._ignores_variable = matcher(each[1:] for each in program.ignore if each[:1] == "$")
+
+    def new_inputs(self) -> Inputs:
+        return Inputs(list(self.program.command), list(self.program.ignore), self._least_reach())
+
+    def name_of(self, path: str | Path, kind: str = "file") -> str:
+        folder = glob.escape(str(self.folder)) if kind == "listing" else self.folder
+        return os.path.relpath(path, folder)
+
+    def path_of(self, key: Input, root: str = "") -> str:
+        """Return where an input is, or where it is in a copy of the file system under `root`."""
+        if key.kind == "variable":
+            return key.name
+        path = os.path.normpath(self.folder / key.name)
+        if key.kind == "listing":
+            path = os.path.normpath(Path(glob.escape(str(self.folder)), key.name))
+        return root + path
+
+    def is_ignored(self, key: Input) -> bool:
+        if not self.program.ignore:
+            return False
+        if key.kind == "variable":
+            return bool(self._ignores_variable(key.name))
+        parts = key.name.split("/")
+        spans = itertools.combinations(range(len(parts) + 1), 2)
+        return any(self._ignores("/".join(parts[start:end])) for start, end in spans)
+
+    def is_hidden(self, path: Path) -> bool:
+        return path in self._hidden or not self._hidden.isdisjoint(path.parents)
+
+    def state_at(self, kind: str, path: str, inputs: Inputs, root: str = "") -> str:
+        if kind == "listing":
+            return " ".join(sorted(map(short_hash, self.listed(path, inputs, root))))
+        if kind == "file" and is_bare_link(self.program, Path(path)):
+            kind = "link"
+        state = states.state_of(kind, path)
+        return self._key.hash(state) if kind == "variable" and state != ABSENT else state
+
+    def listed(self, pattern: str, inputs: Inputs, root: str = "") -> list[str]:
+        """Return the names of the files that match a pattern and could matter to the bot."""
+        fixed = len(list(itertools.takewhile(_is_literal, Path(pattern).parts)))
+        names = []
+        for match in states.matches_of(pattern):
+            path = Path(match.removeprefix(root))
+            found = [path, *path.parents][: len(Path(match).parts) - fixed]
+            holds_results = any(each.is_relative_to(path) for each in self._hidden)
+            if not holds_results and not any(self._is_left_out(each, inputs) for each in found):
+                names.append(self.name_of(path))
+        return names
+
+    def declared(self, inputs: Inputs) -> set[Input]:
+        """Return the files that the bot's `path`, `files` and arguments name."""
+        program = self.program
+        named = [path for path in program.paths if path != program.folder]
+        if not program.sandboxed:
+            named += named_files(program.command[1:], program.folder)
+        paths = program.paths if program.builtin else ()
+        files = self._walk((*paths, *named), inputs)
+        keys = {self._key_of(f) for f in files if not is_declared_by_its_version(program, f)}
+        return {key for key in keys if not self.is_ignored(key) and not _is_left(key, inputs)}
+
+    def unseen(self, inputs: Inputs) -> set[Input]:
+        """Return the files that the bot may use where nobody can observe it."""
+        program = self.program
+        if inputs.reach is Reach.NOTHING:
+            return set()
+        if program.sandboxed:
+            return set(map(self._key_of, self._walk(visible_paths(program), inputs)))
+        is_shared = program.folder not in program.paths
+        files = self._walk((program.folder,), inputs, is_shared)
+        found = list(itertools.islice(files, MOST_NEIGHBOURS + 1 if is_shared else None))
+        if is_shared and len(found) > MOST_NEIGHBOURS:
+            return {TOO_MANY}
+        keys = set()
+        for file in found:
+            if inputs.reach is Reach.EVERYTHING or not _is_no_model(file.name):
+                with contextlib.suppress(OSError):
+                    is_large = is_shared and file.stat().st_size > _LARGEST_NEIGHBOUR_READ
+                    keys.add(self._key_of(file, "date" if is_large else "file"))
+        return keys
+
+    def changes_since(self, inputs: Inputs) -> list[Change]:
+        """Return how the bot differs from the version that had these inputs."""
+        program = self.program
+        if list(program.command) != inputs.command:
+            return [Change("its command has changed")]
+        changes = [
+            Change(f"{pattern} is no longer ignored", pattern)
+            for pattern in inputs.ignore
+            if pattern not in program.ignore
+        ]
+        for key, state in inputs.states.items():
+            if not self.is_ignored(key):
+                changes += self.changes_of(key, state, inputs)
+        widest = dataclasses.replace(inputs, reach=max(inputs.reach, self._least_reach()))
+        return list(dict.fromkeys(changes + self.additions_to(widest)))
+
+    def additions_to(self, inputs: Inputs) -> list[Change]:
+        """Return the files that count unobserved, and that these inputs lack."""
+        known = {key.name for key in inputs.states}
+        new = {key.name for key in self.declared(inputs) | self.unseen(inputs)} - known
+        return [_change(name, "is new") for name in sorted(new) if not self.may_be_log(name)]
+
+    def changes_of(self, key: Input, state: str, inputs: Inputs, root: str = "") -> list[Change]:
+        path = self.path_of(key, root)
+        if key == TOO_MANY:
+            many = f"its folder has over {MOST_NEIGHBOURS:,} files, which is too many to check"
+            return [Change(f"{many} (give it a folder of its own)")]
+        if state == UNKNOWN:
+            what = "was different on the cluster, where it cannot be checked"
+        elif key.kind == "listing":
+            return self._changes_of_listing(key, set(state.split()), inputs, root)
+        elif (now := self.state_at(key.kind, path, inputs)) == state or (
+            now == ABSENT and _is_left(key, inputs)
+        ):
+            return []
+        else:
+            what = "is gone" if now == ABSENT else "is new" if state == ABSENT else "has changed"
+        if key.kind == "variable":
+            return [Change(f"the variable {key.name} {what}", f"${key.name}")]
+        return [_change(key.name, what)]
+
+    def doubt_of(self, key: Input) -> Change:
+        if key.kind == "variable":
+            return Change(f"the variable {key.name} may have changed", f"${key.name}")
+        return _change(key.name, "may have changed")
+
+    def may_be_log(self, name: str) -> bool:
+        """Return whether a bot that is not observed may be expected to write this file."""
+        return "logs" in name.split("/")[:-1] and not self.program.sandboxed
+
+    def _changes_of_listing(
+        self, key: Input, before: set[str], inputs: Inputs, root: str
+    ) -> list[Change]:
+        pattern = self.path_of(key, root)
+        new = [
+            name for name in self.listed(pattern, inputs, root) if short_hash(name) not in before
+        ]
+        present = (self.name_of(path.removeprefix(root)) for path in states.matches_of(pattern))
+        gone = before - inputs.left_out - set(map(short_hash, present))
+        loss = Change(f"a file that matched {key.name} is gone", glob.escape(key.name))
+        return [_change(name, "is new") for name in new] + [loss] * bool(gone)
+
+    def _least_reach(self) -> Reach:
+        if self.program.builtin or (self.is_observed and _is_python(self.program)):
+            return Reach.NOTHING
+        return Reach.EVERYTHING
+
+    def _key_of(self, file: Path, kind: str = "file") -> Input:
+        return Input(kind, os.path.relpath(file, self.program.folder))
+
+    def _walk(
+        self, paths: Collection[Path], inputs: Inputs, is_shared: bool = False
+    ) -> Iterator[Path]:
+        def leave_out(path: Path) -> bool:
+            if is_shared and _is_no_neighbour(path.name) and path.is_dir():
+                return True
+            real = Path(self.path_of(self._key_of(path)))
+            return self._is_left_out(real, inputs) or not _is_readable(path)
+
+        return walk(dataclasses.replace(self.program, paths=tuple(paths)), leave_out)
+
+    def _is_left_out(self, path: Path, inputs: Inputs) -> bool:
+        key = Input("file", self.name_of(path))
+        if _is_no_input(path.name) or path in self._hidden or self.is_ignored(key):
+            return True
+        if self._is_rival(path) or _is_our_output(path):
+            inputs.left_out.add(short_hash(key.name))
+        return _is_left(key, inputs) or (path.is_dir() and _holds_results(path))
+
+    def _is_rival(self, path: Path) -> bool:
+        """A bot that names another, as in `require("./other")`, may well use it."""
+        if path not in self._rivals or path in self._homes():
+            return False
+        for own in named_files(self.program.command, self.program.folder):
+            with contextlib.suppress(OSError), own.open("rb") as stream:
+                text = os.fsdecode(stream.read(_LARGEST_SCRIPT))
+                if path.name in text or f"./{path.stem}" in text:
+                    return False
+        return True
+
+    def _homes(self) -> set[Path]:
+        return {self.folder, *self.folder.parents}
+
+
+def entry_point(program: Program) -> Path:
+    """Return the bot's own folder, or else the first file that its command names."""
+    first = program.paths[0] if program.paths else program.folder
+    return first.resolve() if first.is_dir() else first.parent.resolve() / first.name
+
+
+def named_files(words: Collection[str], folder: Path) -> list[Path]:
+    paths = (os.path.normpath(folder / word.rpartition("=")[2]) for word in words)
+    return list(map(Path, filter(os.path.isfile, paths)))
+
+
+def _change(name: str, what: str) -> Change:
+    return Change(f"{name} {what}", glob.escape(name))
+
+
+def _is_left(key: Input, inputs: Inputs) -> bool:
+    return short_hash(key.name) in inputs.left_out
+
+
+def _is_literal(part: str) -> bool:
+    return not glob.has_magic(re.sub(r"\[[*?[]\]", "", part))
+
+
+def _is_readable(path: Path) -> bool:
+    return path.is_symlink() or os.access(path, os.R_OK | os.X_OK * path.is_dir())
+
+
+def _holds_results(folder: Path) -> bool:
+    with contextlib.suppress(OSError):
+        return holds_other_things(folder) or (folder / "tuning.json").exists()
+    return False
+
+
+def _is_our_output(path: Path) -> bool:
+    """Return whether a shell sends what we print to this file."""
+    with contextlib.suppress(OSError):
+        return any(os.path.samestat(path.stat(), os.fstat(stream)) for stream in (1, 2))
+    return False
+
+
+def _is_python(program: Program) -> bool:
+    """Return whether the command starts a Python that will keep the journal."""
+    first, *rest = program.command
+    if _PYTHON.fullmatch(first):
+        flags = itertools.takewhile(lambda word: not word.endswith(".py") and word != "-m", rest)
+        return not any(map(_WITHOUT_SITECUSTOMIZE.fullmatch, flags))
+    with contextlib.suppress(OSError), (program.folder / first).open("rb") as script:
+        line = os.fsdecode(script.readline(256)).strip()
+        return line.startswith("#!") and bool(_PYTHON.fullmatch(line))
+    return False

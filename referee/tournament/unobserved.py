@@ -1,0 +1,152 @@
+"""Proving that a bot is unchanged since games in which nobody observed it.
+
+Results from before bots were observed have only a version, which is a hash of some of the bot's
+files, and perhaps fingerprints of the files that lay near it. So the bot plays a few turns now, and
+all that it uses, or might load later, must be covered by those or be older than the games.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import hashlib
+import os
+import random
+import tempfile
+from pathlib import Path
+from time import monotonic
+
+from referee.config.tournament import Tournament
+from referee.errors import InputError
+from referee.games.deal import Deal
+from referee.games.registry import package_of
+from referee.hosting.dialogue.hosted import hosted_player
+from referee.hosting.limits import EXIT_SECONDS
+from referee.hosting.process.host import Host
+from referee.hosting.program import states
+from referee.hosting.program.contents import Contents
+from referee.hosting.program.description import Program
+from referee.hosting.program.footprint import Change, Footprint
+from referee.hosting.program.inputs import Input, Inputs, Reach
+from referee.hosting.program.journal import Journal
+from referee.hosting.program.watch import Watch, Writes
+from referee.protocol.questions import Questioner
+from referee.tournament.versions import Earlier
+
+_TRIAL_SECONDS = 5
+_TRIAL_MOVES = 300
+_LARGEST_FINGERPRINTED = 256 * 2**10
+
+
+def prove_unchanged(
+    footprint: Footprint, earlier: Earlier, results: Path, trial: Tournament | None
+) -> tuple[Inputs, list[Change]]:
+    """Return inputs for the earlier version, and whatever keeps them from being certain.
+
+    The bot is started only if there is a `trial`, whose rules and limits it then gets.
+    """
+    program, inputs = footprint.program, footprint.new_inputs()
+    covered = _covered(program, earlier, _stored_paths(program, earlier))
+    if covered is None and "paths" in earlier.program:
+        return inputs, [Change("its command or one of its files has changed")]
+    writes = Writes()
+    watch = Watch(footprint, inputs, writes, writes)
+    if trial and footprint.is_observed and not _observe(watch, writes, trial):
+        return inputs, [Change("it failed in a trial, so nobody knows which files it uses")]
+    used = [key for key in inputs.states if key.kind != "module"]
+    if covered is None:  # A tuning did not keep the paths, which were those inside the folder.
+        inside = [Path(footprint.path_of(key)) for key in used if key.name[:2] != ".."]
+        covered = _covered(program, earlier, (*program.paths, *filter(os.path.isfile, inside)))
+    if covered is None:
+        return inputs, [Change("its command or one of its files has changed")]
+
+    if not program.builtin:
+        inputs.reach = max(inputs.reach, Reach.DATA)  # It may load more than it did in the trial.
+    evidence = _Evidence(footprint, earlier, covered, results)
+    doubts = [key for key in used if not evidence.proves(key, inputs)]
+    doubts += [key for key in footprint.unseen(inputs) if not evidence.is_old(key.name)]
+    return inputs, [footprint.doubt_of(key) for key in dict.fromkeys(doubts)]
+
+
+class _Evidence:
+    def __init__(
+        self, footprint: Footprint, earlier: Earlier, covered: set[str], results: Path
+    ) -> None:
+        record = earlier.program.get("uncounted") or {}
+        self._footprint = footprint
+        self._covered = covered
+        self._fingerprints = set(record.get("fingerprints", ()))
+        self._began_ns = record.get("time_ns") or min(
+            each.lstat().st_mtime_ns for each in results.iterdir()
+        )
+
+    def proves(self, key: Input, inputs: Inputs) -> bool:
+        footprint = self._footprint
+        if key.kind == "variable":
+            return False
+        if key.kind == "listing":
+            return all(map(self.is_old, footprint.listed(footprint.path_of(key), inputs)))
+        if inputs.states[key] != states.ABSENT:
+            return self.is_old(key.name)
+        path, program = Path(footprint.path_of(key)), footprint.program
+        in_own_folder = program.folder in program.paths and path.is_relative_to(footprint.folder)
+        nearest = next(folder for folder in path.parents if folder.exists())
+        return in_own_folder or states.changed_ns(str(nearest)) < self._began_ns
+
+    def is_old(self, name: str) -> bool:
+        path = Path(self._footprint.path_of(Input("file", name)))
+        if name in self._covered or not path.is_file():
+            return True
+        status = path.stat()
+        is_small = 0 < status.st_size <= _LARGEST_FINGERPRINTED
+        stamp = status.st_size and (status.st_size, status.st_mtime_ns)
+        state = path.read_bytes() if is_small else repr(stamp).encode()
+        fingerprint = hashlib.blake2s(os.fsencode(name) + b"\0" + state, digest_size=6)
+        return fingerprint.hexdigest() in self._fingerprints or status.st_ctime_ns < self._began_ns
+
+
+def _stored_paths(program: Program, earlier: Earlier) -> tuple[Path, ...]:
+    """Return the paths that the version was a hash of, where they are today."""
+    if "paths" not in earlier.program or program.builtin:
+        return program.paths
+    names = (os.path.relpath(path, earlier.program["folder"]) for path in earlier.program["paths"])
+    return tuple(Path(os.path.normpath(program.folder / name)) for name in names)
+
+
+def _covered(program: Program, earlier: Earlier, paths: tuple[Path, ...]) -> set[str] | None:
+    """Return the names of the files under `paths`, if they still make the earlier version."""
+    ignore = tuple(earlier.program.get("ignore", program.ignore))
+    with contextlib.suppress(InputError):
+        contents = Contents(dataclasses.replace(program, paths=paths, ignore=ignore))
+        if contents.version == earlier.version:
+            return {os.path.relpath(file, program.folder) for file in contents.files}
+    return None
+
+
+def _observe(watch: Watch, writes: Writes, tournament: Tournament) -> bool:
+    """Ask the bot for moves in a game of no consequence. Returns whether it made them all."""
+    rules, limits, rng = tournament.rules, tournament.limits, random.Random(0)
+    state = rules.start(Deal(b"trial"))
+    questioner = Questioner(rules, state, b"trial", limits.time_control, 1)
+    with tempfile.TemporaryDirectory() as folder, Host(limits, (), package_of(rules)) as host:
+        journal = Journal(Path(folder, "journal"))
+        program = dataclasses.replace(watch.footprint.program, journal=journal.address("trial"))
+        player, seat, deadline = hosted_player(host, program), state.seat, None
+        for turn in range(1, _TRIAL_MOVES):
+            if state.over or (deadline and monotonic() > deadline):
+                break
+            choice = rng.randrange(len(state.legal))
+            if state.seat == seat and len(state.legal) > 1:
+                answers, faults = player.ask([questioner.question(turn)])
+                if faults:
+                    return False
+                choice, deadline = answers.choices[0], deadline or monotonic() + _TRIAL_SECONDS
+            state.play(state.legal[choice])
+        player.dismiss()
+        player.close(EXIT_SECONDS)
+        entries = journal.read()
+    for entry in entries:
+        writes.add(entry)
+    watch.look(entries)
+    watch.conclude()
+    return True
