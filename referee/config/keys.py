@@ -21,7 +21,7 @@ from referee.units import seconds_in
 def _seconds(value: object) -> object:
     if not isinstance(value, str):
         return value
-    seconds = seconds_in(f"{value} s" if value.strip()[-1:].isdigit() else value)
+    seconds = seconds_in(value, bare_is_seconds=True)
     if seconds is None:
         raise ValueError(f'"{value}" is not a time. Write 0.5, "500ms" or "2min".')
     return seconds

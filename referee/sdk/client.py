@@ -128,4 +128,6 @@ def _traceback_of(error: Exception) -> str:
     text = "".join(traceback.format_exception(type(error), error, frames))
     with contextlib.suppress(OSError, ValueError):
         print(text, end="", file=sys.stderr, flush=True)
-    return text[-20_000:].encode(errors="replace").decode()
+    if len(text) > 20_000:  # The exception's name comes before its message, which may be long.
+        text = f"{text[:10_000]}\n[...]\n{text[-10_000:]}"
+    return text.encode(errors="replace").decode()

@@ -69,8 +69,9 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
     differences = differ("the game's version", *versions)
     differences += differ("players", old["players"], new["players"])
     differences += differ("same_deals", old.get("same_deals", False), new["same_deals"])
-    for key in old["rules"] | new["rules"]:
-        differences += differ(f"rules.{key}", old["rules"].get(key), new["rules"].get(key))
+    was, now = registry.stored_options(old), registry.stored_options(new)
+    for key in was | now:
+        differences += differ(f"rules.{key}", was.get(key), now.get(key))
     # The stored seed may be a contest's secret, so it is not shown.
     return differences + ["the seed was another"] * (old["seed"] != new["seed"])
 

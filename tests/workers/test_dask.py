@@ -81,7 +81,7 @@ def test_a_killed_worker_leaves_no_bots_code_behind(tmp_path, cluster, victims):
     cluster.callback(run.kill)
     wait_until((tmp_path / "held").exists)
     (parent,) = [
-        each for each in cluster.folder.glob("referee-*") if any(each.glob("*/waiting.py"))
+        each for each in cluster.folder.glob("referee-*") if any(each.rglob("waiting.py"))
     ]
     if victims == "it and its worker process":
         worker.send_signal(signal.SIGSTOP)  # Or it might tidy up between the two kills.
