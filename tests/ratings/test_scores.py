@@ -186,3 +186,21 @@ def test_batches_change_nothing(monkeypatch):
 @pytest.mark.parametrize("design", SCORE_DESIGNS)
 def test_the_intervals_hold_the_true_score(design):
     assert 0.89 <= score_coverage(SCORE_DESIGNS[design], deals=30, tournaments=60) <= 0.99
+
+
+@pytest.mark.filterwarnings("error")
+def test_any_small_field_is_ranked_in_the_order_of_its_scores():
+    rng = np.random.default_rng(0)
+
+    def side():
+        bots = rng.choice([*"abcd", "a!", "b!"], rng.integers(1, 3))
+        return f"{'+'.join(bots)} {rng.choice(['-3', '0', '1', '7', 'nan'])}"
+
+    for _ in range(80):
+        games = [
+            " ".join(side() for _ in range(rng.integers(1, 4))) for _ in range(rng.integers(7))
+        ]
+        table = table_of(scored(*games, withdrawn=rng.choice(["", "d"])))
+        ranked = table[table["rank"].notna()]
+        assert ranked["score"].notna().all()
+        assert (ranked.groupby("group")["score"].diff().dropna() < 1e-4).all()

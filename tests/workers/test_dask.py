@@ -80,9 +80,7 @@ def test_a_killed_worker_leaves_no_bots_code_behind(tmp_path, cluster, victims):
     run = cluster.enter_context(cup.start("--scheduler", cluster.address, workers=None))
     cluster.callback(run.kill)
     wait_until((tmp_path / "held").exists)
-    (parent,) = [
-        each for each in cluster.folder.glob("referee-*") if any(each.rglob("waiting.py"))
-    ]
+    (parent,) = [each for each in cluster.folder.glob("referee-*") if any(each.rglob("waiting.py"))]
     if victims == "it and its worker process":
         worker.send_signal(signal.SIGSTOP)  # Or it might tidy up between the two kills.
         children = psutil.Process(worker.pid).children()
