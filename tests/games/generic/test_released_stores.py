@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from referee import load_results
+from referee import InputError, load_results
 from referee.games.registry import find_game, with_code
 from referee.results.replay import Replay
 from referee.results.store.reader import open_store
@@ -41,6 +41,21 @@ def test_they_verify_and_replay_with_the_luck_that_they_were_played_with(name, t
     assert cup.problems() == []
     turns = list(load_results(cup.results).turns())
     assert turns and all(choice in turn.legal for turn, choice, _ in turns)
+
+
+@pytest.mark.parametrize("name", WAYS_ON)
+def test_they_resume_as_they_began_or_say_which_rules_that_takes(name, tmp_path):
+    cup = released(name, tmp_path)
+    before = cup.games(numbers=False)
+    if WAYS_ON[name]:
+        with pytest.raises(InputError, match="Change that back, or start afresh") as refusal:
+            cup.simulate()
+        for key, value in WAYS_ON[name].items():
+            assert f"rules.{key} was {value} and is now" in str(refusal.value)
+    cup.edit(rules=WAYS_ON[name]).simulate()
+    after = cup.games(numbers=False)
+    assert len(after) == 16 and all(game in after for game in before)
+    assert cup.problems() == []
 
 
 def test_naming_the_games_file_gives_its_stored_games_no_opening(tmp_path):
