@@ -92,6 +92,14 @@ def test_rows_that_may_be_one_match_or_two_are_settled_by_the_flags_of_the_refus
     assert record(read(text, date="")) == (2, 0, 0)
 
 
+def test_a_result_that_either_side_may_have_told_is_settled_by_the_flags_of_the_refusal(read):
+    text = "away,home,ft|y,x,1-0"
+    with pytest.raises(InputError, match=r"player_a=away --column player_b=home.*player_a=home"):
+        read(text)
+    assert record(read(text, player_a="away", player_b="home")) == (0, 0, 1)
+    assert record(read(text, player_a="home")) == (1, 0, 0)
+
+
 def test_games_with_the_colours_swapped_are_never_one_match(read):
     assert record(read("game,round,white,black,result|1,1,x,y,1-0|1,1,y,x,0-1")) == (2, 0, 0)
 
@@ -155,7 +163,6 @@ def test_role_can_be_left_out(read):
     [
         ("home,away,ft|x,y,1-0|x,y,|x,y,NA", (1, 0, 0), "row 3, like 1 more, has no result"),
         ("home,away,ft|x,y,1-0|x,x,1-0", (1, 0, 0), "row 3 has the same name on both sides"),
-        ("away,home,ft|y,x,1-0", (1, 0, 0), "--column player_a=away --column player_b=home"),
         ("home,away,ft,weight|x,y,1-0,3", (1, 0, 0), '"weight" may bear on the results'),
         ("team1,team2,score1,score2,winner|x,y,1,2,x|x,y,1,1,", (1, 1, 0), "the lower score"),
         ("game,bot,score|1,x,3|1,y,2|1,x,1", (1, 0, 1), "row 4 repeats a name"),

@@ -89,11 +89,15 @@ def _outcomes(sheet: Sheet, role: str, a: Names, b: Names) -> Floats:
         if misfits[-1].any():
             continue
         header = sheet.header
-        if by_order and header.roles["player_a"] > header.roles["player_b"]:
-            sheet.warnings.append(
-                f'{sheet.path}: "{header.name(role)}" was read as "{header.name("player_a")}" saw '
-                f"it, though that column comes second. To turn it round, add "
-                f"{header.flag('player_a', 'player_b')} {header.flag('player_b', 'player_a')}."
+        is_second = header.roles["player_a"] > header.roles["player_b"]
+        if by_order and is_second and "player_a" in header.guessed:
+            first, second = header.name("player_b"), header.name("player_a")
+            raise sheet.error(
+                0,
+                f'"{header.name(role)}" could be told from the side of "{first}", which is first, '
+                f'or of "{second}". Add {header.flag("player_a", "player_b")} '
+                f"{header.flag('player_b', 'player_a')} for the one, or "
+                f"{header.flag('player_a', 'player_a')} for the other.",
             )
         return np.where(np.isnan(share) & drawn, 0.5, share)
     at = int(min(misfits, key=np.count_nonzero).argmax())
