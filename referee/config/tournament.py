@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,13 +63,23 @@ class Tournament:
 
     def shielded(self, program: Program, results: Path | None = None) -> Program:
         """`program`, told which paths are the organiser's or a rival's."""
-        hidden = [*([results] if results else []), *self.private_paths]
+        hidden = [
+            path.absolute() for path in (*([results] if results else []), *self.private_paths)
+        ]
         paths = program.paths
         if program.sandboxed:
-            rivals = {other.paths[0] for other in self.programs if other.paths} - {paths[0]}
-            hidden += sorted(rivals)
-            paths = tuple(path for path in paths if path not in rivals)  # Even if it imports one.
-        return dataclasses.replace(program, paths=paths, hidden=tuple(p.absolute() for p in hidden))
+            rivals = dict(self._homes)
+            rivals.pop(paths[0], None)
+            hidden += rivals
+            paths = tuple(path for path in paths if path not in rivals)
+        return dataclasses.replace(program, paths=paths, hidden=tuple(hidden))
+
+    @functools.cached_property
+    def _homes(self) -> dict[Path, None]:
+        """Each bot's script or folder, in order."""
+        return dict.fromkeys(
+            sorted(each.paths[0].absolute() for each in self.programs if each.paths)
+        )
 
 
 def results_folder(file: Path) -> Path:

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import math
+import random
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import combinations
 
 from referee.schedule.balance_search import TableSearch
 from referee.schedule.fixtures import Table
+
+_QUICK_SEARCH = 50_000
+"""The most bots times tables that even a forecast has the time to balance."""
 
 
 def balanced_tables(
@@ -19,12 +23,15 @@ def balanced_tables(
     *,
     challenger: str | None = None,
     lot: Callable[[str], bytes] = str.encode,
+    roughly: bool = False,
 ) -> list[Table]:
     """`kept`, then new tables up to `count` in all, or as many as there are.
 
     A table is a sorted tuple of names. A field smaller than `size` makes one table of everyone.
     Each table holds the `challenger`, if there is one. Who meets whom follows from the order of
     the bots' `lot`s, and gives that order away.
+
+    With `roughly`, which serves for a forecast, tables that would take long to balance are drawn.
     """
     fixed = () if challenger is None else (challenger,)
     names = sorted(set(bots) - set(fixed), key=lot)
@@ -38,11 +45,13 @@ def balanced_tables(
 
     number = {name: index for index, name in enumerate(names)}
     numbered = [[number[name] for name in table if name != challenger] for table in kept]
-    search = TableSearch(len(names), seats, numbered)
-    if kept or 2 * wanted <= possible:
-        added = search.add(wanted)
+    if roughly and len(names) * max(len(names), wanted) > _QUICK_SEARCH:
+        added = _drawn(len(names), seats, wanted, numbered)
+    elif kept or 2 * wanted <= possible:
+        added = TableSearch(len(names), seats, numbered).add(wanted)
     else:
         # All tables together are balanced, so it is enough to balance the few that are left out.
+        search = TableSearch(len(names), seats, numbered)
         left_out = {tuple(sorted(table)) for table in search.add(possible - wanted)}
         every_table = combinations(range(len(names)), seats)
         added = [list(table) for table in every_table if table not in left_out]
@@ -57,6 +66,7 @@ def extended_tables(
     *,
     challenger: str | None = None,
     lot: Callable[[str], bytes] = str.encode,
+    roughly: bool = False,
 ) -> list[Table]:
     """The stored tables that the field can still play, topped up to `count`.
 
@@ -71,7 +81,21 @@ def extended_tables(
     entrants, seats = len(field - fixed - seated), size - len(fixed)
     if entrants and seats:
         count = max(count, len(kept) + _tables_to_catch_up(entrants, len(seated), seats, len(kept)))
-    return balanced_tables(bots, size, count, kept, challenger=challenger, lot=lot)
+    return balanced_tables(bots, size, count, kept, challenger=challenger, lot=lot, roughly=roughly)
+
+
+def _drawn(bots: int, seats: int, count: int, kept: list[list[int]]) -> list[list[int]]:
+    """Return distinct new tables, drawn at random."""
+    rng, taken = random.Random(0), {tuple(sorted(table)) for table in kept}
+    if math.comb(bots, seats) < 2 * (len(kept) + count):
+        free = [list(table) for table in combinations(range(bots), seats) if table not in taken]
+        return rng.sample(free, count)
+    drawn: list[list[int]] = []
+    while len(drawn) < count:
+        if tuple(table := sorted(rng.sample(range(bots), seats))) not in taken:
+            taken.add(tuple(table))
+            drawn.append(table)
+    return drawn
 
 
 def _tables_to_catch_up(entrants: int, seated: int, seats: int, stored: int) -> int:

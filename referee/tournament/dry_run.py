@@ -26,6 +26,7 @@ from referee.tournament.workload import Workload, workload_of
 from referee.workers.process_reuse import BotProcesses, most_live_bots
 
 _MOST_GAMES_SIMULATED = 50_000
+_MOST_UNITS_SIMULATED = 3000
 
 
 @dataclass(frozen=True)
@@ -53,15 +54,15 @@ def forecast(
             store = opened.enter_context(open_store(results))
         changes = roster.recognise(StoredVersions(store), may_start_bots=False) if store else []
         stored = store.settings if store and store.has_plays() else {}
-        settings = settle_settings(tournament, stored, results)
+        settings = settle_settings(tournament, stored, results, roughly=True)
         schedule = schedule_of(settings, tournament.rules, tournament.names)
         workload = workload_of(tournament, schedule, roster.versions, store)
         faults = store.faults() if store else ()
         replays = {f.game for f in faults if {f.kind, f.bot}.intersection(replay_faults)}
     limit = most_live_bots(schedule, len(tournament.programs))
-    simulated = min(workload.games, _MOST_GAMES_SIMULATED)
-    starts, evicted = _simulate(schedule, simulated, workers, limit)
-    starts += evicted * (workload.games - simulated) // max(1, simulated)
+    work = ImaginedWork(schedule, settings["same_deals"])
+    starts, evicted = _simulate(work, min(workload.games, _MOST_GAMES_SIMULATED), workers, limit)
+    starts += evicted * max(0, workload.games - work.played) // max(1, work.played)
     return Forecast(workload, changes, len(replays), starts, workers * limit)
 
 
@@ -79,13 +80,16 @@ class _Instant(Pace):
 class ImaginedWork:
     """A schedule as a source of work, with no store. Games are numbered, but not as a run would."""
 
-    def __init__(self, schedule: Schedule) -> None:
+    def __init__(self, schedule: Schedule, same_deals: bool = False) -> None:
         self.played = 0
         self.bots = {bot for table in schedule.tables for bot in table}
         self.may_end_early = False
         self.seconds_left = math.inf
         self._schedule = schedule
         self._numbers = {table: number for number, table in enumerate(schedule.tables)}
+        self._same_deals = same_deals
+        self._deals: dict[int, int] = {}
+        """Small numbers for the deals, which keep a process's set of those that it saw small."""
         self._deals_given: Counter[Table] = Counter()
         self._order = EvenOrder(self, schedule.tables, schedule.seed)
 
@@ -108,24 +112,24 @@ class ImaginedWork:
         most_rotations = max(map(len, cycle))
         for index in range(self._deals_given[table], deals):
             cards = Deal(b"", index + 1)
-            deal = index * len(self._numbers) + self._numbers[table]
+            fixture = index * len(self._numbers) + self._numbers[table]
+            deal = self._deals.setdefault(index if self._same_deals else fixture, len(self._deals))
             for rotation, seats in enumerate(cycle[index % len(cycle)]):
-                game, bots = deal * most_rotations + rotation, tuple(table[bot] for bot in seats)
+                game, bots = fixture * most_rotations + rotation, tuple(table[bot] for bot in seats)
                 yield Pairing(game, game, deal, cards, rotation, bots, stand_ins=0)
 
     def plan_more(self) -> bool:
         return False
 
 
-def _simulate(schedule: Schedule, games: int, workers: int, limit: int) -> tuple[int, int]:
+def _simulate(work: ImaginedWork, games: int, workers: int, limit: int) -> tuple[int, int]:
     """How many processes are started, and how many are ended to make room."""
     started: list[str] = []
     ended: list[None] = []
     processes = [BotProcesses(limit, started.append, ended.append) for _ in range(workers)]
-    work = ImaginedWork(schedule)
     dispatcher = Dispatcher(work, _Instant())
     bots = {bot: bot for bot in work.bots}
-    for worker in itertools.cycle(range(workers)):
+    for worker in itertools.islice(itertools.cycle(range(workers)), _MOST_UNITS_SIMULATED):
         if work.played >= games:
             break
         if pairings := dispatcher.take(worker, workers):

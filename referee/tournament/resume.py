@@ -19,9 +19,12 @@ from referee.schedule.fixtures import Schedule, Table, round_robin
 
 
 def settle_settings(
-    tournament: Tournament, stored: Mapping[str, Any], folder: Path
+    tournament: Tournament, stored: Mapping[str, Any], folder: Path, roughly: bool = False
 ) -> dict[str, Any]:
-    """The settings to store for this run. Refuses any that would not fit the stored games."""
+    """The settings to store for this run. Refuses any that would not fit the stored games.
+
+    With `roughly` they serve only for a forecast, as new tables may be drawn and not balanced.
+    """
     rules = tournament.rules
     seed = tournament.seed or stored.get("seed") or str(secrets.randbits(128))
     if (same_deals := tournament.same_deals) is None:
@@ -47,7 +50,7 @@ def settle_settings(
             f"{folder} holds games that were played with other settings: {'; '.join(differences)}. "
             "Change that back, or start afresh in another folder with --out."
         )
-    return settings | _chosen_tables(tournament, stored, seed)
+    return settings | _chosen_tables(tournament, stored, seed, roughly)
 
 
 def schedule_of(settings: Mapping[str, Any], rules: AnyRules, bots: list[str]) -> Schedule:
@@ -76,7 +79,9 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
     return differences + ["the seed was another"] * (old["seed"] != new["seed"])
 
 
-def _chosen_tables(tournament: Tournament, stored: Mapping[str, Any], seed: str) -> dict[str, Any]:
+def _chosen_tables(
+    tournament: Tournament, stored: Mapping[str, Any], seed: str, roughly: bool
+) -> dict[str, Any]:
     if fixed := tournament.fixed_tables:
         return {"tables": len(fixed), "chosen_tables": list(fixed)}
     if not tournament.tables:
@@ -91,6 +96,12 @@ def _chosen_tables(tournament: Tournament, stored: Mapping[str, Any], seed: str)
     # The lot is secret, or the tables would tell the order of the names behind the aliases.
     lot = functools.partial(derive, seed.encode(), "tables")
     chosen = extended_tables(
-        bots, size, tournament.tables, kept, challenger=tournament.challenger, lot=lot
+        bots,
+        size,
+        tournament.tables,
+        kept,
+        challenger=tournament.challenger,
+        lot=lot,
+        roughly=roughly,
     )
     return {"tables": tournament.tables, "chosen_tables": chosen}

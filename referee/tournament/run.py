@@ -20,6 +20,7 @@ from referee.results.store.writer import Writer, open_writer
 from referee.schedule.fixtures import Schedule
 from referee.tournament.coordinator import Coordinator
 from referee.tournament.observer import Observer
+from referee.tournament.renewals import renewals_for
 from referee.tournament.resume import schedule_of, settle_settings
 from referee.tournament.roster import Roster, prepare_bots
 from referee.tournament.stored_schedule import StoredSchedule
@@ -60,7 +61,7 @@ def run(
         if store.has_plays():
             provisional.enter_context(store.transaction())
         replays = roster.recognise(versions := StoredVersions(store))
-        planned = _settle(tournament, roster, store)
+        planned = _settle(tournament, roster, store, observer)
         if not (scheduler or enough) and seconds == math.inf:
             workload = workload_of(tournament, planned, roster.versions, store)
             _warn_if_long(workload, workers or cores.default_workers(limits.threads), observer)
@@ -123,7 +124,7 @@ def _tell_counts(store: Writer, last_old_play: int, observer: Observer) -> None:
     )
 
 
-def _settle(tournament: Tournament, roster: Roster, store: Writer) -> Schedule:
+def _settle(tournament: Tournament, roster: Roster, store: Writer, observer: Observer) -> Schedule:
     """Store the settings and the field of this run."""
     with store.transaction():
         stored = store.settings
@@ -134,7 +135,14 @@ def _settle(tournament: Tournament, roster: Roster, store: Writer) -> Schedule:
             stored = {"seed": stored["seed"], "drawn": True} if stored.get("drawn") else {}
             store.start_afresh()
         settings = settle_settings(tournament, stored, store.folder)
-        store.save_settings(settings)
+        renewals = renewals_for(store, tournament, roster.versions)
+        is_renewed = renewals != store.renewals
+        store.save_settings(settings | ({"renewals": renewals} if renewals else {}))
+        if is_renewed and store.has_same_deals:
+            observer.note(
+                "A bot was resubmitted, and its author may have seen the deals that all bots "
+                "share. So all get fresh deals, and every game is played again."
+            )
         store.enter_bots(roster.entries())
     return schedule_of(settings, tournament.rules, tournament.names)
 

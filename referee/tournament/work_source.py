@@ -46,7 +46,7 @@ class WorkSource(Protocol):
         """These games with all that a worker needs to play them."""
 
     def record(self, plays: Sequence[Play]) -> bool:
-        """Keep finished games, if there are any. Returns whether they change which others are wanted."""
+        """Keep any finished games. Returns whether they change which others are wanted."""
 
     def keep_output(self, games: Collection[int], output: Mapping[str, bytes]) -> None:
         """What bots printed on the worker that has these games."""

@@ -14,6 +14,7 @@ from referee.games.deal import Deal
 from referee.results.store.reader import Store, Thinking
 from referee.schedule.fixtures import Schedule, Table
 from referee.tournament.pace import OUR_SECONDS_PER_TURN
+from referee.tournament.renewals import renewals_for
 
 NIGHT_SECONDS = 8 * 3600
 _DAY_SECONDS = 24 * 3600
@@ -101,7 +102,8 @@ def workload_of(
         key: bot.name for key, bot in stored.items() if versions.get(bot.name) == bot.version
     }
     played: Counter[Table] = Counter()
-    for lineup, games in store.played_by_lineup(schedule.deals) if store else ():
+    renewals = renewals_for(store, tournament, versions) if store else {}
+    for lineup, games in store.played_by_lineup(schedule.deals, renewals) if store else ():
         if current.keys() >= set(lineup):
             played[tuple(sorted({current[bot] for bot in lineup}))] += games
     thinking = store.thinking() if store else {}

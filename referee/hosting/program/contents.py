@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import fnmatch
+import functools
 import hashlib
 import json
 import os
@@ -36,7 +37,7 @@ class Contents:
 
     def _hash(self) -> str:
         program = self.program
-        digests = _released_digests(program.folder) if program.builtin else {}
+        digests = dict(_released_digests(program.folder)) if program.builtin else {}
         for file in self.files:
             if not is_declared_by_its_version(program, file):
                 digests[file] = self._digest(file)
@@ -52,6 +53,7 @@ class Contents:
             return hashlib.file_digest(stream, "sha256").digest()
 
 
+@functools.cache
 def _released_digests(folder: Path) -> dict[Path, bytes]:
     text = Path(__file__).with_name("builtin_digests.toml").read_text(encoding="utf-8")
     digests = tomllib.loads(text)[folder.name]

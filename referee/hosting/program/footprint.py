@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import functools
 import glob
 import itertools
 import os
@@ -37,6 +38,7 @@ _is_no_model = matcher(
     ["*.py", "*.ipynb", "*.md", "*.rst", "*.html", "*.csv", "*.jsonl", "*.parquet", "LICENSE*"]
 )
 _is_no_neighbour = matcher([".*", "node_modules", "results", "submissions"])
+_resolved = functools.lru_cache(4096)(Path.resolve)  # Each sandboxed bot hides every other.
 _PYTHON = re.compile(r"(.*[/ ])?(python|pypy)[0-9.]*t?")
 _WITHOUT_SITECUSTOMIZE = re.compile(r"-[A-Za-z]*[EIS][A-Za-z]*")
 
@@ -55,11 +57,14 @@ class Footprint:
         self.is_observed = not program.sandboxed and not program.builtin
         self._key = key
         self._rivals = rivals
-        self._hidden = {path.resolve() for path in program.hidden} - self._homes()
         written = [each for each in program.ignore if not each.startswith("$")]
         absolute = [self.name_of(each) for each in written if each.startswith("/")]
         self._ignores = matcher([*written, *absolute])
         self._ignores_variable = matcher(each[1:] for each in program.ignore if each[:1] == "$")
+
+    @functools.cached_property
+    def _hidden(self) -> set[Path]:
+        return set(map(_resolved, self.program.hidden)) - self._homes()
 
     def new_inputs(self) -> Inputs:
         return Inputs(list(self.program.command), list(self.program.ignore), self._least_reach())

@@ -29,6 +29,11 @@ _GAME_COLUMNS = """
 COUNTED = "plays CROSS JOIN games ON games.id = plays.game AND games.play = plays.id"
 """Found from the plays, as far more games may have been planned than played."""
 _LARGEST_ID = 2**63 - 1
+_RENEWAL = "\nrenewal {} {}"
+"""No bot's name has a line break. Stored games are verified against this, so it must not change."""
+
+Renewals = dict[str, dict[str, int]]
+"""By name and version, the number that a resubmission adds to the derivation of its deals."""
 
 
 class StoredBot(NamedTuple):
@@ -104,9 +109,26 @@ class Store:
         """Whether all tables get the same cards, as they always do in a solitaire."""
         return bool(self.settings.get("same_deals")) or self.rules.has_one_side
 
+    @property
+    def renewals(self) -> Renewals:
+        renewals: Renewals = self.settings.get("renewals", {})
+        return renewals
+
     def deal_names(self, table: Sequence[str]) -> tuple[str, ...]:
-        """The names that a table's shuffles derive from."""
-        return () if self.has_same_deals else tuple(sorted(set(table)))
+        """Return the names that a table's shuffles derive from, with a mark for each renewal."""
+        if self.has_same_deals:
+            return shared_deal_names(self.renewals)
+        names, renewed = sorted(set(table)), self._renewal_of
+        return (
+            *names,
+            *(_RENEWAL.format(renewed[name], name) for name in names if name in renewed),
+        )
+
+    @cached_property
+    def _renewal_of(self) -> dict[str, int]:
+        """By name, the renewals of the versions in the field."""
+        numbers = {bot.name: self.renewals.get(bot.name, {}).get(bot.version) for bot in self.field}
+        return {name: number for name, number in numbers.items() if number}
 
     @property
     def time_control(self) -> TimeControl:
@@ -146,13 +168,14 @@ class Store:
         query = f"SELECT count(*) FROM {COUNTED} WHERE position IS NOT NULL AND plays.id <= ?"
         return int(self._sql(query, [up_to]).fetchone()[0])
 
-    def played_by_lineup(self, deals: int) -> list[tuple[list[int], int]]:
-        """Bots' ids by seat, and how many of their first `deals` deals' games are in."""
+    def played_by_lineup(self, deals: int, renewals: Renewals) -> list[tuple[list[int], int]]:
+        """Return bots' ids by seat, and how many games of their first `deals` deals are in."""
         query = f"""
             SELECT lineup, count(*) FROM {COUNTED} CROSS JOIN deals ON deals.id = games.deal
-            WHERE number <= ? GROUP BY lineup
+            WHERE number <= ? AND (NOT ? OR names = ?) GROUP BY lineup
         """
-        rows = self._sql(query, [deals])
+        shared = json.dumps(shared_deal_names(renewals))
+        rows = self._sql(query, [deals, self.has_same_deals, shared])
         return [(list(map(int, lineup.split(","))), games) for lineup, games in rows]
 
     def thinking(self) -> dict[int, Thinking]:
@@ -354,6 +377,15 @@ def open_store(folder: str | os.PathLike[str]) -> Iterator[Store]:
         if "game" not in store.settings:
             raise database.NoResults(f"{path} holds no results yet.")
         yield store
+
+
+def latest_renewal(renewals: Renewals) -> int:
+    return max((number for each in renewals.values() for number in each.values()), default=0)
+
+
+def shared_deal_names(renewals: Renewals) -> tuple[str, ...]:
+    """Return the names of deals that all tables share, which any resubmission renews."""
+    return (_RENEWAL.format(latest_renewal(renewals), ""),) if renewals else ()
 
 
 def clamp(number: int) -> int:

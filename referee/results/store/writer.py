@@ -47,7 +47,7 @@ class Writer(Store):
     def save_settings(self, settings: Mapping[str, Any]) -> None:
         for key, value in settings.items():
             self._sql("REPLACE INTO settings VALUES (?, ?)", [key, json.dumps(value)])
-        for derived in ("settings", "rules", "has_same_deals"):
+        for derived in ("settings", "rules", "has_same_deals", "_renewal_of"):
             vars(self).pop(derived, None)
 
     def start_afresh(self) -> None:
@@ -61,7 +61,8 @@ class Writer(Store):
         self._sql("UPDATE bots SET entered = 0, withdrawn = ''")
         for bot in bots:
             self.enter_bot(*bot)
-        vars(self).pop("bots", None)
+        for derived in ("bots", "_renewal_of"):
+            vars(self).pop(derived, None)
 
     def enter_bot(self, name: str, version: str, program: Mapping[str, Any]) -> int:
         """Add one to the field, with the inputs that it has on record. Returns its id."""

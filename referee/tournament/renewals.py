@@ -1,0 +1,26 @@
+"""Fresh deals for a resubmitted bot, whose author may have seen the cards of the earlier ones."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from referee.config.tournament import Tournament
+from referee.results.store.reader import Renewals, Store, latest_renewal
+
+
+def renewals_for(store: Store, tournament: Tournament, versions: Mapping[str, str]) -> Renewals:
+    """Return the store's renewals, with one more for each submission that has a new version.
+
+    A bot's first version gets none, and one that has played keeps the deals that it had.
+    """
+    renewals: Renewals = {name: dict(each) for name, each in store.renewals.items()}
+    if not store.has_plays():
+        return renewals
+    seats, number = store.seats_by_bot(), latest_renewal(renewals) + 1
+    first_versions = {bot.name: bot.version for _, bot in sorted(store.bots.items(), reverse=True)}
+    played = {(bot.name, bot.version) for key, bot in store.bots.items() if seats[key]}
+    for name in (program.name for program in tournament.programs if program.submitted):
+        version = versions[name]
+        if first_versions.get(name, version) != version and (name, version) not in played:
+            renewals.setdefault(name, {}).setdefault(version, number)
+    return renewals
