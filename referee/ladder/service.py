@@ -180,8 +180,9 @@ def open_ladder(
             remove_staging(staging)
         for note in house.recognise(versions := StoredVersions(store)):
             observer.note(note)
+        ladder = Ladder(plan, store, house, open_jobs(), observer)
         with house.watching(versions, observer.warn):
-            yield Ladder(plan, store, house, open_jobs(), observer)
+            yield ladder
 
 
 def _settings(plan: Tournament, store: Writer) -> dict[str, Any]:

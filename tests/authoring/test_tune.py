@@ -65,8 +65,10 @@ def test_a_process_is_stopped_once_its_name_means_another_program():
     assert (stopped, sorted(processes.processes)) == (["--x 1"], ["--x 2", "other"])
 
 
-def tuned(folder, workers=1, seed="1"):
-    cup = Cup(folder, [builtin("random", "a"), builtin("random", "b")], game="yukon", players=4)
+def tuned(folder, workers=1, seed="1", **keys):
+    cup = Cup(
+        folder, [builtin("random", "a") | keys, builtin("random", "b")], game="yukon", players=4
+    )
     plan, pools = dataclasses.replace(load_tournament(cup.file), seed=seed), []
 
     def pool(setup, size):
@@ -98,6 +100,15 @@ def test_a_finished_tuning_plays_nothing_and_another_seed_is_refused(tmp_path):
     assert tuned(tmp_path) == (record, [])
     with pytest.raises(InputError, match="the seed differed"):
         tuned(tmp_path, seed="2")
+
+
+def test_a_tuning_begins_again_once_its_bot_has_changed(tmp_path):
+    (tmp_path / "model").write_text("old")
+    record, units = tuned(tmp_path, files=["model"])
+    (tmp_path / "model").write_text("new")
+    assert len(tuned(tmp_path, files=["model"])[1]) == len(units)
+    assert tuned(tmp_path, files=["model"])[1] == []
+    assert json.loads((tmp_path / "out/tuning-1.json").read_text())["set_up"] == record.set_up
 
 
 SHELL_BOT = """name = "shell"

@@ -55,7 +55,6 @@ def test_fixed_strategies_give_the_result_of_their_distinct_games_and_no_verdict
 
 
 @pytest.mark.slow
-@pytest.mark.skip
 def test_tuning_finds_the_value_that_earns_most(run):
     flags = ("--against", "bot.py", "--param", "slip=0.0..1.0", "--games", 1500)
     tuned = run("tune", "bot.py --slip 0.6", *flags, status=0)

@@ -78,20 +78,19 @@ def test_class_is_judged_one_by_one_and_the_accepted_play(tmp_path):
 
 
 @pytest.mark.slow
-def test_replacing_keeps_the_old_version_and_warns_of_played_deals(cup, tmp_path, caplog):
+def test_replacing_keeps_the_old_version_and_deals_afresh(cup, tmp_path):
     bot = script(tmp_path / "alice.py")
     list(submit([bot], cup.edit(deals=1).file))
     cup.play()
-    assert "already played" not in caplog.text
+    before = {str(game["hands"][0]["cards"]) for game in cup.games()}
 
     script(bot, "return turn.legal[-1]")
     assert "--replace" in referee("submit", bot, "--to", cup.file, status=1).stdout
     referee("submit", bot, "--to", cup.file, "--replace")
     assert entered(cup) == {"alice": 2}
     assert (cup.file.parent / "submissions/cup/alice/v1/bot.py").read_text() == source()
-    warning = cup.run().stderr
-    assert "a new version of alice meets deals that were already played" in warning
-    assert "--out" in warning
+    cup.play()
+    assert {str(game["hands"][0]["cards"]) for game in cup.games()} - before
 
 
 @pytest.mark.slow

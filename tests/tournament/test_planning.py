@@ -92,6 +92,21 @@ def test_the_advice_fits_a_night_and_fills_half_of_it(tmp_path, keys, move_time,
     assert NIGHT_SECONDS < workload(cup.edit(**advice)).allowed_seconds <= 2 * NIGHT_SECONDS
 
 
+def test_shared_deals_are_foretold_to_take_more_starts(tmp_path):
+    def starts(same_deals):
+        cup = Cup(tmp_path, field(5), game="yukon", players=4, same_deals=same_deals)
+        return forecast(load_tournament(cup.file), cup.results, 1, ()).process_starts
+
+    # Each bot plays a shared deal at four tables in two rotations, in two seats each time.
+    assert starts(False) <= 5 * 2 * 2 < 5 * 4 * 2 * 2 <= starts(True)
+
+
+def test_a_huge_field_is_foretold_without_balancing_its_tables(tmp_path, monkeypatch):
+    monkeypatch.setattr("referee.schedule.balance.TableSearch", None)
+    expected = workload(Cup(tmp_path, field(300), tables=2000))
+    assert (len(set(expected.schedule.tables)), expected.games) == (2000, 2000 * 2 * 3)
+
+
 def test_no_advice_is_made_up_where_nothing_fits(tmp_path, said):
     cup = Cup(tmp_path, field(12), rules=None, limits={"move_time": 600})
     assert "not even one deal for each bot fits" in said(cup)

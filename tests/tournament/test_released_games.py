@@ -68,3 +68,15 @@ def test_tidying_a_built_in_bot_keeps_its_version_but_not_that_of_a_copy(tmp_pat
     (folder / "another_game.py").touch()
     assert Contents(builtin_program("greedy")).version == VERSIONS["greedy"]
     assert Contents(program_at(folder)).version != VERSIONS["greedy"]
+
+
+def test_the_expert_has_its_released_version_until_it_is_trained_anew(tmp_path, monkeypatch):
+    folder = shutil.copytree(bundle.BOTS / "expert", tmp_path / "expert")
+    monkeypatch.setattr(bundle, "BOTS", tmp_path)
+    assert Contents(builtin_program("expert")).version == "47bf1634089f5415"
+    cup = Cup(tmp_path, [builtin("expert")], game="yukon-solitaire", deals=1)
+    assert cup.simulate().seats["game"].tolist() == [1]
+    (folder / "network.py").write_text("# Rewritten.")
+    assert cup.simulate().seats["game"].tolist() == [1]
+    (folder / "weights/yukon-solitaire.npz").write_text("Trained anew.")
+    assert cup.simulate().seats["game"].tolist() == [2]

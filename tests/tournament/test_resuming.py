@@ -1,10 +1,13 @@
 """Running again after the tournament file, or a bot, has changed."""
 
+import sys
+from pathlib import Path
+
 import pytest
 
 from referee import InputError, RefereeError
 from referee.results.store.reader import open_store
-from tests.cups import PATIENCE, Cup, bot, builtin, referee, wait_until
+from tests.cups import PATIENCE, Cup, bot, builtin, needs_sandbox, referee, wait_until
 
 PAIR = [builtin("greedy"), builtin("random")]
 EDITABLE = """
@@ -69,6 +72,89 @@ def test_a_new_version_plays_again_and_the_old_games_stay_unrated(tmp_path):
     (tmp_path / "taste.py").write_text("INDEX = 0\n")
     assert cup.play().seats.equals(before)
     assert len(plays(cup)) == 6
+
+
+STALE = """
+import json, os, pathlib, common
+from referee import sdk
+
+def read(path):
+    return json.loads(pathlib.Path(path).read_text())
+
+def choose(turn):
+    return turn.legal[(shift + read("logs/best.json")) % len(turn.legal)]
+
+shift = common.SHIFT + read(read("config.json")["weights"]) + int(os.environ.get("SHIFT", 0))
+shift += read(max(pathlib.Path("../lib").glob("checkpoint-*.json")))
+sdk.run(choose)
+"""
+
+
+@pytest.mark.slow
+def test_a_change_to_anything_that_a_bot_used_plays_its_games_again(tmp_path, monkeypatch, caplog):
+    files = {"bot/bot.py": STALE, "bot/config.json": '{"weights": "../lib/weights.json"}'}
+    files |= dict.fromkeys(["bot/logs/best.json", "lib/weights.json", "lib/checkpoint-1.json"], "0")
+    cup = Cup(
+        tmp_path, [{"path": "bot"}], game="yukon-solitaire", rules={"stall_limit": 3}, deals=1
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "lib"))
+    caplog.set_level("INFO")
+
+    def games_after(files):
+        for name, text in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(text)
+        assert cup.play().faults.empty
+        return len(plays(cup))
+
+    assert games_after(files | {"lib/common.py": "SHIFT = 0"}) == 1
+    assert games_after({"bot/README.md": "", "bot/seats.csv": "", "lib/unused.py": ""}) == 1
+    assert games_after({"lib/common.py": "SHIFT = 1"}) == 2
+    assert games_after({"lib/weights.json": "1"}) == 3
+    assert games_after({"bot/logs/best.json": "1"}) == 4
+    assert games_after({"lib/checkpoint-2.json": "1"}) == 5
+    monkeypatch.setenv("SHIFT", "1")
+    assert games_after({}) == 6
+    assert "logs/best.json has changed" in caplog.text
+    assert cup.problems() == []
+
+
+@pytest.mark.slow
+def test_a_line_bot_with_a_python_of_its_own_is_observed(tmp_path):
+    code = "import sys\nprint('ready')\nfor line in sys.stdin:\n"
+    (tmp_path / "mine.py").write_text(f"{code} if line[:2] == 'go': print(open('move').read())")
+    entry = {"path": "mine.py", "protocol": "lines", "python": sys._base_executable}
+    cup = Cup(tmp_path, [entry], game="yukon-solitaire", rules={"stall_limit": 3}, deals=1)
+    for move, games in ("01", "01", "12"):
+        (tmp_path / "move").write_text(move)
+        assert cup.play().faults.empty
+        assert len(plays(cup)) == int(games)
+
+
+@pytest.mark.slow
+def test_games_that_a_killed_run_stored_are_not_credited_to_an_edited_bot(tmp_path):
+    entry = bot("waiting", tmp_path, 40)
+    code = Path(entry["path"]).read_text().replace("    if next(", "    open('late')\n    if next(")
+    (tmp_path / "mine.py").write_text(code)
+    (tmp_path / "late").write_text("old")
+    (tmp_path / "hold").touch()
+    cup = Cup(tmp_path, [entry | {"path": "mine.py"}], game="yukon-solitaire", deals=9)
+    with cup.edit(rules={"stall_limit": 3}).start() as run:
+        wait_until(lambda: (tmp_path / "held").exists() and plays(cup))
+        run.kill()
+    (tmp_path / "hold").unlink()
+    (tmp_path / "late").write_text("new")
+    told = cup.run().stderr
+    assert ("late has changed" in told, "Played 9 games, and reused 0" in told) == (True, True)
+
+
+@pytest.mark.slow
+@needs_sandbox
+def test_a_sandboxed_script_finds_the_modules_beside_it(tmp_path):
+    cup = Cup(tmp_path, [editable(tmp_path)], game="yukon-solitaire", sandbox=True, deals=1)
+    assert cup.edit(rules={"stall_limit": 3}).play().faults.empty
+    (tmp_path / "taste.py").write_text("INDEX = -1\n")
+    assert cup.play().seats["game"].tolist() == [2]
 
 
 def edit_during_a_run(folder, entry):

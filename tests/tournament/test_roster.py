@@ -401,3 +401,33 @@ except OSError as error: assert len(traceback.extract_tb(error.__traceback__)) =
 """
     write("bot.py", PRELUDE + code)
     runs.run()
+
+
+def as_the_release_stored_it(runs):
+    """The version and the fingerprint are those that the release gave to these files."""
+    code = 'open("level%d" % 1)\nsdk.run(lambda turn: turn.legal[0])\n'
+    write("bot.py", f"import brain, os\nfrom referee import sdk\n{code}")
+    write("brain.py")
+    write("level1")
+    program = {
+        "folder": "/elsewhere",
+        "paths": ["/elsewhere/bot.py", "/elsewhere/brain.py"],
+        "uncounted": {"time_ns": 1, "whole": True, "fingerprints": ["197d207dad33"]},
+    }
+    runs.kept["bot", "1ed00cce8e77d695"] = json.dumps(program)
+
+
+@pytest.mark.parametrize(
+    ("file", "why"),
+    [
+        ("README.md", ""),
+        ("brain.py", "one of its files has changed"),
+        ("level1", "level1 may have changed"),
+        ("level2", "level2 may have changed"),
+    ],
+)
+def test_games_from_before_bots_were_observed_are_kept_only_with_proof(runs, file, why):
+    as_the_release_stored_it(runs)
+    write(file, "2")
+    assert (runs.roster().versions["bot"] == "1ed00cce8e77d695") == (not why)
+    assert why in runs.notes

@@ -15,6 +15,7 @@ from referee.hosting.process import cores
 from referee.workers import dask_agent
 from referee.workers.dask_pool import DaskPool
 from referee.workers.messages import Setup
+from tests.authoring.programs import script
 from tests.cluster import Cluster
 from tests.cups import BOTS, PATIENCE, Cup, bot, builtin, living, needs, wait_until
 from tests.games.generic.kuhn import cup_of, kuhn
@@ -60,6 +61,26 @@ def test_a_line_bot_plays_on_a_cluster_with_its_notes_and_its_log(tmp_path, clus
     assert remote.games() == local.games()
     assert all(game["notes"] for game in remote.games())
     assert "[game 1, turn " in (remote.results / "logs/listening_lines.log").read_text()
+
+
+@pytest.mark.slow
+def test_a_script_is_sent_what_it_asks_for_and_is_observed_on_the_cluster(tmp_path, cluster):
+    cluster.add_worker(LEVEL="1")
+    for name in ("lib/brain.py", "weights", "books/1.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("0")
+    choose = "return turn.legal[int(open(glob.glob('books/*.txt')[0]).read())]"
+    script(
+        tmp_path / "mine.py", choose, "import glob, lib.brain; open('weights'); os.getenv('LEVEL')"
+    )
+    cup = Cup(tmp_path, [{"path": "mine.py"}], game="yukon-solitaire", rules={"stall_limit": 3})
+    cup.run("--scheduler", cluster.address, workers=None)
+    assert cup.export("faults") == []
+    assert "LEVEL was different on the cluster" in cup.run("--dry-run").stderr
+    cup.edit(bots=[{"path": "mine.py", "ignore": ["$LEVEL"]}])
+    assert "reused 2" in cup.run().stderr
+    (tmp_path / "books/1.txt").write_text("1")
+    assert "books/1.txt has changed" in cup.run("--dry-run").stderr
 
 
 @pytest.mark.slow

@@ -19,11 +19,13 @@ from referee.errors import InputError
 from referee.files import replacing
 from referee.games import registry, seating
 from referee.games.deal import derive
+from referee.games.stakes import Stakes
 from referee.hosting.program.description import Program
 from referee.ratings import SequentialTest
 from referee.results.store.reader import open_store
 from referee.tournament.coordinator import Coordinator
 from referee.tournament.duel import DuelSummary, Judge
+from referee.tournament.duel_deals import duel_plan
 from referee.tournament.observer import Observer
 from referee.tournament.roster import Roster, prepare_bots
 from referee.tournament.run import pool_for, run
@@ -55,6 +57,8 @@ class Tuner(contextlib.ExitStack):
         self._observer = observer
         rules, candidates = plan.rules, candidates_a_round(parameters)
         a_deal = 2 if rules.has_one_side else max(map(len, seating.cycle(rules.sides, False, 2)))
+        self._by_own_score = Stakes(rules, plan.ranked_by).by_own_score
+        a_deal *= 1 + self._by_own_score  # Each of the two then plays the opponent.
         self._match_deals = int(_FOR_THE_MATCH * games / a_deal)
         for_rounds = games - self._match_deals * a_deal
         if for_rounds < (fewest := _ROUNDS * candidates * _FEWEST_DEALS):
@@ -86,10 +90,9 @@ class Tuner(contextlib.ExitStack):
     def match(self, as_it_was: Program, workers: int | None, observer: Observer) -> DuelSummary:
         """It has a fixed length, as a test that stopped when it looked good would flatter it."""
         tuned = with_values(self._plan.programs[0], self.search.best())
+        opponents = self._plan.programs[1:] if self._by_own_score else ()
         plan = dataclasses.replace(
-            self._plan,
-            name=f"{tuned.name} vs {as_it_was.name}",
-            programs=(tuned, as_it_was),
+            duel_plan(self._plan, tuned, as_it_was, opponents),
             deals=self._match_deals,
             seed=derive(self.search.record.seed.encode(), "match", self.rounds).hex(),
             same_deals=True,
@@ -105,6 +108,7 @@ class Tuner(contextlib.ExitStack):
         set_up = {
             "the game": registry.to_store(plan.rules)["game"] + plan.rules.version,
             "the rules": [plan.rules.players, plan.rules.settings],
+            "the aim": "own score" if self._by_own_score else None,
             "the bot": bot,
             "the opponent": opponent,
             "the parameters": list(map(dataclasses.asdict, self._parameters)),
