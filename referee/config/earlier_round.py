@@ -60,10 +60,13 @@ def best_of(
     doubts = []
     if not finished:
         doubts.append(f"{results} is not finished, so its top {top} may still change.")
-    if unrated := sorted(
-        by_name.keys() - {*names, *standings["bot"][standings["withdrawn"] != ""]}
-    ):
-        doubts.append(f"{results} has no rank for {', '.join(unrated)}, who cannot qualify.")
+    left_out = by_name.keys() - {*names, *standings["bot"][standings["withdrawn"] != ""]}
+    hardly_known = left_out & {*standings["bot"][standings["elo"].notna()]}
+    for lack, bots in (("no rating", left_out - hardly_known), ("too few games", hardly_known)):
+        if bots:
+            doubts.append(
+                f"{results} has {lack} for {', '.join(sorted(bots))}, who cannot qualify."
+            )
     if len(names) < top:
         doubts.append(f"top = {top}, but only {len(names)} entrants are ranked in {results}.")
     elif merits[top - 1 : top] == merits[top : top + 1]:
