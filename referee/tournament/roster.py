@@ -6,7 +6,6 @@ import contextlib
 import dataclasses
 import functools
 import itertools
-import json
 import shlex
 import tempfile
 from collections import defaultdict
@@ -19,9 +18,11 @@ from referee.errors import InputError, RefereeError
 from referee.hosting.faults import BotFault, quoted
 from referee.hosting.process import sandbox
 from referee.hosting.process.build import Tell, build_if_changed
+from referee.hosting.program.changes import Change, how_to_ignore, in_words
+from referee.hosting.program.command import entry_point
 from referee.hosting.program.contents import Contents
 from referee.hosting.program.description import Program
-from referee.hosting.program.footprint import Change, Footprint, entry_point
+from referee.hosting.program.footprint import Footprint
 from referee.hosting.program.inputs import Inputs, VariableKey
 from referee.hosting.program.journal import Entry, Journal
 from referee.hosting.program.snapshot import Snapshot
@@ -33,7 +34,6 @@ from referee.tournament.versions import Versions
 from referee.tournament.work_source import ProgramsReplaced
 
 _JOURNAL = ".journal"
-_MOST_NAMED = 5
 _MOST_SNAPSHOTS_KEPT = 64
 _MOST_RESTARTS_IN_A_ROW = 5
 
@@ -106,8 +106,8 @@ class Roster:
                     self.versions[name] = short_hash(self.versions[name])
                 if why:
                     notes.append(
-                        f'"{name}" plays its games again: {_listed(why)}.'
-                        + self._how_to_ignore(name, why)
+                        f'"{name}" plays its games again: {in_words(why)}.'
+                        + how_to_ignore(self.programs[name], why)
                     )
         return notes
 
@@ -140,7 +140,7 @@ class Roster:
             if findings.changed:
                 self._use_spare(name, findings, warn)
             elif findings.unsteady and self._restarts >= _MOST_RESTARTS_IN_A_ROW:
-                changes = list(map(self._footprints[name].doubt_of, findings.unsteady))
+                changes = [Change.of(key, "keeps changing") for key in findings.unsteady]
                 raise self._stopped(name, changes)
         is_unsteady = any(findings.unsteady for findings in found.values())
         self._restarts = self._restarts + 1 if is_unsteady else 0
@@ -207,8 +207,8 @@ class Roster:
             watch.settle()
             if not watch.root and (new := watch.footprint.additions_to(watch.inputs)):
                 warn(
-                    f'"{name}" cannot be fully observed, and since the run began {_listed(new)}. '
-                    "The next run plays its games again." + self._how_to_ignore(name, new)
+                    f'"{name}" cannot be fully observed, and since the run began {in_words(new)}. '
+                    "The next run plays its games again." + how_to_ignore(self.programs[name], new)
                 )
         self._save()
 
@@ -221,25 +221,14 @@ class Roster:
         root = Path(self._copies.enter_context(scratch)).resolve()
         watch.move_to(root)
         self._run_as(name, watch.spare.program_under(root))
-        warn(f'{_listed(changes)}. This run goes on with "{name}" as it was.')
+        warn(f'{in_words(changes)}. This run goes on with "{name}" as it was.')
 
     def _stopped(self, name: str, changes: Sequence[Change]) -> RefereeError:
         return RefereeError(
-            f'"{name}" is no longer the version that began the run: {_listed(changes)}. Run the '
-            "same command again to play the new version." + self._how_to_ignore(name, changes)
+            f'"{name}" is no longer the version that began the run: {in_words(changes)}. Run the '
+            "same command again to play the new version."
+            + how_to_ignore(self.programs[name], changes)
         )
-
-    def _how_to_ignore(self, name: str, changes: Sequence[Change]) -> str:
-        patterns = [change.pattern for change in changes[:_MOST_NAMED] if change.pattern]
-        line = json.dumps([*self.programs[name].ignore, *patterns], ensure_ascii=False)
-        advice = "If that makes no difference to its moves, give the bot this line"
-        return f"\n  {advice}: ignore = {line}" if patterns else ""
-
-
-def _listed(changes: Sequence[Change]) -> str:
-    more = len(changes) - _MOST_NAMED
-    named = ", ".join(change.text for change in changes[:_MOST_NAMED])
-    return named + f", and so on for {more:,} more" * (more > 0)
 
 
 def cannot_start(program: Program, message: str, output: str) -> str:

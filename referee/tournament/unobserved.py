@@ -24,9 +24,10 @@ from referee.hosting.dialogue.hosted import hosted_player
 from referee.hosting.limits import EXIT_SECONDS
 from referee.hosting.process.host import Host
 from referee.hosting.program import states
+from referee.hosting.program.changes import Change
 from referee.hosting.program.contents import Contents
 from referee.hosting.program.description import Program
-from referee.hosting.program.footprint import Change, Footprint
+from referee.hosting.program.footprint import Footprint
 from referee.hosting.program.inputs import Input, Inputs, Reach
 from referee.hosting.program.journal import Journal
 from referee.hosting.program.watch import Watch, Writes
@@ -65,7 +66,7 @@ def prove_unchanged(
     evidence = _Evidence(footprint, earlier, covered, results)
     doubts = [key for key in used if not evidence.proves(key, inputs)]
     doubts += [key for key in footprint.unseen(inputs) if not evidence.is_old(key.name)]
-    return inputs, [footprint.doubt_of(key) for key in dict.fromkeys(doubts)]
+    return inputs, [Change.of(key, "may have changed") for key in dict.fromkeys(doubts)]
 
 
 class _Evidence:

@@ -11,9 +11,10 @@ import os
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from referee.hosting.program import states
+from referee.hosting.program.changes import Change
+from referee.hosting.program.command import is_python, named_files
 from referee.hosting.program.contents import (
     CACHES,
     holds_other_things,
@@ -33,20 +34,15 @@ TOO_MANY = Input("file", ".")
 _LARGEST_NEIGHBOUR_READ = 16 * 2**20
 _LARGEST_SCRIPT = 2**20
 
-_is_no_input = matcher([*CACHES, "*.log", "nohup.out", "slurm-*.out", "README*", "bot.toml"])
+_RUN_OUTPUT = ("results.sqlite*", "standings.csv", "report.html", ".journal", ".key", ".lock")
+_is_no_input = matcher(
+    [*CACHES, *_RUN_OUTPUT, "*.log", "nohup.out", "slurm-*.out", "README*", "bot.toml"]
+)
 _is_no_model = matcher(
     ["*.py", "*.ipynb", "*.md", "*.rst", "*.html", "*.csv", "*.jsonl", "*.parquet", "LICENSE*"]
 )
 _is_no_neighbour = matcher([".*", "node_modules", "results", "submissions"])
 _resolved = functools.lru_cache(4096)(Path.resolve)  # Each sandboxed bot hides every other.
-_PYTHON = re.compile(r"(.*[/ ])?(python|pypy)[0-9.]*t?")
-_WITHOUT_SITECUSTOMIZE = re.compile(r"-[A-Za-z]*[EIS][A-Za-z]*")
-
-
-class Change(NamedTuple):
-    text: str
-    pattern: str = ""
-    """The pattern for `ignore` that would overlook it."""
 
 
 class Footprint:
@@ -77,10 +73,8 @@ class Footprint:
         """Return where an input is, or where it is in a copy of the file system under `root`."""
         if key.kind == "variable":
             return key.name
-        path = os.path.normpath(self.folder / key.name)
-        if key.kind == "listing":
-            path = os.path.normpath(Path(glob.escape(str(self.folder)), key.name))
-        return root + path
+        folder = glob.escape(str(self.folder)) if key.kind == "listing" else self.folder
+        return root + os.path.normpath(f"{folder}/{key.name}".replace("//", "/"))
 
     def is_ignored(self, key: Input) -> bool:
         if not self.program.ignore:
@@ -165,7 +159,11 @@ class Footprint:
         """Return the files that count unobserved, and that these inputs lack."""
         known = {key.name for key in inputs.states}
         new = {key.name for key in self.declared(inputs) | self.unseen(inputs)} - known
-        return [_change(name, "is new") for name in sorted(new) if not self.may_be_log(name)]
+        return [
+            Change.of(Input("file", name), "is new")
+            for name in sorted(new)
+            if not self.may_be_log(name)
+        ]
 
     def changes_of(self, key: Input, state: str, inputs: Inputs, root: str = "") -> list[Change]:
         path = self.path_of(key, root)
@@ -182,14 +180,7 @@ class Footprint:
             return []
         else:
             what = "is gone" if now == ABSENT else "is new" if state == ABSENT else "has changed"
-        if key.kind == "variable":
-            return [Change(f"the variable {key.name} {what}", f"${key.name}")]
-        return [_change(key.name, what)]
-
-    def doubt_of(self, key: Input) -> Change:
-        if key.kind == "variable":
-            return Change(f"the variable {key.name} may have changed", f"${key.name}")
-        return _change(key.name, "may have changed")
+        return [Change.of(key, what)]
 
     def may_be_log(self, name: str) -> bool:
         """Return whether a bot that is not observed may be expected to write this file."""
@@ -205,10 +196,10 @@ class Footprint:
         present = (self.name_of(path.removeprefix(root)) for path in states.matches_of(pattern))
         gone = before - inputs.left_out - set(map(short_hash, present))
         loss = Change(f"a file that matched {key.name} is gone", glob.escape(key.name))
-        return [_change(name, "is new") for name in new] + [loss] * bool(gone)
+        return [Change.of(Input("file", name), "is new") for name in new] + [loss] * bool(gone)
 
     def _least_reach(self) -> Reach:
-        if self.program.builtin or (self.is_observed and _is_python(self.program)):
+        if self.program.builtin or (self.is_observed and is_python(self.program)):
             return Reach.NOTHING
         return Reach.EVERYTHING
 
@@ -249,21 +240,6 @@ class Footprint:
         return {self.folder, *self.folder.parents}
 
 
-def entry_point(program: Program) -> Path:
-    """Return the bot's own folder, or else the first file that its command names."""
-    first = program.paths[0] if program.paths else program.folder
-    return first.resolve() if first.is_dir() else first.parent.resolve() / first.name
-
-
-def named_files(words: Collection[str], folder: Path) -> list[Path]:
-    paths = (os.path.normpath(folder / word.rpartition("=")[2]) for word in words)
-    return list(map(Path, filter(os.path.isfile, paths)))
-
-
-def _change(name: str, what: str) -> Change:
-    return Change(f"{name} {what}", glob.escape(name))
-
-
 def _is_left(key: Input, inputs: Inputs) -> bool:
     return short_hash(key.name) in inputs.left_out
 
@@ -286,16 +262,4 @@ def _is_our_output(path: Path) -> bool:
     """Return whether a shell sends what we print to this file."""
     with contextlib.suppress(OSError):
         return any(os.path.samestat(path.stat(), os.fstat(stream)) for stream in (1, 2))
-    return False
-
-
-def _is_python(program: Program) -> bool:
-    """Return whether the command starts a Python that will keep the journal."""
-    first, *rest = program.command
-    if _PYTHON.fullmatch(first):
-        flags = itertools.takewhile(lambda word: not word.endswith(".py") and word != "-m", rest)
-        return not any(map(_WITHOUT_SITECUSTOMIZE.fullmatch, flags))
-    with contextlib.suppress(OSError), (program.folder / first).open("rb") as script:
-        line = os.fsdecode(script.readline(256)).strip()
-        return line.startswith("#!") and bool(_PYTHON.fullmatch(line))
     return False

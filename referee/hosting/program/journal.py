@@ -1,4 +1,4 @@
-"""The file in which a run's Python bots note what they use, as `process/startup` has them do.
+"""The file in which a run's Python bots note what they use, by way of `process/startup`.
 
 An entry is a tag, a kind, a stamp and a name with spaces between, and ends with a zero byte.
 

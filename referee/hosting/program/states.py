@@ -15,7 +15,7 @@ ABSENT, FOLDER, OTHER = "absent", "folder", "other"
 def stamp_of(path: str) -> str:
     """Return a text that changes whenever the file does. A bot's journal has the same stamps."""
     try:
-        status = Path(path).stat()
+        status = os.stat(path)  # noqa: PTH116 (every input is checked often, and this is quicker)
     except OSError:
         return ABSENT
     if stat.S_ISREG(status.st_mode):

@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from referee.hosting.program import relay, states
+from referee.hosting.program.changes import Change
 from referee.hosting.program.contents import visible_paths, walk
-from referee.hosting.program.footprint import TOO_MANY, Change, Footprint
+from referee.hosting.program.footprint import TOO_MANY, Footprint
 from referee.hosting.program.inputs import UNKNOWN, Input, Inputs, Reach
 from referee.hosting.program.journal import INPUTS, Entry
 from referee.hosting.program.spare import Spare
