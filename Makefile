@@ -40,8 +40,8 @@ bench: .venv/bench.stamp
 	$(BIN)/python -m benchmarks.speed
 
 migration: .venv/dev.stamp
-	$(BIN)/django-admin makemigrations site --no-header --settings referee.site.settings
-	$(BIN)/ruff format referee/site/migrations
+	$(BIN)/django-admin makemigrations site --no-header --settings referee.web.settings
+	$(BIN)/ruff format referee/web/migrations
 
 protos: .venv/protos/stamp
 	.venv/protos/bin/python scripts/generate_stubs.py $(STUBS)

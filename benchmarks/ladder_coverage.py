@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.ladder_simulation import ANCHOR, MIN_DEALS, Simulation
+from referee.contest.ladder.players import player_name
 from referee.games.base import AnyRules
 from referee.games.registry import find_game
-from referee.ladder.players import player_name
 from referee.ratings import rate
 from referee.ratings.scale import MEAN_ELO
 

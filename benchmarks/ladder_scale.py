@@ -21,17 +21,17 @@ from time import monotonic, sleep, time
 import numpy as np
 
 from benchmarks.ladder_simulation import Simulation
+from referee.contest.entries import storage
+from referee.contest.ladder.board import refit
+from referee.contest.ladder.field import Field
+from referee.contest.ladder.lineup import Lineup
+from referee.contest.ladder.plan import ladder_folder, ladder_plan
+from referee.contest.ladder.players import player_name
 from referee.games.registry import starter_of
-from referee.ladder.board import refit
-from referee.ladder.field import Field
-from referee.ladder.lineup import Lineup
-from referee.ladder.plan import ladder_folder, ladder_plan
-from referee.ladder.players import player_name
 from referee.results.records import Play, SeatResult
 from referee.results.store.blocks import Blocks, BlockWriter
 from referee.results.store.reader import open_store
 from referee.results.store.writer import open_writer
-from referee.submissions import storage
 from referee.tournament.roster import Roster
 from tests.serving import PASSWORD, Person, Server
 

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.simulated import table_games
+from referee.contest.ladder.matchmaking import Contender, Matchmaker
+from referee.contest.ladder.players import player_name
 from referee.games.base import AnyRules
-from referee.ladder.matchmaking import Contender, Matchmaker
-from referee.ladder.players import player_name
 from referee.ratings.scale import ELO_PER_LOGIT, MEAN_ELO
 from referee.schedule.blocks import BlockGame, block_games
 from referee.schedule.fixtures import Table

@@ -5,12 +5,12 @@ import itertools
 import random
 from unittest import mock
 
-from referee.ladder.board import refit
-from referee.ladder.plan import ladder_folder, ladder_plan
-from referee.ladder.service import open_ladder
+from referee.contest.entries import storage
+from referee.contest.ladder.board import refit
+from referee.contest.ladder.plan import ladder_folder, ladder_plan
+from referee.contest.ladder.service import open_ladder
 from referee.results.store.blocks import Blocks
 from referee.results.store.reader import open_store
-from referee.submissions import storage
 from referee.tournament.coordinator import Coordinator
 from referee.tournament.observer import Observer
 from referee.tournament.verify import Verification
@@ -50,10 +50,12 @@ class ScriptedLadder(contextlib.ExitStack):
         self.close()
         with mock.patch("referee.hosting.process.sandbox.obstacle", lambda: None):
             plan = ladder_plan(self.cup.file, self.folder)
-        self.enter_context(mock.patch("referee.ladder.work.monotonic", self._clock.__next__))
-        self.enter_context(mock.patch("referee.ladder.turns._MOST_DEALS", 3))
+        self.enter_context(
+            mock.patch("referee.contest.ladder.work.monotonic", self._clock.__next__)
+        )
+        self.enter_context(mock.patch("referee.contest.ladder.turns._MOST_DEALS", 3))
         with (
-            mock.patch("referee.ladder.service.Random", lambda: random.Random(1)),
+            mock.patch("referee.contest.ladder.service.Random", lambda: random.Random(1)),
             mock.patch("secrets.randbits", random.Random(2).getrandbits),
         ):
             opened = open_ladder(plan, self.folder, self._open_jobs, Observer())

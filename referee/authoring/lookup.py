@@ -9,10 +9,10 @@ from typing import Any
 
 from referee import bundle
 from referee.config.tournament import Tournament
+from referee.contest.entries import storage
 from referee.errors import InputError
 from referee.hosting.program import manifest
 from referee.hosting.program.description import Program
-from referee.submissions import storage
 from referee.tomlfile import LONGEST_NAME, locate
 
 

@@ -14,7 +14,7 @@ from referee.errors import InputError
 from referee.report.text import printable
 
 if TYPE_CHECKING:
-    from referee.submissions.storage import Entrant
+    from referee.contest.entries.storage import Entrant
 
 
 def entries(
@@ -30,8 +30,8 @@ def entries(
     ] = None,
 ) -> None:
     """List everybody who handed in to a tournament, or withdraw or restore an entry."""
-    from referee.organising import entries as organising
-    from referee.submissions.storage import entrants
+    from referee.contest.entries import withdrawal
+    from referee.contest.entries.storage import entrants
 
     if withdraw is not None and restore is not None:
         raise InputError("give either --withdraw or --restore, not both.")
@@ -39,12 +39,12 @@ def entries(
         raise InputError("--why is the reason for a withdrawal. Add --withdraw NAME.")
     if withdraw is not None and not (why or "").strip():
         raise InputError("--withdraw needs a reason, for the entrant to read. Add --why TEXT.")
-    path = organising.tournament_file(file)
+    path = withdrawal.tournament_file(file)
     if withdraw is not None:
-        entrant = organising.withdraw(path, withdraw, why or "")
+        entrant = withdrawal.withdraw(path, withdraw, why or "")
         print(printable(f'"{entrant.name}" is withdrawn, and is left out from the next run on.'))
     elif restore is not None:
-        entrant = organising.restore(path, restore)
+        entrant = withdrawal.restore(path, restore)
         outcome = f": {entrant.reason}" if entrant.reason else f", with version {entrant.version}."
         print(printable(f'"{entrant.name}" is {entrant.state} again{outcome}'))
     elif everybody := entrants(path):
@@ -54,8 +54,8 @@ def entries(
 
 
 def _print_table(entrants: Sequence[Entrant]) -> None:
-    from referee.submissions.storage import EntryState
-    from referee.submissions.wording import joined
+    from referee.contest.entries.storage import EntryState
+    from referee.contest.entries.wording import joined
 
     rows: list[list[object]] = [["Bot", "ID", "State", "Version", "Remarks"]]
     for each in sorted(entrants, key=lambda each: each.name.casefold()):

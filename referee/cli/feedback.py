@@ -22,8 +22,8 @@ def feedback(
 ) -> None:
     """Write a private page for each entrant, and grades.csv for the organiser."""
     from referee.cli.rules import bring_game
-    from referee.organising.feedback import write_feedback
-    from referee.organising.grades import GRADES
+    from referee.contest.grading.feedback import write_feedback
+    from referee.contest.grading.grades import GRADES
 
     bring_game(folder, trusted, terminal.warn)
     pages = counted(write_feedback(folder, output, terminal.warn), "page")

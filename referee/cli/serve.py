@@ -35,9 +35,9 @@ def serve(
     if scheduler and workers:
         raise InputError("with --scheduler the cluster decides how many workers there are")
 
-    from referee.ladder.plan import ladder_folder, ladder_plan
-    from referee.site.server import serving
+    from referee.contest.ladder.plan import ladder_folder, ladder_plan
     from referee.tournament.observer import Observer
+    from referee.web.server import serving
 
     class Printer(Observer):
         note = staticmethod(terminal.tell)

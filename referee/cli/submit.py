@@ -15,7 +15,7 @@ from referee.errors import InputError
 from referee.report.text import printable
 
 if TYPE_CHECKING:
-    from referee.organising.submit import Ruling
+    from referee.contest.intake.submit import Ruling
 
 _TOKEN = "REFEREE_LADDER_TOKEN"
 
@@ -53,8 +53,8 @@ def submit(
             raise InputError("a ladder takes one bot, for the entry that the token belongs to")
         _upload(bots[0], to, token)
 
+    from referee.contest.intake.submit import submit as judge_all
     from referee.hosting.faults import quoted
-    from referee.organising.submit import submit as judge_all
 
     if name is not None and (each or names):
         raise InputError("--name names one bot. To name many, give --names alone.")
@@ -90,7 +90,7 @@ def submit(
 
 
 def _upload(bot: Path, url: str, token: str | None) -> NoReturn:
-    from referee.ladder.client import Client
+    from referee.contest.ladder.client import Client
 
     if not token:
         raise InputError(

@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from referee.contest.entries.inspection import MOST_BYTES
 from referee.games.ranking import RankedBy
 from referee.games.registry import NAMES, find_game
 from referee.hosting.limits import Limits
 from referee.hosting.program.description import BotProtocol
-from referee.submissions.inspection import MOST_BYTES
 from referee.tomlfile import Name, Section, Text, Texts, Words
 from referee.units import seconds_in
 

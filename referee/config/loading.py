@@ -13,6 +13,7 @@ from typing import Any
 from referee.config import earlier_round
 from referee.config.keys import AnchorKeys, BotKeys, FileKeys, LadderKeys, LimitKeys, homes
 from referee.config.tournament import Tournament, results_folder
+from referee.contest.entries import storage
 from referee.errors import InputError
 from referee.files import at_home
 from referee.games.base import AnyRules
@@ -23,7 +24,6 @@ from referee.hosting.limits import Limits
 from referee.hosting.program import manifest
 from referee.hosting.program.description import Program
 from referee.schedule.fixtures import size_problem
-from referee.submissions import storage
 from referee.tomlfile import Problems, check_name, locate, read_toml, salvage
 
 MOST_BOTS = 1000

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from referee.config.keys import LadderKeys
+from referee.contest.entries.storage import submissions_folder
 from referee.games.base import AnyRules
 from referee.games.ranking import RankedBy
 from referee.hosting.limits import Limits
 from referee.hosting.program.description import Program
-from referee.submissions.storage import submissions_folder
 
 
 @dataclass(frozen=True)

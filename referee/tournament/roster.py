@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from referee.config.tournament import Tournament
+from referee.contest.entries import storage
 from referee.errors import InputError, RefereeError
 from referee.hosting.faults import BotFault, quoted
 from referee.hosting.process import sandbox
@@ -28,7 +29,6 @@ from referee.hosting.program.journal import Entry, Journal
 from referee.hosting.program.snapshot import Snapshot
 from referee.hosting.program.states import short_hash
 from referee.hosting.program.watch import Findings, Watch, Writes
-from referee.submissions import storage
 from referee.tournament.unobserved import prove_unchanged
 from referee.tournament.versions import Versions
 from referee.tournament.work_source import ProgramsReplaced

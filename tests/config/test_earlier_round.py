@@ -4,8 +4,8 @@ import pytest
 
 from referee import InputError
 from referee.config.loading import load_tournament
+from referee.contest.entries import storage
 from referee.hosting.process import sandbox
-from referee.submissions import storage
 from tests.cups import Cup, builtin, toml
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from referee import sdk
 from referee.report.page import write_anonymous_report
-from tests.organising.contests import Feedback
+from tests.contest.grading.contests import Feedback
 from tests.report.cast import HOSTILE_ERROR, SHOWN_NAME, needs_chromium
 
 pytestmark = [pytest.mark.slow, needs_chromium]

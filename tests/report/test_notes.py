@@ -6,7 +6,7 @@ from referee.report.page import write_anonymous_report, write_replay, write_repo
 from referee.results.records import Note, pack_notes
 from referee.results.store.reader import open_store
 from referee.tournament.verify import Verification
-from tests.organising.contests import Feedback, contest, hand_in
+from tests.contest.grading.contests import Feedback, contest, hand_in
 from tests.report.cast import altered, everything_in, needs_chromium
 
 NOTES = {name: f"<i>{name}</i> thinks aloud" for name in ("Ann", "Bo", "Cy")}

@@ -8,9 +8,9 @@ from referee import load_results
 from referee.config.loading import load_tournament
 from referee.report.page import write_anonymous_report, write_report
 from referee.report.standings import format_standings
+from tests.contest.grading.contests import Feedback, contest, hand_in, words_of
 from tests.cups import Cup, builtin
 from tests.games.generic.kuhn import cup_of, kuhn
-from tests.organising.contests import Feedback, contest, hand_in, words_of
 from tests.report.cast import altered
 from tests.strategies import DILEMMA, use_strategies
 

@@ -3,12 +3,12 @@
 import pytest
 
 from referee.config.loading import load_tournament
+from referee.contest.entries import storage
 from referee.games.deal import Deal
 from referee.results.store.reader import open_store
-from referee.submissions import storage
 from referee.tournament.dry_run import forecast
+from tests.contest.grading.contests import SEED, contest, hand_in
 from tests.cups import builtin
-from tests.organising.contests import SEED, contest, hand_in
 
 YUKON = {"game": "yukon", "players": 4}
 

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
+from referee.contest.entries import storage
 from referee.results.store.reader import open_store
-from referee.submissions import storage
 from tests.cups import BOTS, Cup, bot, builtin, referee
 
 OTHERS = [builtin("greedy"), builtin("random")]

@@ -1,0 +1,1 @@
+"""Entries and their versions, as they are kept on disk."""

@@ -1,0 +1,271 @@
+"""Where submissions are kept, and who has handed in.
+
+`submissions/<stem>/<entry>/entry.json` gives an entry's name and its current version, whose files
+are in `v1`, `v2` and so on beside it. Writing that one file is what enters a version. While
+there is a `withdrawn.txt`, which holds the reason, the entry does not play.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import errno
+import fcntl
+import json
+import operator
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import BinaryIO
+
+from referee.contest.entries.likeness import identical_remark, sharing
+from referee.contest.entries.record import RECORD, Accepted, EntryRecord, Refused, read_record
+from referee.errors import InputError
+from referee.files import replacing
+from referee.hosting.program import manifest
+from referee.hosting.program.description import file_name
+from referee.tomlfile import check_name
+
+FORMAT = 1
+_ENTRY = "entry.json"
+_WITHDRAWN = "withdrawn.txt"
+_MOST_LOCK_ATTEMPTS = 10_000
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    version: int
+    folder: Path
+
+
+class EntryState(StrEnum):
+    ENTERED = "entered"
+    REFUSED = "refused"
+    """Nothing that they handed in was ever accepted."""
+    WITHDRAWN = "withdrawn"
+    DAMAGED = "damaged"
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """Somebody who handed in, whatever came of it."""
+
+    name: str
+    state: EntryState
+    reason: str
+    """Why they do not play, in one line. Empty if they do."""
+    version: int | None
+    """The current one, which plays unless it is withdrawn or damaged."""
+    versions: tuple[int, ...]
+    """All that are kept."""
+    home: Path
+    record: EntryRecord
+    identical_to: tuple[str, ...] = ()
+    """The others whose current version has the same code."""
+
+    @property
+    def refusal(self) -> Refused | None:
+        """If their latest hand-in was refused. An older version may still be entered."""
+        return self.record.refusal
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """On the current version, for the organiser: they may name other entrants."""
+        return (*self.accepted.remarks, *identical_remark(self.identical_to))
+
+    @property
+    def accepted(self) -> Accepted:
+        """What is remembered of the current version."""
+        return self.record.versions.get(self.version or 0) or Accepted()
+
+    @property
+    def platform_id(self) -> str:
+        """What the learning platform knows them by. Empty if that is not known."""
+        return self.record.platform_id
+
+
+def submissions_folder(file: Path) -> Path:
+    return file.parent / "submissions" / file.stem
+
+
+def home_of(file: Path, name: str) -> Path:
+    return submissions_folder(file).absolute() / file_name(name)
+
+
+def entrants(file: Path) -> list[Entrant]:
+    """Everybody who handed in to this tournament file."""
+    folder = submissions_folder(file).absolute()
+    # A glob would find nothing there, and the tournament would be played without its entries.
+    if folder.is_dir() and not os.access(folder, os.R_OK | os.X_OK):
+        raise InputError(f"{folder} cannot be read. It is private to the user who ran `submit`.")
+    found = list(filter(None, map(entrant_at, sorted(folder.glob("*/")))))
+    codes = {each.name: each.accepted.code_digest for each in found}
+    return [dataclasses.replace(each, identical_to=sharing(each.name, codes)) for each in found]
+
+
+def entries(file: Path) -> list[Entry]:
+    """The current version of every entry that plays in this tournament file."""
+    return [
+        Entry(each.name, each.version, each.home / f"v{each.version}")
+        for each in entrants(file)
+        if each.state is EntryState.ENTERED and each.version is not None
+    ]
+
+
+def damage_warnings(file: Path) -> tuple[str, ...]:
+    return tuple(
+        f'the entry "{each.name}" is damaged and does not play: {each.reason}'
+        for each in entrants(file)
+        if each.state is EntryState.DAMAGED
+    )
+
+
+def holds_name(entrant: Entrant) -> bool:
+    """Whether a hand-in under this name would take the place of an entry."""
+    return os.path.lexists(entrant.home / _ENTRY)
+
+
+def is_withdrawn(home: Path) -> bool:
+    return os.path.lexists(home / _WITHDRAWN)
+
+
+def withdraw(entrant: Entrant, why: str) -> None:
+    with replacing(entrant.home / _WITHDRAWN) as draft:
+        draft.write_text(why + "\n", encoding="utf-8", errors="replace")
+
+
+def restore(entrant: Entrant) -> None:
+    if entrant.versions and not holds_name(entrant):
+        make_current(entrant.home, entrant.name, entrant.versions[-1])
+    (entrant.home / _WITHDRAWN).unlink(missing_ok=True)
+
+
+def make_private(file: Path) -> None:
+    """Close a tournament's submissions to other users, if there are any and that is allowed."""
+    home = submissions_folder(file)
+    with contextlib.suppress(OSError):
+        home.chmod(home.stat().st_mode & ~0o077)
+
+
+@contextlib.contextmanager
+def locked(file: Path) -> Iterator[None]:
+    """Have the folder, made if need be, to oneself. If nothing is entered, no trace is left."""
+    home = submissions_folder(file)
+    made = [folder for folder in (home, home.parent) if not folder.exists()]
+    try:
+        with _lock(home / ".lock") as lock:
+            try:
+                make_private(file)
+                yield
+            finally:
+                Path(lock.name).unlink(missing_ok=True)
+    finally:
+        with contextlib.suppress(OSError):
+            for folder in made:
+                folder.rmdir()
+
+
+def version_holding(path: Path) -> Path | None:
+    """The folder of the submitted version, current or not, that a path lies in."""
+    versions = (each for each in (path, *path.parents) if re.fullmatch(r"v[0-9]+", each.name))
+    # The outermost, since a stranger may put any names inside their own folder.
+    return min((each for each in versions if each.with_name(_ENTRY).is_file()), default=None)
+
+
+def enter(file: Path, name: str, staged: Path) -> Entry:
+    """Move a checked folder, on the same file system, into place as a new version of `name`."""
+    home = home_of(file, name)
+    home.mkdir(parents=True, exist_ok=True)
+    version = next_version(home)
+    folder = staged.rename(home / f"v{version}")
+    make_current(home, name, version)
+    return Entry(name, version, folder)
+
+
+def next_version(home: Path) -> int:
+    return max(_versions_in(home), default=0) + 1
+
+
+def make_current(home: Path, name: str, version: int) -> None:
+    draft = home / f"{_ENTRY}.new"
+    draft.write_text(json.dumps({"format": FORMAT, "name": name, "version": version}) + "\n")
+    draft.replace(home / _ENTRY)
+
+
+def _versions_in(home: Path) -> tuple[int, ...]:
+    numbers = (each.name[1:] for each in home.glob("v*"))
+    return tuple(sorted(int(number) for number in numbers if number.isdecimal()))
+
+
+def _lock(path: Path) -> BinaryIO:
+    """Wait for a lock on the file that is at `path`. Each holder removes it, so it may be new."""
+    for _ in range(_MOST_LOCK_ATTEMPTS):
+        with contextlib.ExitStack() as unless_held:
+            try:
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                # NFS gives an exclusive lock only on a file that is open for writing.
+                stream = unless_held.enter_context(path.open("ab"))
+                fcntl.flock(stream, fcntl.LOCK_EX)
+                if os.path.samestat(os.fstat(stream.fileno()), path.stat()):
+                    unless_held.pop_all()
+                    return stream
+            except OSError as error:
+                if error.errno not in (errno.ENOENT, errno.ESTALE):
+                    raise InputError(f"cannot write to {path.parent}: {error.strerror}") from None
+    raise InputError(f"cannot lock {path}: it keeps disappearing")
+
+
+def entrant_at(home: Path) -> Entrant | None:
+    """Without `identical_to`, for which all the others must be read."""
+    if home.name.startswith("."):
+        return None
+    record = read_record(home)
+    name, version, versions = record.name or home.name, None, _versions_in(home)
+    cure = "Submit it again with --replace."
+    if not os.access(home, os.R_OK | os.X_OK):
+        state, reason = EntryState.DAMAGED, f"its folder {home.name} cannot be read"
+    elif os.path.lexists(home / _ENTRY):
+        try:
+            name, version = _read_entry(home / _ENTRY)
+        except (OSError, ValueError, KeyError, TypeError):
+            state, reason = EntryState.DAMAGED, f"{home.name}/{_ENTRY} cannot be read. {cure}"
+        else:
+            damage = damage_to(home / f"v{version}")
+            state, reason = (
+                (EntryState.DAMAGED, f"{damage}. {cure}") if damage else (EntryState.ENTERED, "")
+            )
+    elif versions:
+        state, reason = EntryState.WITHDRAWN, f"its {_ENTRY} was deleted"
+    elif record.refusal:
+        state, reason = EntryState.REFUSED, record.refusal.reason
+    elif os.path.lexists(home / RECORD):
+        state, reason = EntryState.DAMAGED, f"{home.name}/{RECORD} cannot be read. {cure}"
+    else:
+        return None
+    if is_withdrawn(home):
+        state, reason = EntryState.WITHDRAWN, ""
+        with contextlib.suppress(OSError):
+            reason = " ".join((home / _WITHDRAWN).read_text("utf-8", "replace").split())
+    return Entrant(name, state, reason, version, versions, home, record)
+
+
+def _read_entry(file: Path) -> tuple[str, int]:
+    data = json.loads(file.read_bytes())
+    if data["format"] > FORMAT:
+        raise InputError(f"{file} was written by a newer Referee. Upgrade to use it.")
+    return check_name(str(data["name"])), operator.index(data["version"])
+
+
+def damage_to(version: Path) -> str:
+    place = f"{version.parent.name}/{version.name}"
+    try:
+        if not version.is_dir():
+            return f"the folder {place} is missing"
+        manifest.program_at(version, submitted=True)
+    except (InputError, OSError) as error:
+        return f"in {version.parent.name}, {' '.join(str(error).split()).rstrip('.')}"
+    return ""

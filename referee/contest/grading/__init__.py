@@ -1,0 +1,1 @@
+"""Grades, and a page of feedback for each entrant."""

@@ -1,0 +1,128 @@
+"""Everybody who is owed feedback on a tournament, and how each of them stands in it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from referee.contest.entries import storage
+from referee.contest.entries.record import Refused
+from referee.contest.entries.storage import Entrant, EntryState, submissions_folder
+from referee.results.aliases import is_builtin, latest_versions
+from referee.results.store.reader import Store, StoredBot
+
+
+class Part(StrEnum):
+    PLAYED = "played"
+    WITHDRAWN = "withdrawn"
+    """By the organiser, or for its faults."""
+    REFUSED = "refused"
+    DAMAGED = "damaged"
+    ABSENT = "absent"
+    """Accepted, but not in this tournament's field."""
+
+
+@dataclass(frozen=True)
+class Participant:
+    name: str
+    part: Part
+    reason: str = ""
+    has_results: bool = False
+    """Its games are in the standings, and the organiser has not withdrawn it since."""
+    version: int | None = None
+    """Of a submission: the one that played, or else the current one."""
+    refusal: Refused | None = None
+    """Of their latest hand-in."""
+    platform_id: str = ""
+    remarks: tuple[str, ...] = ()
+    """For the organiser alone."""
+
+
+def participants(store: Store, warn: Callable[[str], None]) -> list[Participant]:
+    """Those who played, and those who handed in to this round or to one that it draws on."""
+    bots = {name: bot for name, bot in latest_versions(store).items() if _is_entrant(bot)}
+    own, *earlier = [storage.entrants(file) for file in _tournament_files(store)] or [[]]
+    records: dict[str, list[Entrant]] = {}
+    for entrant in (entrant for entrants in (own, *earlier) for entrant in entrants):
+        records.setdefault(entrant.name, []).append(entrant)
+
+    everyone, outdated = [], []
+    for name in sorted(bots.keys() | records.keys(), key=lambda name: (name.casefold(), name)):
+        bot = bots[name] if name in bots and bots[name].entered else None
+        # A listed bot may have the name of somebody who was refused, or who stayed in the heats.
+        if name not in records or (bot and not bot.program.get("submitted")):
+            everyone.append(_from_store(name, bot))
+            continue
+        # As in a run, a hand-in to a later round counts only if it was accepted.
+        entrant = next((each for each in records[name] if each.version), records[name][0])
+        everyone.append(_from_records(entrant, records[name][0].refusal, bot, entrant in own))
+        current = entrant.version if entrant.state is EntryState.ENTERED else None
+        if (bot or entrant in own) and current != (bot and _version_of(bot)):
+            outdated.append(name)
+
+    if outdated:
+        warn(
+            f"these entries have changed since the last run: {', '.join(outdated)}. "
+            "Run the tournament again, and then this command."
+        )
+    if lost := [n for n, bot in bots.items() if bot.program.get("submitted") and n not in records]:
+        warn(
+            f"the submissions of {len(lost):,} of the entrants are no longer beside the tournament "
+            "file's place, so anybody who was refused there may be missing."
+        )
+    return everyone
+
+
+def _is_entrant(bot: StoredBot) -> bool:
+    return bool(bot.program.get("submitted") or (bot.entered and not is_builtin(bot)))
+
+
+def _from_store(name: str, bot: StoredBot | None) -> Participant:
+    if not bot:
+        return Participant(name, Part.ABSENT, "it was left out of the last run")
+    part = Part.WITHDRAWN if bot.withdrawn else Part.PLAYED
+    return Participant(name, part, bot.withdrawn, has_results=True, version=_version_of(bot))
+
+
+def _from_records(
+    entrant: Entrant, refusal: Refused | None, bot: StoredBot | None, of_this_round: bool
+) -> Participant:
+    has_results, version = False, entrant.version
+    if bot and entrant.state is not EntryState.WITHDRAWN:
+        part, reason = Part.WITHDRAWN if bot.withdrawn else Part.PLAYED, bot.withdrawn
+        has_results, version = True, _version_of(bot)
+    elif entrant.state is EntryState.ENTERED:
+        part = Part.ABSENT
+        reason = "it came after the last run" if of_this_round else "it did not reach this round"
+    else:
+        part, reason = Part(entrant.state), entrant.reason
+    facts = refusal, entrant.platform_id, entrant.remarks
+    return Participant(entrant.name, part, reason, has_results, version, *facts)
+
+
+def _version_of(bot: StoredBot) -> int | None:
+    found = re.fullmatch(r"v([0-9]+)", Path(bot.program.get("folder", "")).name)
+    return int(found[1]) if found and bot.program.get("submitted") else None
+
+
+def _tournament_files(store: Store) -> list[Path]:
+    """This round's and then those of earlier rounds. They need not exist any more."""
+    if not store.settings["file"]:
+        return []
+    file = Path(store.settings["file"])
+    # The run kept from every bot the file and the submissions of each round, and stored that list.
+    hidden = dict.fromkeys(Path(path) for path in store.field[0].program.get("hidden", ()))
+    files = dict.fromkeys([file, *(path for path in hidden if submissions_folder(path) in hidden)])
+    results = store.folder.resolve()
+    if results.parent.name != "results":
+        return list(files)
+    # A contest that was moved or copied with its results has its submissions in the usual place.
+    moved = (results.parents[1] / os.path.relpath(each, file.parent) for each in files)
+    return [
+        new if submissions_folder(new).is_dir() else old
+        for old, new in zip(files, moved, strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""Finding the bot in a hand-in, checking it, and entering it."""

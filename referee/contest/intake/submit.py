@@ -1,0 +1,198 @@
+"""Entering strangers' bots into a tournament, each only once it has been built and checked."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from referee.config.loading import MOST_BOTS, load_tournament
+from referee.config.tournament import Tournament
+from referee.contest.entries import likeness, storage
+from referee.contest.entries.inspection import Refusal
+from referee.contest.entries.record import Accepted, Refused, read_record, write_record
+from referee.contest.entries.storage import Entrant, EntryState, submissions_folder
+from referee.contest.entries.wording import joined, one_line, storable
+from referee.contest.intake import naming
+from referee.contest.intake.download import hand_ins_in
+from referee.contest.intake.hand_in import HandIn, hand_in_at
+from referee.contest.intake.name_list import read_names
+from referee.contest.intake.trial import Trial, emptied
+from referee.errors import InputError
+from referee.hosting.process import sandbox
+from referee.tomlfile import check_name, locate
+
+_LOG = logging.getLogger("referee")
+
+
+class Result(StrEnum):
+    ACCEPTED = "accepted"
+    UNCHANGED = "unchanged"
+    """A download holds again what is already that entry's current version."""
+    REFUSED = "refused"
+
+
+@dataclass(frozen=True)
+class Ruling:
+    hand_in: HandIn
+    result: Result
+    version: int | None = None
+    """None if it was refused."""
+    remarks: str = ""
+    """One line. If it was refused, that begins with the reason."""
+    output: str = ""
+
+
+def submit(
+    sources: Sequence[Path],
+    file: Path,
+    name: str | None = None,
+    replace: bool = False,
+    *,
+    each: bool = False,
+    names: Path | None = None,
+    warn: Callable[[str], None] = _LOG.warning,
+    tell: Callable[[str], None] = _LOG.info,
+    begin: Callable[[int], None] = lambda count: None,
+) -> Iterator[Ruling]:
+    """Judge each source, or `each` hand-in in it, in turn. One that is refused stops no other.
+
+    `begin` is told how many there are, and `tell` how their builds go.
+    """
+    plan = load_tournament(file, to_play=False)
+    assert plan.file
+    if plan.sandbox_submissions:
+        sandbox.require_for("submitted bots", file)
+    chosen = read_names(locate(str(names), Path.cwd()), warn) if names else None
+    # Another `submit` to this tournament could take the same name.
+    with storage.locked(plan.file), contextlib.ExitStack() as downloads:
+        intake = _Intake(plan, plan.file, replace, tell)
+        hand_ins = []
+        for source in sources:
+            if each:
+                hand_ins += downloads.enter_context(hand_ins_in(intake.locate(source), warn))
+            else:
+                hand_ins.append(intake.single(source, name))
+        hand_ins = naming.with_names(hand_ins, chosen, intake.entrants, intake.listed, warn)
+        begin(len(hand_ins))
+        yield from map(intake.judge, hand_ins)
+
+
+class _Intake:
+    """A Refusal is the entrant's to mend, and is kept. An InputError is the organiser's."""
+
+    def __init__(
+        self, plan: Tournament, file: Path, replace: bool, tell: Callable[[str], None]
+    ) -> None:
+        self._plan = plan
+        self._file = file
+        self._replace = replace
+        self._tell = tell
+        self.listed = {program.name for program in plan.programs if not program.submitted}
+        self.entrants = storage.entrants(file)
+        self._holders = {each.name: each for each in self.entrants if storage.holds_name(each)}
+        self._playing = {each.name for each in self.entrants if each.state is EntryState.ENTERED}
+        self._codes = {each.name: each.accepted.code_digest for each in self.entrants}
+        self._accepted: dict[str, str] = {}
+        self._staging = submissions_folder(file) / ".submitting"
+
+    def locate(self, source: Path) -> Path:
+        path = locate(str(source), Path.cwd())
+        own = (self._file, self._staging)
+        if any(each.resolve().is_relative_to(path.resolve()) for each in own):
+            raise InputError(
+                f"{source} holds the tournament itself. Name a file or a folder that does not."
+            )
+        return path
+
+    def single(self, source: Path, name: str | None) -> HandIn:
+        hand_in = hand_in_at(source)
+        return dataclasses.replace(
+            hand_in,
+            name=hand_in.name if name is None else name,
+            members=lambda: hand_in_at(self.locate(source)).members(),
+        )
+
+    def judge(self, hand_in: HandIn) -> Ruling:
+        digest = ""
+        try:
+            hand_in = dataclasses.replace(hand_in, name=self._free_name(hand_in))
+            with emptied(self._staging):
+                trial = Trial(hand_in, self._plan, self._staging, self._tell)
+                digest = trial.found.digest
+                return self._enter(hand_in, trial)
+        except Refusal as refusal:
+            reason, output = one_line(refusal.reason), storable(refusal.output)
+            self._remember(hand_in, digest, refusal=Refused(reason=reason, output=output))
+        except InputError as error:
+            reason, output = one_line(str(error)), ""
+        remarks = [reason, *hand_in.remarks]
+        if hand_in.name in self._playing and hand_in.name not in self._accepted:
+            remarks.append(f"version {self._holders[hand_in.name].version} stays entered")
+        return Ruling(hand_in, Result.REFUSED, None, joined(remarks), output)
+
+    def _free_name(self, hand_in: HandIn) -> str:
+        option = "--names" if hand_in.from_download else "--name"
+        try:
+            name = check_name(hand_in.name)
+        except ValueError as error:
+            raise InputError(f"{error}. Give it one with {option}.") from None
+        if name in self.listed:
+            cause = f"{self._file.name} lists a bot of that name"
+            raise InputError(f"{cause}. Give another with {option}.")
+        if name in self._accepted:
+            raise InputError(f"{self._accepted[name]} took that name just now. Use {option}.")
+        if name in self._holders and not self._replace and not hand_in.from_download:
+            raise InputError("that name is taken. Add --replace for a new version, or use --name.")
+        if len({name, *self.listed, *self._playing, *self._accepted}) > MOST_BOTS:
+            raise InputError(f"the tournament is full, with {MOST_BOTS:,} bots")
+        return name
+
+    def _enter(self, hand_in: HandIn, trial: Trial) -> Ruling:
+        name, digest = hand_in.name, trial.found.digest
+        is_withdrawn = storage.is_withdrawn(storage.home_of(self._file, name))
+        withdrawn = ["stays withdrawn"] if is_withdrawn else []
+        if hand_in.from_download and (holder := self._holders.get(name)):
+            if _is_nothing_new(digest, holder):
+                self._accepted[name] = hand_in.source
+                self._remember(hand_in, digest)
+                return Ruling(hand_in, Result.UNCHANGED, holder.version, joined(withdrawn))
+            if not self._replace:
+                raise InputError("it differs from its entry. Add --replace for a new version.")
+
+        passed = trial.run()
+        remarks = [one_line(remark) for remark in (*hand_in.remarks, *passed.remarks)]
+        version = storage.enter(self._file, name, passed.folder).version
+        kept = Accepted(digest=digest, code_digest=passed.code_digest, remarks=remarks)
+        self._remember(hand_in, digest, {version: kept})
+        self._accepted[name], self._codes[name] = hand_in.source, passed.code_digest
+        identical = likeness.identical_remark(likeness.sharing(name, self._codes))
+        return Ruling(hand_in, Result.ACCEPTED, version, joined(remarks + identical + withdrawn))
+
+    def _remember(
+        self,
+        hand_in: HandIn,
+        digest: str,
+        versions: dict[int, Accepted] | None = None,
+        refusal: Refused | None = None,
+    ) -> None:
+        home = storage.home_of(self._file, hand_in.name)
+        record = read_record(home)
+        record.name, record.refusal = hand_in.name, refusal
+        record.platform_id = hand_in.platform_id or record.platform_id
+        if hand_in.from_download:
+            record.download_digest = digest
+        record.versions |= versions or {}
+        write_record(home, record)
+
+
+def _is_nothing_new(digest: str, entrant: Entrant) -> bool:
+    """What the last download held is not new either: it must not undo a fix that was sent apart."""
+    if storage.damage_to(entrant.home / f"v{entrant.version}"):
+        return False
+    as_last_time = digest == entrant.record.download_digest and not entrant.refusal
+    return as_last_time or digest == entrant.accepted.digest

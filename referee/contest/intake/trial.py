@@ -1,0 +1,156 @@
+"""Unpacking, building and checking one hand-in, in a folder that is removed afterwards."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.authoring.causes import cause_of
+from referee.authoring.check import playing_steps
+from referee.authoring.starters import starter_scripts
+from referee.authoring.steps import Outcome, Step
+from referee.config.tournament import Tournament
+from referee.contest.entries import inspection, likeness
+from referee.contest.entries.inspection import Refusal, files_in, inspect
+from referee.contest.entries.wording import joined
+from referee.contest.intake.hand_in import HandIn
+from referee.contest.intake.unpacking import Found, unpack
+from referee.errors import InputError
+from referee.hosting.faults import BotFault
+from referee.hosting.process.build import Tell, build
+from referee.hosting.process.disk_use import DiskLimit
+from referee.hosting.program import manifest
+from referee.hosting.program.description import Program
+
+
+@dataclass(frozen=True)
+class Passed:
+    folder: Path
+    """As built, and ready to be moved into place."""
+    code_digest: str
+    remarks: tuple[str, ...]
+    seconds_a_game: float | None
+
+
+class Trial:
+    """Each step raises Refusal. `staging` is on the file system where entries are kept."""
+
+    def __init__(
+        self, hand_in: HandIn, plan: Tournament, staging: Path, tell: Tell, verbose: bool = False
+    ) -> None:
+        """`tell` hears of slow builds. If it is `verbose`, it hears of all, and of each step."""
+        self._verbose = verbose
+        self._hand_in = hand_in
+        self._plan = plan
+        self._staging = staging
+        self._tell = tell
+        self._seconds_a_game: float | None = None
+        self.found = unpack(hand_in, staging / "unpacked")
+
+    def run(self) -> Passed:
+        try:
+            return self._try(self.found, self._staging / "first")
+        except Refusal as refusal:
+            if not self.found.in_doubt:
+                raise
+            # Only a check can tell a launcher from a helper that happens to lie at the top.
+            try:
+                second = unpack(self._hand_in, self._staging / "unpacked-again", by_name=False)
+            except (Refusal, InputError):
+                raise refusal from None
+            remarks = (*second.remarks, f'"{self.found.in_doubt}" did not play')
+            second = dataclasses.replace(second, remarks=remarks)
+            return self._try(second, self._staging / "second")
+
+    def _try(self, found: Found, place: Path) -> Passed:
+        place.mkdir()
+        folder = found.folder.rename(place / "bot")
+        code_digest, remarks = likeness.code_digest(folder), [*found.remarks]
+        try:
+            program = self._program_at(folder)
+            manifest.require_game(program, self._plan.rules)
+            if self._is_starter(program):
+                remarks.append("the starter, unchanged")
+            program = self._built(program) if program.build else program
+            remarks += self._check(program)
+        except (Refusal, InputError) as error:
+            reason = joined([str(error), *found.remarks])
+            output = error.output if isinstance(error, Refusal) else ""
+            # The entrant will read these, and has never seen the folder that they name.
+            for name in ("bot", "built"):
+                reason, output = (t.replace(f"{place / name}/", "") for t in (reason, output))
+            raise Refusal(reason, output) from None
+        return Passed(program.folder, code_digest, tuple(remarks), self._seconds_a_game)
+
+    def _is_starter(self, program: Program) -> bool:
+        starters = set(map(likeness.plain, starter_scripts(self._plan.rules)))
+        scripts = {program.folder / word for word in program.command} & {*files_in(program.folder)}
+        return any(likeness.plain(script.read_bytes()) in starters for script in scripts)
+
+    def _built(self, program: Program) -> Program:
+        """Build a bot and move it, so that the check sees it as a tournament will."""
+        folder = program.folder
+        described = _manifest_in(folder)
+        limit = DiskLimit(inspection.MOST_BYTES, inspection.MOST_FILES)
+        try:
+            build(program, self._tell, self._verbose, limit)
+        except BotFault as fault:
+            raise Refusal(cause_of(fault), fault.output) from None
+        try:
+            inspect(folder)
+        except (Refusal, OSError) as error:
+            raise Refusal(f"after its build, {error}") from None
+        if _manifest_in(folder) != described:
+            raise Refusal(f"its build changed its {manifest.MANIFEST}, which must stay as it is")
+        return self._program_at(folder.rename(folder.with_name("built")))
+
+    def _program_at(self, folder: Path) -> Program:
+        plan, name = self._plan, self._hand_in.name
+        program = manifest.program_at(folder, submitted=True)
+        return plan.shielded(
+            dataclasses.replace(
+                program, name=name, python=plan.python, sandboxed=plan.sandbox_submissions
+            )
+        )
+
+    def _check(self, program: Program) -> list[str]:
+        steps = []
+        for step in playing_steps(program, [self._plan.rules], self._plan.limits):
+            steps.append(step)
+            self._seconds_a_game = step.seconds_a_game or self._seconds_a_game
+            if self._verbose:
+                self._tell(step.line)
+        if steps[-1].outcome is Outcome.FAILED:
+            raise Refusal(_summary(steps[-1]), steps[-1].output)
+        return [_summary(step) for step in steps if step.outcome is Outcome.WARNING]
+
+
+def _summary(step: Step) -> str:
+    return f"{step.title}: {step.detail}"
+
+
+def _manifest_in(folder: Path) -> bytes | None:
+    file = folder / manifest.MANIFEST
+    return file.read_bytes() if file.is_file() else None
+
+
+@contextlib.contextmanager
+def emptied(folder: Path) -> Iterator[None]:
+    remove_staging(folder)  # What a `kill -9` left.
+    try:
+        folder.mkdir(mode=0o700)
+        yield
+    finally:
+        remove_staging(folder)
+
+
+def remove_staging(folder: Path) -> None:
+    # A build may lock its folders, or nest them deeper than shutil.rmtree can follow. In a session
+    # of their own, the commands finish in spite of another Ctrl-C.
+    if folder.is_dir():
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*command, folder], stderr=subprocess.DEVNULL, start_new_session=True)

@@ -1,0 +1,168 @@
+"""The figures that the site shows, from one fit of all versions' games."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import time
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pydantic import BaseModel, ValidationError
+
+from referee.contest.ladder.players import entry_and_version
+from referee.files import replacing
+
+if TYPE_CHECKING:
+    from referee.ratings import Ratings
+
+_FILE = "board.json"
+
+
+class Gain(NamedTuple):
+    """How far a version is ahead of the latest before it that has a rating."""
+
+    earlier: int
+    lead: float
+    """In score if the ladder ranks by that, and otherwise in Elo."""
+    margin: float
+
+
+class Rating(NamedTuple):
+    elo: float
+    margin: float | None
+    """Half the width of the 95% interval."""
+    deals: int
+    games: int
+    win_rate: float
+    mean_score: float | None
+    forfeits: int
+    provisional: bool
+    bound: str
+    gain: Gain | None
+    known: bool = True
+    """False if it has played too little beside the others to be ranked."""
+    repeated_games: int = 0
+    """Those of its games that only repeated another."""
+    score: float | None = None
+    """Its mean score against those that play now, if the ladder ranks by that."""
+    score_margin: float | None = None
+
+    @property
+    def figure(self) -> float:
+        """The score or the Elo, whichever the ladder ranks by."""
+        return self.elo if self.score is None else self.score
+
+    @property
+    def figure_margin(self) -> float | None:
+        return self.margin if self.score is None else self.score_margin
+
+    def can_be_ranked(self, min_deals: int) -> bool:
+        return self.known and self.deals >= min_deals
+
+
+class Meeting(NamedTuple):
+    opponent: str
+    wins: float
+    draws: float
+    losses: float
+    score: float | None = None
+    """The mean against this opponent, if the ladder ranks by score."""
+
+    @property
+    def win_rate(self) -> float:
+        return (self.wins + self.draws / 2) / (self.wins + self.draws + self.losses)
+
+
+class Board(BaseModel):
+    """Both mappings are by player. One that no chain of games links to the anchor is in neither."""
+
+    ratings: dict[str, Rating] = {}
+    meetings: dict[str, list[Meeting]] = {}
+    """Among those that were playing."""
+    games: int = 0
+    repeated_games: int = 0
+    by_score: bool = False
+    time: float = 0
+
+
+def interval(figure: float, margin: float | None) -> tuple[float, float] | tuple[None, None]:
+    return (None, None) if margin is None else (figure - margin, figure + margin)
+
+
+def stored_board(folder: Path) -> Board:
+    """That of the latest fit, to show until there is a new one."""
+    with contextlib.suppress(OSError, ValidationError):
+        return Board.model_validate_json((folder / _FILE).read_bytes())
+    return Board()
+
+
+def refit(folder: Path, playing: Collection[str]) -> Board:
+    from referee import ratings
+    from referee.report.standings import plain_rows
+    from referee.results.dataframes import distinct_games, rate_store, seat_frame
+    from referee.results.store.reader import open_store
+
+    began = time.time()
+    with open_store(folder) as store:
+        columns = ["game", "deal", "same_as", "copies", "side", "bot", *ratings.RESULT_COLUMNS]
+        seats = seat_frame(store)[columns]
+        rated = rate_store(store, seats, _retired(seats["bot"].cat.categories, playing))
+        anchor, _ = store.settings["anchor"]
+    table = rated.table[rated.table["elo"].notna()]
+    table = table[table["group"].isin(table["group"][table["bot"] == anchor])]
+    if seats["withdrawn"].any():  # A paused version, against which no result counts.
+        seats = seats[~seats["withdrawn"]]
+        codes = seats["bot"].cat.codes.groupby(seats["deal"])
+        seats = seats[codes.transform("min") != codes.transform("max")]
+    by_bot = seats.groupby("bot", observed=True)
+    deals, forfeits = by_bot["deal"].nunique().to_dict(), by_bot["forfeit"].sum().to_dict()
+    gains = _gains(rated, table["bot"][table["rank"].notna()].tolist())
+
+    games = seats["game"].nunique()
+    repeated, by_score = games - distinct_games(seats), "score" in table
+    board = Board(games=games, repeated_games=repeated, by_score=by_score, time=began)
+    for row in plain_rows(table):
+        bot = row["bot"]
+        board.ratings[bot] = Rating(
+            **{key: row[key] for key in Rating._fields if key in row},
+            margin=_margin(row, "elo"),
+            deals=deals[bot],
+            forfeits=forfeits[bot],
+            gain=gains.get(bot),
+            known=row["rank"] is not None,
+            repeated_games=row["games"] - row["distinct_games"],
+            score_margin=_margin(row, "score"),
+        )
+    met, shown = rated.head_to_head, board.ratings.keys() & playing
+    for row in plain_rows(met[met["bot"].isin(shown) & met["opponent"].isin(shown)]):
+        meeting = Meeting(**{key: row[key] for key in Meeting._fields if key in row})
+        board.meetings.setdefault(row["bot"], []).append(meeting)
+    with replacing(folder / _FILE) as draft:
+        draft.write_text(board.model_dump_json(), encoding="utf-8")
+    return board
+
+
+def _retired(players: Iterable[str], playing: Collection[str]) -> dict[str, str]:
+    """Return the players that no longer play, each with its entry's current version or with ""."""
+    current = {found[0]: each for each in playing if (found := entry_and_version(each))}
+    return {
+        each: current.get(found[0], "") if (found := entry_and_version(each)) else ""
+        for each in players
+        if each not in playing
+    }
+
+
+def _margin(row: Mapping[str, Any], figure: str) -> float | None:
+    high: float | None = row.get(f"{figure}_high")
+    return None if high is None else high - row[figure]
+
+
+def _gains(rated: Ratings, players: Collection[str]) -> dict[str, Gain]:
+    versions = sorted((*found, bot) for bot in players if (found := entry_and_version(bot)))
+    steps = [(old, new) for old, new in itertools.pairwise(versions) if old[0] == new[0]]
+    leads = rated.leads([(new[2], old[2]) for old, new in steps])
+    return {
+        new[2]: Gain(old[1], *lead) for (old, new), lead in zip(steps, leads, strict=True) if lead
+    }

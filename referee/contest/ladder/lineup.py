@@ -1,0 +1,92 @@
+"""The players that can be seated: each with its program and its row in the store."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+from collections.abc import Callable
+
+from referee.config.tournament import Tournament
+from referee.contest.ladder.field import Field
+from referee.contest.ladder.players import entry_and_version
+from referee.errors import InputError
+from referee.hosting.program.contents import Contents
+from referee.hosting.program.description import Program
+from referee.results.store.writer import Writer
+from referee.tournament.roster import Roster
+
+
+class Lineup:
+    """For the thread that writes the store."""
+
+    def __init__(
+        self,
+        plan: Tournament,
+        store: Writer,
+        field: Field,
+        house: Roster,
+        warn: Callable[[str], None],
+    ) -> None:
+        self._plan = plan
+        self._store = store
+        self._field = field
+        self._house = house
+        self._warn = warn
+        self._rows = {bot.name: (key, bot.version) for key, bot in store.bots.items()}
+        self._programs: dict[str, Program | None] = {}
+        with store.transaction():
+            field.house = {name: self._enter_house_bot(name) for name in house.programs}
+        self._listed_as = {player: name for name, player in field.house.items()}
+        field.paused = {bot.name: bot.withdrawn for bot in store.field if bot.withdrawn}
+        for player in field.paused.keys() & self._listed_as:
+            self.pause(player, "")
+
+    def id_of(self, player: str) -> int:
+        return self._rows[player][0]
+
+    def program(self, player: str) -> Program | None:
+        """None if its files are no longer those that played under its name."""
+        if name := self._listed_as.get(player):
+            return dataclasses.replace(self._house.programs[name], name=player)
+        if player not in self._programs:
+            self._programs[player] = self._load(player)
+        return self._programs[player]
+
+    def pause(self, player: str, reason: str) -> None:
+        """While it is paused its games are not rated. With no reason, it plays again."""
+        with self._store.transaction():
+            self._store.set_withdrawn(player, reason)
+        paused = {**self._field.paused, player: reason}
+        self._field.paused = {name: why for name, why in paused.items() if why}
+
+    def hold_to_versions(self) -> None:
+        self._house.hold_to_versions(self._warn)
+
+    def _load(self, player: str) -> Program | None:
+        if not (submitted := entry_and_version(player)):
+            return None
+        try:
+            program = self._plan.shielded(self._field.program(*submitted))
+            program = dataclasses.replace(program, name=player)
+            version = Contents(program).version
+            if self._rows.get(player, (0, version))[1] != version:
+                raise InputError("its files have changed since it first played")
+        except InputError as error:
+            self._warn(f'"{player}" cannot play: {error}')
+            return None
+        if player not in self._rows:
+            with self._store.transaction():
+                self._enter(program, version)
+        return program
+
+    def _enter_house_bot(self, name: str) -> str:
+        """One that the organiser has edited is a new player."""
+        version = self._house.versions[name]
+        names = itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2)))
+        player = next(each for each in names if self._rows.get(each, (0, version))[1] == version)
+        self._enter(dataclasses.replace(self._house.programs[name], name=player), version)
+        return player
+
+    def _enter(self, program: Program, version: str) -> None:
+        key = self._store.enter_bot(program.name, version, dataclasses.asdict(program))
+        self._rows[program.name] = key, version

@@ -1,0 +1,59 @@
+"""A tournament file as a ladder reads it, and the folder in which the ladder is kept."""
+
+from __future__ import annotations
+
+import dataclasses
+from pathlib import Path
+
+from referee.config.loading import load_tournament
+from referee.config.tournament import Tournament, results_folder
+from referee.contest.ladder.players import entry_and_version
+from referee.errors import InputError
+from referee.hosting.process import sandbox
+from referee.hosting.program import manifest
+from referee.ratings.scale import MEAN_ELO
+
+_USUAL_BUILTINS = ("greedy", "random")
+"""The first that is there pins the scale. A bot that wins some games does that best."""
+
+
+def ladder_folder(file: Path) -> Path:
+    usual = results_folder(file)
+    return usual.with_name(f"{usual.name}-ladder")
+
+
+def ladder_plan(file: Path, folder: Path) -> Tournament:
+    """Its programs are the house bots alone. It has no seed, since replays would give that away."""
+    plan = load_tournament(file, to_play=False)
+    if plan.sandbox is False:
+        raise InputError(f"{file}: sandbox: uploads always run in the sandbox. Remove that line.")
+    if obstacle := sandbox.obstacle():
+        raise InputError(f"uploads always run in the sandbox, but {obstacle}")
+    if plan.earlier:
+        raise InputError(f"{file}: entrants_from: a ladder's entrants join it. Remove that line.")
+
+    house = [program for program in plan.programs if not program.submitted]
+    if not any(program.builtin for program in house):
+        usual = [manifest.builtin_program(n) for n in _USUAL_BUILTINS if n not in plan.names]
+        house += [program for program in usual if manifest.plays(program, plan.rules)]
+    for program in house:
+        if entry_and_version(program.name):
+            raise InputError(f'{file}: "{program.name}" reads like an entry\'s version. Rename it.')
+
+    builtins = [program.name for program in house if program.builtin]
+    pins = [name for name in (*_USUAL_BUILTINS, *builtins) if name in builtins]
+    if not pins:
+        raise InputError(f"{file}: a ladder needs a built-in bot to pin its scale. List one.")
+    anchor = plan.anchor or (pins[0], MEAN_ELO)
+    if anchor[0] not in [program.name for program in house]:
+        raise InputError(f'{file}: anchor.bot: must be a bot that it lists, such as "{pins[0]}"')
+    return dataclasses.replace(
+        plan,
+        programs=tuple(house),
+        anchor=anchor,
+        seed=None,
+        same_deals=False,
+        challenger=None,
+        warnings=(*plan.warnings, *["a ladder draws its own secret seed."] * bool(plan.seed)),
+        earlier=(folder.absolute(),),  # So that it is hidden from every bot.
+    )

@@ -1,0 +1,194 @@
+"""A running ladder: its games, and beside them its uploads and its ratings."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from random import Random
+from time import monotonic, sleep
+from typing import Any
+
+from referee.config.tournament import Tournament
+from referee.contest.entries.storage import submissions_folder
+from referee.contest.intake.trial import remove_staging
+from referee.contest.ladder.board import refit, stored_board
+from referee.contest.ladder.desk import Desk
+from referee.contest.ladder.field import Field
+from referee.contest.ladder.final import final_folder, final_tournament, play_final
+from referee.contest.ladder.jobs import FinalJob, Jobs
+from referee.contest.ladder.judging import STAGING
+from referee.contest.ladder.lineup import Lineup
+from referee.contest.ladder.upload_queue import UploadQueue
+from referee.contest.ladder.work import LadderWork
+from referee.errors import InputError, RefereeError
+from referee.results.store.blocks import Blocks
+from referee.results.store.writer import Writer, open_writer
+from referee.tournament.coordinator import Coordinator
+from referee.tournament.observer import Observer
+from referee.tournament.resume import settle_settings
+from referee.tournament.roster import Roster, prepare_bots
+from referee.tournament.run import pool_for
+from referee.tournament.versions import StoredVersions
+from referee.workers.child import Child
+from referee.workers.messages import Setup
+from referee.workers.pool import WorkerPool
+from referee.workers.process_reuse import MOST_LIVE_BOTS
+
+_RETRY_SECONDS = 20
+_REST_PER_FIT = 4
+"""After a fit, the next waits so many times as long as that one took."""
+
+
+class _CalledOff(Exception):
+    """The organiser has discarded the final."""
+
+
+class Ladder:
+    """`play` must be called by the thread that opened it. Others use its `desk`."""
+
+    def __init__(
+        self, plan: Tournament, store: Writer, house: Roster, jobs: Jobs, observer: Observer
+    ) -> None:
+        self.plan = plan
+        self.folder = store.folder
+        self.desk = Desk(Field(plan), jobs, stored_board(self.folder))
+        self._house = house
+        self._observer = observer
+        self._fitted: object = None
+        self._fitter = Child(gives_way=True)
+        self._closed = threading.Event()
+        with store.transaction():
+            settings = _settings(plan, store)
+            store.save_settings(settings)
+            lineup = Lineup(plan, store, self.desk.field, house, observer.warn)
+            assert plan.anchor
+            store.save_settings({"anchor": [self.desk.field.house[plan.anchor[0]], plan.anchor[1]]})
+        self.seed_hash: str = settings["seed_hash"]
+        self.anchor: str = store.settings["anchor"][0]
+        self.desk.refresh()
+        self.work = LadderWork(plan, store, lineup, self.desk, Random())
+
+    def play(self, workers: int | None, scheduler: str | None) -> None:
+        """Until it is interrupted."""
+        if scheduler:
+            self._house.require_portable()
+        uploads = UploadQueue(self.plan, self.desk, self._observer.warn)
+        self._repeat(uploads.start_next, seconds=0.25)
+        self._repeat(self.desk.refresh, seconds=3)
+        self._repeat(self._refit, seconds=2, rest=_REST_PER_FIT)
+        try:
+            while True:
+                if not (final := self.desk.final):
+                    self._play_blocks(workers, scheduler)
+                elif not final.has_ended:
+                    self._play_final(final, workers, scheduler)
+                else:
+                    sleep(0.5)
+        finally:
+            self._closed.set()
+            self._fitter.close()
+
+    def _play_blocks(self, workers: int | None, scheduler: str | None) -> None:
+        """Until there is a final. The site stays up when the games cannot go on."""
+        setup = Setup(self.plan.rules, self.plan.limits, MOST_LIVE_BOTS)
+        failed_at = None
+
+        def open_pool() -> WorkerPool:
+            snapshots = self._house.snapshots() if scheduler else None
+            return pool_for(setup, workers, scheduler, snapshots, self._observer)
+
+        def stop() -> bool:
+            if self.work.played != failed_at:
+                self.desk.trouble = ""
+            return self.desk.final is not None
+
+        while not stop():
+            try:
+                Coordinator(self.work, self.folder, self._observer).play(open_pool, stop)
+            except RefereeError as error:
+                self.desk.trouble = str(error)
+                self._observer.warn(f"{error}\nThe games will go on in {_RETRY_SECONDS} s.")
+                if self.work.played == failed_at:  # One of its blocks may be the cause.
+                    self.work.abandon_open_blocks()
+                failed_at = self.work.played
+                sleep(_RETRY_SECONDS)
+
+    def _play_final(self, job: FinalJob, workers: int | None, scheduler: str | None) -> None:
+        jobs, error = self.desk.jobs, ""
+
+        def hear(news: tuple[int, int] | str) -> None:
+            if isinstance(news, str):
+                self._observer.warn(news)
+            else:
+                jobs.final_progress(job.id, *news)
+
+        def pulse() -> None:
+            if not (final := self.desk.final) or final.id != job.id:
+                raise _CalledOff
+
+        try:
+            tournament = final_tournament(self.plan, self.desk.field, job)
+            arguments = tournament, job, final_folder(self.folder, job.id), workers, scheduler
+            with contextlib.closing(Child()) as child:
+                child.call(play_final, *arguments, hear=hear, pulse=pulse)
+        except _CalledOff:
+            return
+        except RefereeError as failure:
+            self._observer.warn(error := f"the final has stopped: {failure}")
+        jobs.final_ended(job.id, error)
+        self.desk.refresh()
+
+    def _refit(self) -> None:
+        field = self.desk.field
+        playing = {*field.playing.values(), *field.house.values()}
+        if (state := (self.desk.games_changed, playing)) != self._fitted:
+            self.desk.board = self._fitter.call(refit, self.folder, playing)
+            self._fitted = state
+
+    def _repeat(self, chore: Callable[[], None], seconds: float, rest: float = 0) -> None:
+        def loop() -> None:
+            pause = 0.0
+            while not self._closed.wait(pause):
+                began = monotonic()
+                try:
+                    chore()
+                    pause = max(seconds, rest * (monotonic() - began))
+                except Exception as error:
+                    pause = _RETRY_SECONDS
+                    if not self._closed.is_set():
+                        self._observer.warn(f"{error}\nThat is tried again in {pause} s.")
+
+        threading.Thread(target=loop, daemon=True).start()
+
+
+@contextlib.contextmanager
+def open_ladder(
+    plan: Tournament, folder: Path, open_jobs: Callable[[], Jobs], observer: Observer
+) -> Iterator[Ladder]:
+    """`open_jobs` is called once no other process can be using the folder."""
+    assert plan.file
+    prepare_bots(plan, folder, observer.note)
+    house = Roster(plan, folder)
+    with open_writer(folder) as store:
+        if store.settings and not store.is_ladder:
+            raise InputError(f"{folder} holds a tournament. Choose another folder with --out.")
+        folder.chmod(0o700)
+        for staging in submissions_folder(plan.file).glob(f"{STAGING}*"):
+            remove_staging(staging)
+        for note in house.recognise(versions := StoredVersions(store)):
+            observer.note(note)
+        ladder = Ladder(plan, store, house, open_jobs(), observer)
+        with house.watching(versions, observer.warn):
+            yield ladder
+
+
+def _settings(plan: Tournament, store: Writer) -> dict[str, Any]:
+    """Until a block is planned, the file may still change its game."""
+    stored = store.settings
+    if stored and Blocks(store).next_game() == 1:
+        stored = {"seed": stored["seed"]}
+    every_table = dataclasses.replace(plan, tables=None)
+    return settle_settings(every_table, stored, store.folder) | {"ladder": True}

@@ -1,0 +1,218 @@
+"""A ladder as a source of work: an endless stream of blocks."""
+
+from __future__ import annotations
+
+import random
+import sys
+from collections import defaultdict, deque
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from time import monotonic, time
+from typing import Self
+
+from referee.config.tournament import Tournament
+from referee.contest.ladder.desk import Desk
+from referee.contest.ladder.jobs import ChallengeJob
+from referee.contest.ladder.lineup import Lineup
+from referee.contest.ladder.matchmaking import Contender
+from referee.contest.ladder.open_block import OpenBlock, Outing
+from referee.contest.ladder.players import entry_and_version
+from referee.contest.ladder.turns import Turns
+from referee.hosting.program.description import Program
+from referee.results.records import Play
+from referee.results.store.blocks import Block, BlockWriter
+from referee.results.store.writer import Writer
+from referee.schedule.blocks import block_games
+from referee.schedule.fixtures import Table
+from referee.schedule.pairing import Pairing
+from referee.schedule.withdrawal import Withdrawals
+from referee.tournament.logs import append_logs
+from referee.tournament.pace import Pace
+from referee.workers.messages import Unit
+
+_GAMES_PER_FAULT = 10
+"""A version is paused at `max_faults` faults in so many times as many games."""
+_UNRATED_DEALS = 2
+
+
+class LadderWork:
+    """A block is stored before it is played, so a restart goes on with it."""
+
+    played = total = 0
+
+    def __init__(
+        self,
+        plan: Tournament,
+        store: Writer,
+        lineup: Lineup,
+        desk: Desk,
+        rng: random.Random,
+    ) -> None:
+        self._plan = plan
+        self._store = store
+        self._blocks = BlockWriter(store)
+        self._lineup = lineup
+        self._desk = desk
+        self._turns = Turns(plan, self._blocks.rated_deals(), rng)
+        self._open: dict[int, OpenBlock] = {}
+        self._out: dict[Hashable, Outing] = {}
+        self._seen: tuple[object, ...] = ()
+        self._players: set[str] = set()
+        window = min(_GAMES_PER_FAULT * plan.limits.max_faults, sys.maxsize)
+        self._failures: dict[str, deque[bool]] = defaultdict(lambda: deque(maxlen=window))
+
+    def is_done(self) -> bool:
+        return False
+
+    def dispatcher(self, pace: Pace) -> Self:
+        self._open = {b.number: OpenBlock(self._store, b) for b in self._blocks.in_play()}
+        self._out, self._seen = {}, ()
+        return self
+
+    def take(self, worker: Hashable, workers: int) -> list[Pairing]:
+        self._catch_up()
+        challenges = {each.entry: each for each in reversed(self._playable_challenges())}
+        chosen = self._turns.next(self._open.values(), monotonic(), challenges)
+        if isinstance(chosen, Contender):
+            chosen = self._begin(chosen, challenges.get(chosen.entry))
+        if not chosen:
+            return []
+        pairings = chosen.take_rotation()
+        bots = sorted({bot for each in pairings for bot in each.bots})
+        estimate = self._turns.charge_ahead(chosen.block, bots, len(pairings))
+        games = {each.game: each for each in pairings}
+        self._out[worker] = Outing(chosen, games, monotonic(), estimate)
+        return pairings
+
+    def release(self, worker: Hashable, finished: int) -> None:
+        if outing := self._out.get(worker):
+            outing.has_ended = True
+
+    def discard_wave(self) -> None:
+        """Nothing is planned further ahead than the blocks in play."""
+
+    def unit(self, pairings: Sequence[Pairing]) -> Unit:
+        bots = {bot for each in pairings for bot in each.bots}
+        programs = {bot: program for bot in bots if (program := self._lineup.program(bot))}
+        return Unit(pairings, programs, Withdrawals(sys.maxsize))
+
+    def record(self, plays: Sequence[Play]) -> bool:
+        self._lineup.hold_to_versions()
+        with self._store.transaction():
+            for play in plays:
+                self._store.add(play, lambda lineup, position: 0)
+                if outing := self._outing_of([play.game]):
+                    outing.plays.append(play)
+                    del outing.block.missing[play.game]
+                    self._count_faults(outing, play)
+            for worker in [worker for worker, outing in self._out.items() if outing.has_ended]:
+                outing = self._out.pop(worker)
+                outing.block.taken -= outing.pairings.keys()
+                self._turns.settle(outing, monotonic())
+                if not outing.block.missing and not outing.block.taken:
+                    self._end(outing.block)
+        self.played += len(plays)
+        self._desk.games_changed += bool(plays)
+        return False
+
+    def keep_output(self, games: Collection[int], output: Mapping[str, bytes]) -> None:
+        if outing := self._outing_of(games):
+            outing.block.keep_output(output)
+
+    def programs_to_try(self) -> list[Program]:
+        """None: one that no longer starts is paused like any other that keeps failing."""
+        return []
+
+    def cannot_start(self, program: Program, message: str, output: str) -> None:
+        """No bot is tried."""
+
+    def bots_started(self) -> None:
+        """No bot is tried."""
+
+    def abandon_open_blocks(self) -> None:
+        for each in list(self._open.values()):
+            self._end(each)
+
+    def _catch_up(self) -> None:
+        """With what other threads have learned."""
+        field, board = self._desk.field, self._desk.board
+        while self._desk.resumed:
+            self._failures.pop(player := self._desk.resumed.pop(), None)
+            self._lineup.pause(player, "")
+            self._desk.games_changed += 1
+        now = field.playing, field.paused, board
+        if self._seen and all(old is new for old, new in zip(self._seen, now, strict=True)):
+            return
+        self._seen = now
+        current = {*now[0].values(), *field.house.values()}
+        self._players = set(filter(self._can_play, current))
+        for entry, player in now[0].items():
+            self._turns.expect(player, field.entrants[entry].accepted.seconds_a_game)
+        self._turns.set_field(self._players, self._store.settings["anchor"][0], board.ratings)
+        for each in list(self._open.values()):
+            if not each.missing or not all(map(self._can_play, each.block.table)):
+                self._end(each)
+
+    def _can_play(self, player: str) -> bool:
+        """A version that has been replaced still finishes its blocks."""
+        field, submitted = self._desk.field, entry_and_version(player)
+        if player in field.paused or (submitted and submitted[0] not in field.playing):
+            return False
+        return self._lineup.program(player) is not None
+
+    def _playable_challenges(self) -> list[ChallengeJob]:
+        for each in self._desk.challenges:
+            block = self._blocks.for_request(each.id)  # As after a kill.
+            if block or not self._players.issuperset(self._table_of(each)):
+                self._desk.challenge_taken(each, block.number if block else None)
+        return self._desk.challenges
+
+    def _table_of(self, challenge: ChallengeJob) -> Table:
+        players = {**self._desk.field.playing, **self._desk.field.house}
+        return tuple(
+            sorted(players.get(name, "") for name in (challenge.entry, challenge.opponent))
+        )
+
+    def _begin(self, leader: Contender, challenge: ChallengeJob | None) -> OpenBlock | None:
+        table, mixed = (
+            (self._table_of(challenge), False) if challenge else self._turns.table(leader)
+        )
+        if not self._players.issuperset(table):
+            return None  # The field has changed this very moment.
+        count = self._turns.deals_for(table)
+        first = self._blocks.next_deal()
+        deals = range(first, first + (min(count, _UNRATED_DEALS) if challenge else count))
+        games = [
+            (deal, rotation, ",".join(str(self._lineup.id_of(bot)) for bot in bots))
+            for deal, rotation, bots in block_games(
+                self._plan.rules, self._store.settings["seed"], table, deals, mixed
+            )
+        ]
+        request = challenge.id if challenge else None
+        block = self._blocks.begin(self._lineup.id_of(leader.name), table, mixed, games, request)
+        if challenge:
+            self._desk.challenge_taken(challenge, block.number)
+        self._open[block.number] = OpenBlock(self._store, block)
+        return self._open[block.number]
+
+    def _end(self, ending: OpenBlock) -> None:
+        block: Block = ending.block
+        if self._open.pop(block.number, None):
+            self._turns.ended(block, self._blocks.end(block, time()), monotonic())
+            told = block.table if block.rated else [block.leader]
+            append_logs(self._store.folder, {b: o for b, o in ending.output.items() if b in told})
+
+    def _outing_of(self, games: Collection[int]) -> Outing | None:
+        return next(
+            (o for o in self._out.values() if not o.pairings.keys().isdisjoint(games)), None
+        )
+
+    def _count_faults(self, outing: Outing, play: Play) -> None:
+        bots = outing.pairings[play.game].bots
+        messages = {bots[fault.seat]: fault.message for fault in play.faults}
+        for bot in set(bots) - self._desk.field.paused.keys() if outing.block.block.rated else ():
+            recent, program = self._failures[bot], self._lineup.program(bot)
+            recent.append(bot in messages)
+            if bot in messages and sum(recent) >= self._plan.limits.max_faults:
+                reason = f"failed in {sum(recent)} of its last {len(recent)} games"
+                if program and not program.builtin:
+                    self._lineup.pause(bot, f"{reason}: in the latest it {messages[bot]}")

@@ -1,0 +1,1 @@
+"""Lists of the people in a class."""

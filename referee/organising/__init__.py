@@ -1,1 +1,0 @@
-"""For those who run a contest: taking strangers' bots in."""

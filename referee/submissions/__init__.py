@@ -1,1 +1,0 @@
-"""Strangers' bots as files: unpacking, inspecting and keeping them."""

@@ -1,0 +1,124 @@
+"""The ladder at one moment, under the names that one kind of reader is shown."""
+
+from __future__ import annotations
+
+import bisect
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from referee.contest.ladder.board import Board, Meeting, Rating
+from referee.contest.ladder.players import entry_and_version, player_name
+from referee.hosting.program.description import file_name
+from referee.ratings.scale import merit
+from referee.results.store.anonymous import UNNAMED
+
+
+@dataclass(frozen=True)
+class Moment:
+    """See Field for the mappings."""
+
+    board: Board
+    playing: Mapping[str, str]
+    house: Mapping[str, str]
+    paused: frozenset[str]
+
+
+class Bot(NamedTuple):
+    real_name: str
+    name: str
+    slug: str
+    house: bool = False
+
+
+class Row(NamedTuple):
+    bot: Bot
+    player: str
+    version: int | None
+    rating: Rating | None
+    paused: bool
+    settled: bool
+    """Whether it has played the deals that a rank takes."""
+    rank: int | None = None
+
+
+class Scoreboard:
+    def __init__(self, moment: Moment, entries: Iterable[Bot], min_deals: int) -> None:
+        self.moment = moment
+        self.min_deals = min_deals
+        self._entries = {bot.real_name: bot for bot in entries}
+
+    def shown(self, player: str) -> str:
+        if not (submitted := entry_and_version(player)):
+            return player
+        return player_name(self.name_of(submitted[0]), submitted[1])
+
+    def all_shown(self, players: Iterable[str]) -> list[str]:
+        """In their own order, as that of the real names would say something of those."""
+        return sorted(map(self.shown, players))
+
+    def name_of(self, real_name: str) -> str:
+        """Of an entry, or of a bot that the file lists."""
+        if entry := self._entries.get(real_name):
+            return entry.name
+        return real_name if real_name in self.moment.house else UNNAMED
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """Of all that play: the best first, and then those without a rank."""
+        moment = self.moment
+        rows = [
+            self._row(Bot(name, name, f"house-{file_name(name)}", house=True), player)
+            for name, player in moment.house.items()
+        ]
+        rows += [self._row(self._entries[name], player) for name, player in moment.playing.items()]
+        rows.sort(key=lambda row: (not row.settled, _shortfall(row), row.bot.name))
+        rivals = [_shortfall(row) for row in rows if row.settled and not row.bot.house]
+        return [
+            row._replace(rank=1 + bisect.bisect_left(rivals, _shortfall(row)))
+            if row.settled and not row.bot.house
+            else row
+            for row in rows
+        ]
+
+    @cached_property
+    def by_slug(self) -> dict[str, Row]:
+        return {row.bot.slug: row for row in self.rows}
+
+    @cached_property
+    def by_player(self) -> dict[str, Row]:
+        return {row.player: row for row in self.rows}
+
+    def history(self, row: Row) -> list[tuple[int | None, Rating]]:
+        """The rating of each version that has one, the latest first."""
+        if row.bot.house:
+            return [(None, row.rating)] if row.rating else []
+        return sorted(self._versions.get(row.bot.real_name, {}).items(), reverse=True)
+
+    def meetings(self, row: Row) -> list[tuple[Row, Meeting]]:
+        """With those that play now, in the order of the board."""
+        met = {each.opponent: each for each in self.moment.board.meetings.get(row.player, ())}
+        return [(other, met[other.player]) for other in self.rows if other.player in met]
+
+    @cached_property
+    def _versions(self) -> dict[str, dict[int, Rating]]:
+        versions: dict[str, dict[int, Rating]] = {}
+        for player, rating in self.moment.board.ratings.items():
+            if submitted := entry_and_version(player):
+                versions.setdefault(submitted[0], {})[submitted[1]] = rating
+        return versions
+
+    def _row(self, bot: Bot, player: str) -> Row:
+        rating, paused = self.moment.board.ratings.get(player), player in self.moment.paused
+        min_deals = 0 if bot.house else self.min_deals
+        settled = bool(rating and not paused and rating.can_be_ranked(min_deals))
+        _, version = entry_and_version(player) or ("", None)
+        return Row(bot, player, version, rating, paused, settled)
+
+
+def _shortfall(row: Row) -> tuple[float, ...]:
+    """Return a key that is lower for a better bot, and the same for bots that are level."""
+    return (
+        tuple(-each for each in merit(row.rating._asdict())) if row.rating and row.settled else ()
+    )

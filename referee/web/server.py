@@ -1,0 +1,122 @@
+"""The web server, on threads beside the ladder's games."""
+
+from __future__ import annotations
+
+import contextlib
+import resource
+import socket
+import threading
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from django.core.handlers.wsgi import WSGIHandler
+from waitress.server import create_server
+from whitenoise import WhiteNoise
+
+from referee.config.keys import LadderKeys
+from referee.config.tournament import Tournament
+from referee.contest.ladder.jobs import Jobs
+from referee.contest.ladder.service import Ladder, open_ladder
+from referee.errors import InputError
+from referee.report.page import ASSETS
+from referee.tournament.observer import Observer
+from referee.web.configuration import configure, in_a_url, is_loopback
+from referee.web.rendering import STATIC
+from referee.web.replays import MOST_WAITING
+
+if TYPE_CHECKING:
+    from referee.web.state import Site
+
+_THREADS = MOST_WAITING + 16
+_OPEN_FILES = 4096
+
+
+class Serving(NamedTuple):
+    ladder: Ladder
+    url: str
+    organiser_link: str
+
+
+@contextlib.contextmanager
+def serving(
+    plan: Tournament, folder: Path, host: str, port: int, observer: Observer
+) -> Iterator[Serving]:
+    """Once in a process. The server's threads end with that."""
+
+    def open_jobs() -> Jobs:
+        configure(plan.ladder, folder, host)
+        from referee.web.jobs import DatabaseJobs
+
+        jobs = DatabaseJobs(folder)
+        jobs.start_up()
+        return jobs
+
+    listener = _listener(host, port)
+    if not is_loopback(host) and not plan.ladder.url.startswith("https:"):
+        observer.warn("without a TLS proxy, others on the network could read people's passwords.")
+    with open_ladder(plan, folder, open_jobs, observer) as ladder:
+        from referee.web.people import organiser_link
+        from referee.web.state import Site
+
+        site = Site(ladder)
+        options = _options(plan.ladder)
+        server = create_server(_application(site), sockets=[listener], **options)
+        threading.Thread(target=server.run, daemon=True).start()
+        name = socket.gethostname() if host in ("0.0.0.0", "::") else in_a_url(host)
+        url = plan.ladder.url or f"http://{name}:{listener.getsockname()[1]}"
+        with contextlib.closing(site.replays):
+            yield Serving(ladder, url, url + organiser_link())
+
+
+def _listener(host: str, port: int) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        return socket.create_server(address, family=family, backlog=1024)
+    except (OSError, UnicodeError) as error:
+        cause = (getattr(error, "strerror", "") or "that is no address").partition(" (")[0]
+        cure = "Choose another --host or --port."
+        raise InputError(f"cannot listen on {in_a_url(host)}:{port}: {cause}. {cure}") from None
+
+
+def _application(site: Site) -> WSGIApplication:
+    from referee.web.state import KEY
+
+    django: Any = WSGIHandler()
+
+    def pages(environment: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        body: Iterable[bytes] = django(environment | {KEY: site}, start)
+        return body
+
+    with_files = WhiteNoise(pages, max_age=600, allow_all_origins=False)
+    for folder in (ASSETS, STATIC):
+        with_files.add_files(folder, "static/")
+    application: WSGIApplication = with_files
+    return application
+
+
+def _options(keys: LadderKeys) -> dict[str, Any]:
+    options = {
+        "threads": _THREADS,
+        "asyncore_use_poll": True,
+        "connection_limit": _allow_open_files() // 2,
+        "channel_timeout": 20,
+        "cleanup_interval": 5,
+        # Well above the limit, so that an upload which is too large is told so in our words.
+        "max_request_body_size": (2 * keys.upload_mb + 10) * 2**20,
+        "ident": "Referee",
+    }
+    if keys.url.startswith("https:"):
+        proxy = {"trusted_proxy": "127.0.0.1", "trusted_proxy_headers": "x-forwarded-for"}
+        options |= proxy | {"url_scheme": "https"}
+    return options
+
+
+def _allow_open_files() -> int:
+    """Each browser keeps up to six connections."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return wanted

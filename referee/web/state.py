@@ -1,0 +1,23 @@
+"""What one server shares between its requests."""
+
+from __future__ import annotations
+
+import threading
+
+from referee.contest.ladder.service import Ladder
+from referee.web.publisher import Publisher
+from referee.web.replays import Replays
+from referee.web.throttle import Throttle
+
+KEY = "referee.web"
+"""Under which each request's environment has it."""
+
+
+class Site:
+    def __init__(self, ladder: Ladder) -> None:
+        self.ladder = ladder
+        self.publisher = Publisher(ladder)
+        self.replays = Replays(ladder.folder, ladder.plan.rules)
+        self.throttle = Throttle()
+        self.drawing = threading.Semaphore()
+        """Held while a page is drawn. Threads that draw at once only fight over the interpreter."""

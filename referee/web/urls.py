@@ -1,0 +1,84 @@
+"""Every route, with who may use it."""
+
+from referee.web.access import (
+    GET,
+    POST,
+    anybody,
+    member,
+    member_or_organiser,
+    organiser,
+    reader,
+    route,
+    signed_in,
+    token_holder,
+)
+from referee.web.views import accounts, api, blocks, entry, errors, final, organising, public
+
+FORM = GET + POST
+_ENTRY = "entries/<slug:entry>/"
+_VERSION = _ENTRY + "versions/<int:version>/"
+_MANAGED = "organiser/entries/<slug:entry>/"
+
+# fmt: off
+urlpatterns = [
+    route("leaderboard", "", reader, public.leaderboard),
+    route("head-to-head", "head-to-head/", reader, public.head_to_head),
+    route("bot", "bots/<slug:slug>/", reader, public.bot),
+    route("bot-page", "bots/<slug:slug>/<int:page>/", reader, public.bot),
+    route("rules", "rules/", reader, public.rules),
+    route("manual", "manual/<slug:name>.md", reader, public.manual_page),
+    route("starter", "starters/<slug:language>.zip", reader, public.starter),
+    route("block", "blocks/<int:number>/", reader, blocks.block),
+    route("game", "games/<int:number>/", reader, blocks.game, waits=True),
+    route("final", "final/", reader, final.standings),
+    route("final-report", "final/report/", reader, final.report),
+
+    route("join", "join/", anybody, accounts.join, FORM),
+    route("sign-in", "sign-in/", anybody, accounts.sign_in, FORM),
+    route("sign-out", "sign-out/", anybody, accounts.sign_out, POST),
+    route("welcome", "welcome/<uidb64>/<token>/", anybody, accounts.welcome, FORM),
+    route("first-in", "organiser/welcome/<uidb64>/<token>/", anybody, accounts.first_in, FORM),
+    route("home", "home/", signed_in, accounts.home),
+    route("account", "account/", signed_in, accounts.account),
+    route("password", "account/password/", signed_in, accounts.password, FORM),
+    route("new-token", "account/tokens/", signed_in, accounts.new_token, POST),
+    route("revoke", "account/tokens/<int:token>/revoke/", signed_in, accounts.revoke, POST),
+
+    route("entry", _ENTRY, member_or_organiser, entry.overview),
+    route("send", _ENTRY + "uploads/", member, entry.send, POST),
+    route("upload", _ENTRY + "uploads/<int:upload>/", member_or_organiser, entry.upload),
+    route("challenge", _ENTRY + "challenges/", member, entry.challenge, POST),
+    route("feedback", _ENTRY + "feedback/", member_or_organiser, final.feedback),
+    route("version", _VERSION, member_or_organiser, entry.version),
+    route("log", _VERSION + "log.txt", member_or_organiser, entry.log),
+    route("turn", _VERSION + "<int:fault>.turn", member_or_organiser, entry.turn, waits=True),
+    route("play", _VERSION + "play/", member, entry.play, POST),
+
+    route("organiser", "organiser/", organiser, organising.overview),
+    route("settings", "organiser/settings/", organiser, organising.settings, FORM),
+    route("invitation", "organiser/invitation/", organiser, organising.invitation, POST),
+    route("roster", "organiser/roster/", organiser, organising.roster, POST),
+    route("freeze", "organiser/freeze/", organiser, organising.freeze, POST),
+    route("actions", "organiser/log/", organiser, organising.actions),
+    route("links", "organiser/links.csv", organiser, organising.links),
+    route("grades", "organiser/grades.csv", organiser, organising.grades),
+    route("archive", "organiser/archive.zip", organiser, organising.archive, waits=True),
+    route("start-final", "organiser/final/", organiser, final.start, FORM),
+    route("retry-final", "organiser/final/retry/", organiser, final.retry, POST),
+    route("discard-final", "organiser/final/discard/", organiser, final.discard, POST),
+    route("manage", _MANAGED, organiser, organising.manage, FORM),
+    route("withdraw", _MANAGED + "withdraw/", organiser, organising.withdraw, POST),
+    route("restore", _MANAGED + "restore/", organiser, organising.restore, POST),
+    route("recheck", _MANAGED + "recheck/", organiser, organising.recheck, POST),
+    route("reset", _MANAGED + "people/<int:person>/reset/", organiser, organising.reset, POST),
+    route("remove", _MANAGED + "people/<int:person>/remove/", organiser, organising.remove, POST),
+
+    route("api-entry", "api/v1/entry", token_holder, api.entry),
+    route("api-send", "api/v1/uploads", token_holder, api.send, POST),
+    route("api-upload", "api/v1/uploads/<int:upload>", token_holder, api.upload),
+]
+# fmt: on
+
+handler400 = errors.bad_request
+handler404 = errors.not_found
+handler500 = errors.server_error

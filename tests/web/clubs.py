@@ -1,0 +1,114 @@
+"""A scripted ladder with its site. Django must be set up before this is imported."""
+
+import contextlib
+import html
+import re
+from unittest import mock
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+from django.test import Client
+from django.urls import reverse
+
+from referee.contest.ladder.final import final_folder, final_tournament, play_final
+from referee.web import models, state
+from referee.web.jobs import DatabaseJobs
+from tests.ladders import ScriptedLadder
+from tests.scripted_pool import ScriptedPool
+
+PASSWORD = "correct horse battery"
+
+
+class Browser(Client):
+    def __init__(self, club, **options):
+        super().__init__(headers={"Host": "127.0.0.1"}, **options)
+        self._club = club
+
+    def request(self, **request):
+        return super().request(**request, **{state.KEY: self._club.site})
+
+    def read(self, route, *arguments, status=200):
+        return text_of(self.get(reverse(route, args=arguments), follow=True), status)
+
+    def send(self, route, *arguments, status=200, **fields):
+        return text_of(self.post(reverse(route, args=arguments), fields, follow=True), status)
+
+    def upload(self, code=b"# a bot", name="bot.py", status=200):
+        return self.send("send", self.slug, bot=SimpleUploadedFile(name, code), status=status)
+
+
+def text_of(response, status):
+    """What a reader sees."""
+    body = response.getvalue().decode()
+    assert response.status_code == status, body
+    if not response["Content-Type"].startswith("text/html"):
+        return body
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", body)).split())
+
+
+class Club(ScriptedLadder):
+    models = models
+
+    def __init__(self, folder, **keys):
+        super().__init__(folder, _started_jobs, **keys)
+        self.visitor, self.organiser = Browser(self), Browser(self)
+        self.organiser.force_login(models.Person.objects.get(username="organiser"))
+
+    def restart(self):
+        super().restart()
+        self.site = state.Site(self.ladder)
+
+    def browser(self, **options):
+        return Browser(self, **options)
+
+    def join(self, username, entry="", code=None, status=200):
+        browser = self.browser()
+        code = code or models.Contest.objects.get().invitation
+        fields = {"name": f"{username.title()} Example", "entry": entry, "password": PASSWORD}
+        browser.said = browser.send("join", code=code, username=username, status=status, **fields)
+        if status == 200:
+            browser.entry = models.Person.objects.get(username=username).entry
+            browser.slug = browser.entry.slug
+        return browser
+
+    def entrant(self, username, *words, entry=""):
+        browser = self.join(username, entry)
+        self.enter(browser.entry.name, *words)
+        return browser
+
+    def settle(self, **settings):
+        usual = {"uploads_a_day": 20, "challenges_a_day": 10, "storage_mb": 500}
+        return self.organiser.send("settings", **usual | settings)
+
+    def token_of(self, browser):
+        return re.search(r"TOKEN=(\w+)", browser.send("new-token"))[1]
+
+    def play_final(self):
+        self.organiser.send("start-final", deals=1)
+        job, plan = self.desk.final, self.ladder.plan
+        tournament = final_tournament(plan, self.desk.field, job)
+        with (
+            mock.patch("referee.tournament.run.LocalPool", ScriptedPool),
+            mock.patch("referee.hosting.process.sandbox.obstacle", lambda: None),
+        ):
+            play_final(tournament, job, final_folder(self.folder, job.id), 1, None, print)
+        self.desk.jobs.final_ended(job.id)
+        self.desk.refresh()
+
+
+def _started_jobs(folder):
+    jobs = DatabaseJobs(folder)
+    jobs.start_up()
+    return jobs
+
+
+def _in_this_process(child, function, *arguments, hear=None, pulse=None):
+    return function(*arguments, *[hear] * bool(hear))
+
+
+@contextlib.contextmanager
+def open_club(folder, **keys):
+    with mock.patch("referee.workers.child.Child.call", _in_this_process), transaction.atomic():
+        with Club(folder, **keys) as club:
+            yield club
+        transaction.set_rollback(True)
