@@ -26,6 +26,8 @@ from referee.play.screen import Screen
 from referee.protocol.questions import Questioner
 from referee.report.drawing import Artist, aligned
 from referee.report.text import printable
+from referee.results.outcome import Outcome
+from referee.results.records import Fault
 from referee.units import score_text
 
 YOU = 0
@@ -96,7 +98,7 @@ class Match:
         self._person = Person(screen, self._narrator.typing, hint, lists_moves)
         self._questioner = Questioner(rules, self._state, deal.turn_key(0, ()), limits.time_control)
         self._turn = 1
-        self._failed: set[int] = set()
+        self._failed: dict[int, Fault] = {}
 
     def play(self) -> None:
         self._introduce()
@@ -124,7 +126,7 @@ class Match:
             try:
                 return self._ask(self._players[seat])
             except BotFault as fault:
-                self._failed.add(seat)
+                self._failed[seat] = Fault(seat, self._turn, fault.kind, 0, fault.message, "")
                 self._report(seat, fault)
         return self._rules.stand_in(legal)
 
@@ -170,24 +172,16 @@ class Match:
         self._screen.say("A stand-in plays its seat from here on.", "yellow")
 
     def _conclude(self) -> None:
-        scores, names, say = self._state.scores, self._artist.names, self._screen.say
+        outcome = Outcome.from_scores(self._rules, self._state.scores, [*self._failed.values()])
+        names, say = self._artist.names, self._screen.say
         if self._narrator.layout is SceneLayout.PLAIN:
             self._show_table()
         say()
-        if self._rules.has_one_side:
-            goal = f" of {self._rules.solved_score}" if self._rules.solved_score else ""
-            say(f"Game over. You scored {score_text(scores[YOU])}{goal}.", "bold")
-            return
-        ranked = sorted(range(len(scores)), key=lambda seat: -scores[seat])
-        winners = [names[seat] for seat in ranked if scores[seat] == max(scores)]
-        say(f"Game over. {' and '.join(winners)} came first.", "bold")
-        rows = [
-            (
-                names[seat],
-                score_text(scores[seat]).rjust(4),
-                "ended by a stand-in" * (seat in self._failed),
-            )
-            for seat in ranked
-        ]
-        for line in aligned(rows):
-            say(f"  {line}")
+        say(f"Game over. {self._artist.sentence(outcome.summary)}", "bold")
+        if not self._rules.has_one_side:
+            ranked = sorted(range(len(names)), key=lambda seat: outcome.places[seat])
+            rows = [(names[seat], score_text(outcome.scores[seat]).rjust(4)) for seat in ranked]
+            for line in aligned(rows):
+                say(f"  {line}")
+        for reason in outcome.reasons:
+            say(self._artist.sentence(reason))

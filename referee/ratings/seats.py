@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from referee.ratings.arrays import Flags, Floats, Ints
+from referee.ratings.counting import counted_seats
 from referee.ratings.field import Field
 from referee.ratings.fit import fit
 from referee.ratings.jackknife import jackknife
@@ -51,9 +52,12 @@ def rate(
     def games_with(rows: Flags) -> Ints:
         return np.bincount(pd.unique(bot_in_game[rows]) % max(len(bots), 1), minlength=len(bots))
 
+    # A withdrawn bot has no game that counts, so its figures say what it did.
+    shown = counted_seats(seats) | seats["withdrawn"].to_numpy(bool)
     deals, distinct_games = left_out.deals, None
     if "copies" in seats:
-        copies, once = seats["copies"].to_numpy(), ~pd.Series(bot_in_game).duplicated().to_numpy()
+        copies = seats["copies"].to_numpy()
+        once = shown & ~pd.Series(np.where(shown, bot_in_game, -1)).duplicated().to_numpy()
         distinct_games = (
             np.bincount(bot[once], 1 / copies[once], len(bots)).round().astype(np.int64)
         )
@@ -64,7 +68,7 @@ def rate(
     among = Field.of(tally, deals)
 
     withdrawn = games_with(seats["withdrawn"].to_numpy(bool)) > 0
-    forfeits = games_with(seats["forfeit"].to_numpy(bool)) * ~withdrawn
+    forfeits = games_with(seats["forfeit"].to_numpy(bool) & shown) * ~withdrawn
     forfeit_score = lowest_score(sides) if by == "score" else np.nan
     warnings = _forfeit_warnings(bots, forfeits, forfeit_score) if len(tally.weight) else []
     if excused := seats["game"][sides.excused].nunique():
@@ -72,9 +76,9 @@ def rate(
     return tabulate(
         Uncertainty(tally, fitted, left_out),
         among,
-        games=games_with(np.ones(len(seats), bool)),
+        games=games_with(shown),
         distinct_games=distinct_games,
-        mean_score=_mean_scores(seats, bot, forfeit_score),
+        mean_score=_mean_scores(seats, bot, shown, forfeit_score),
         withdrawn=withdrawn,
         anchor=anchor,
         scores=fit_scores(sides, among, retired or {}) if by == "score" else None,
@@ -82,14 +86,14 @@ def rate(
     )
 
 
-def _mean_scores(seats: pd.DataFrame, bot: Ints, forfeit_score: float) -> Floats:
+def _mean_scores(seats: pd.DataFrame, bot: Ints, shown: Flags, forfeit_score: float) -> Floats:
     """Return each bot's mean. If `forfeit_score` is NaN, a forfeit scores what the stand-in got."""
     scores = pd.Series(seats["score"].to_numpy(float, na_value=np.nan))
     forfeit = seats["forfeit"].to_numpy(bool)
     scores = scores.mask(forfeit & ~np.isnan(forfeit_score), forfeit_score)
     # These scores are a stand-in's, and would make up most of a withdrawn bot's mean.
     scores = scores.mask(seats["withdrawn"].to_numpy(bool) & forfeit)
-    return scores.groupby(bot).mean().to_numpy()
+    return scores.where(shown).groupby(bot).mean().to_numpy()
 
 
 def _forfeit_warnings(bots: list[str], forfeits: Ints, score: float) -> list[str]:

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from referee.ratings.arrays import Flags, Floats, Ints, Sparse
+from referee.ratings.counting import counted
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Sides:
         forfeited = any_seat(culprit)
         innocent = forfeited[side] & ~culprit
         withdrawn = seats["withdrawn"].to_numpy(bool)
-        dropped = any_seat(withdrawn)
+        dropped, counts = any_seat(withdrawn), counted(game, seat_side, culprit, withdrawn)
         lineup, lineups = _number_lineups(side[~innocent], bot[~innocent], len(bots))
 
         alone = np.bincount(game[leader])[game[leader]] == 1
@@ -70,7 +71,7 @@ class Sides:
         deal, game = deal[leader], game[leader]
         contest = np.where(alone, -1 - dealt[leader], game)
         order = np.lexsort((lineup, contest, deal))
-        order = order[~dropped[order]]
+        order = order[any_seat(counts)[order]]
         return cls(
             bots=bots,
             deals=pd.Index(deals),

@@ -11,7 +11,8 @@ from rich.cells import cell_len
 
 from referee.games.narration import Scene, SceneLayout
 from referee.report.text import printable
-from referee.units import counted
+from referee.results.outcome import Outcome, Result
+from referee.units import counted, score_text
 
 _PLACEHOLDER = re.compile(r"\{(\d+)\}|\[(.*?)\]")
 
@@ -49,6 +50,19 @@ class Artist:
             for seat, cards in enumerate(scene.get("drawn", ()))
             if cards and self.viewpoint in (None, seat)
         ]
+
+    def outcome(self, outcome: Outcome) -> list[str]:
+        """Return a line for each seat's score and result, and then the sentences that say why."""
+        rows = [
+            (
+                name,
+                f"score {score_text(outcome.scores[seat])}",
+                *[f"place {outcome.places[seat]}"] * (not outcome.rules.has_one_side),
+                "" if result in (Result.LOST, Result.FINISHED) else result,
+            )
+            for seat, (name, result) in enumerate(zip(self.names, outcome.results, strict=True))
+        ]
+        return [*aligned(rows), *map(self.sentence, outcome.reasons)]
 
     def scene(self, scene: Scene) -> list[str]:
         draw = {

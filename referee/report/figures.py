@@ -10,8 +10,11 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from referee.games.base import AnyRules
+from referee.ratings.counting import counted_seats
 from referee.ratings.scale import ranking_figure
 from referee.report.standings import plain_rows
+from referee.results.dataframes import win_shares
 from referee.units import mean_score_format
 
 MOST_IN_HEAT_MAP = 100
@@ -67,8 +70,8 @@ class Withdrawal(NamedTuple):
 
 class SeatRecord(NamedTuple):
     games: int
-    first: float
-    """The share of them in which it came first."""
+    won: float
+    """The share of them that it won. The sides that drew a game divide it."""
     score: float
 
 
@@ -129,20 +132,23 @@ def withdrawals(
     ]
 
 
-def seat_records(seats: pd.DataFrame) -> dict[tuple[str | None, int], SeatRecord]:
-    """By bot and seat. The bot None stands for the whole field."""
-    seats = seats[~(seats["withdrawn"] & seats["forfeit"])]
-    seats = seats.assign(first=(seats["place"] == 1) & ~seats["forfeit"])
+def seat_records(rules: AnyRules, seats: pd.DataFrame) -> dict[tuple[str | None, int], SeatRecord]:
+    """Return the records by bot and seat. The bot None stands for the whole field.
+
+    Only games that count for every seat are taken, so that the sides' shares add up to one.
+    """
+    seats = seats[~seats["game"].isin(seats["game"][~counted_seats(seats)])]
+    seats = seats.assign(won=win_shares(rules, seats))
 
     def summed_up(*keys: str) -> list[Row]:
         figures = {
             "games": ("game", "size"),
-            "first": ("first", "mean"),
+            "won": ("won", "mean"),
             "score": ("score", "mean"),
         }
         return plain_rows(seats.groupby(list(keys)).agg(**figures).reset_index())
 
     return {
-        (row.get("bot"), row["seat"]): SeatRecord(row["games"], row["first"], row["score"])
+        (row.get("bot"), row["seat"]): SeatRecord(row["games"], row["won"], row["score"])
         for row in summed_up("seat") + summed_up("bot", "seat")
     }

@@ -19,6 +19,7 @@ from referee.files import replacing
 from referee.games.registry import narrator_of
 from referee.ratings.scale import ranking_figure
 from referee.report import faults, figures
+from referee.report.recording import RESULT_TAGS
 from referee.report.redaction import Redactor
 from referee.report.selection import Selection, highlights
 from referee.report.standings import plain_rows
@@ -90,14 +91,14 @@ def write_report_on(store: Store, results: Results, output: Path | None = None) 
         anchor=(store.settings["anchor"] or [None])[0],
         warnings=results.warnings,
         withdrawals=figures.withdrawals(standings, results.seats, results.faults),
-        rated_games=results.seats["game"].nunique(),
+        rated_games=results.counted_seats["game"].nunique(),
         distinct_games=results.distinct_games,
-        rated_deals=results.seats["deal"].nunique(),
+        rated_deals=results.counted_seats["deal"].nunique(),
         played=store.count_played(),
         rating_axis=figures.rating_axis(standings),
         time_axis=figures.time_axis(standings, limits["move_time"]),
         heat_map=figures.heat_map(results.head_to_head),
-        seat_records=figures.seat_records(results.seats),
+        seat_records=figures.seat_records(store.rules, results.seats),
         faults=digest,
         replayed=replay_notice(store),
         limits=limits,
@@ -143,7 +144,7 @@ def render(
         has_every_highlight=selection.has_every_highlight,
         anonymous=anonymous,
         aliased=isinstance(store, AnonymousStore) and not store.keeps_names,
-        replays=replays | {"anonymous": anonymous},
+        replays=replays | {"anonymous": anonymous, "tags": RESULT_TAGS},
         style=_assets(*_STYLES),
         artwork=_assets("cards.svg"),
         script=script,
@@ -179,6 +180,7 @@ def environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
         "toml": json.dumps,
     }
     environment.globals["ranking_figure"] = ranking_figure
+    environment.globals["result_tags"] = RESULT_TAGS
     return environment
 
 

@@ -10,15 +10,26 @@ from typing import Any
 
 from referee.games.narration import Scene
 from referee.report.redaction import Redactor
-from referee.report.story import Story, has_won, stand_in_from
+from referee.report.story import Story
 from referee.report.text import printable
+from referee.results.outcome import Outcome, Result
 from referee.results.records import StoredGame, chooser
 from referee.results.store.reader import Store
 
 Recording = dict[str, Any]
 
+RESULT_TAGS = {
+    Result.WON: "good",
+    Result.SOLVED: "good",
+    Result.DREW: "",
+    Result.FORFEITED: "bad",
+    Result.ABSENT: "",
+}
+"""The results that a page marks with a tag, each with the tag's class."""
+
 
 def make_recording(store: Store, game: StoredGame, story: Story, redact: Redactor) -> Recording:
+    outcome = Outcome.of(store.rules, game)
     return {
         "game": game.number,
         "deal": game.deal,
@@ -26,16 +37,16 @@ def make_recording(store: Store, game: StoredGame, story: Story, redact: Redacto
         "games_of_deal": len(store.same_deal(game.number)),
         "reasons": [],
         "marks": [],
+        "summary": outcome.summary,
+        "explanation": " ".join(outcome.reasons),
         "seats": [
             {
                 "bot": printable(bot),
-                "score": result.score,
-                "place": result.place,
-                "won": has_won(store.rules, game, seat),
-                "forfeit": result.forfeit,
-                "stand_in_from": stand_in_from(game, seat),
+                "score": outcome.scores[seat],
+                "result": outcome.results[seat],
+                "stand_in_from": outcome.stand_in_from.get(seat),
             }
-            for seat, (bot, result) in enumerate(zip(game.bots, game.play.seats, strict=True))
+            for seat, bot in enumerate(game.bots)
         ],
         "faults": [
             {

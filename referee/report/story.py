@@ -74,17 +74,3 @@ def seat_names(rules: AnyRules, game: StoredGame) -> list[str]:
     """Fit to print. One bot may have several seats."""
     names = list(map(printable, game.bots))
     return [f"{name} ({seat})" for seat, name in enumerate(names)] if rules.players > 1 else names
-
-
-def stand_in_from(game: StoredGame, seat: int) -> int | None:
-    """The turn at which a stand-in took a seat over: 0 if its bot was withdrawn before the game."""
-    if game.play.stand_ins > 0 and game.play.stand_ins >> seat & 1:
-        return 0
-    return next((fault.turn for fault in game.play.faults if fault.seat == seat), None)
-
-
-def has_won(rules: AnyRules, game: StoredGame, seat: int) -> bool:
-    """Whether a seat came first, or solved the deal in a game of one side."""
-    result = game.play.seats[seat]
-    best = result.score == rules.solved_score if rules.has_one_side else result.place == 1
-    return best and not result.forfeit

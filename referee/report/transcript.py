@@ -12,12 +12,13 @@ from referee.errors import InputError
 from referee.games.narration import FrameKind, Scene, SceneLayout
 from referee.games.options import options_text
 from referee.games.registry import narrator_of
-from referee.report.drawing import Artist, aligned, padded
-from referee.report.story import MoveMade, Story, has_won, seat_names, stand_in_from
+from referee.report.drawing import Artist, padded
+from referee.report.story import MoveMade, Story, seat_names
 from referee.report.text import printable
+from referee.results.outcome import Outcome
 from referee.results.records import BY_RULES, BY_STAND_IN, Fault, StoredGame
 from referee.results.store.reader import Store
-from referee.units import counted, duration, score_text
+from referee.units import counted, duration
 
 _MARGIN = " " * 7
 _NAME_WIDTH = 24
@@ -31,6 +32,7 @@ def transcript(
     game, rules = store.game(number), store.rules
     names, frames = seat_names(rules, game), list(Story(rules, game))
     artist = Artist(narrator_of(rules).layout, names)
+    outcome = Outcome.of(rules, game)
     faults = {fault.turn: fault for fault in game.play.faults}
     width = min(max(map(cell_len, names)), _NAME_WIDTH)
     hands = max(frames[-1].frame.scene["hand"], 1)
@@ -39,7 +41,7 @@ def transcript(
     if seat is not None and seat not in range(rules.players):
         raise InputError(f"game {number} has seats 0 to {rules.players - 1}, and no seat {seat}")
 
-    yield from _heading(store, game)
+    yield from _heading(store, game, outcome)
     for before, (turn, (kind, caption, scene, details), move) in itertools.pairwise(
         frames[:1] + frames
     ):
@@ -52,7 +54,7 @@ def transcript(
                 yield from _fault(faults[turn], names)
             played = f"{padded(names[move.seat], width)}  {printable(move.text):{_MOVE_WIDTH}}"
             note = f"# {printable(move.note)}" if move.note else ""
-            yield f"{turn:5}  {played}  {_how_chosen(game, turn, move):9}  {note}".rstrip()
+            yield f"{turn:5}  {played}  {_how_chosen(outcome, turn, move):9}  {note}".rstrip()
         elif kind is FrameKind.DEAL:
             yield from ("", f"{artist.sentence(caption)}.")
             yield from (_MARGIN + line for line in artist.scene(scene))
@@ -65,7 +67,7 @@ def transcript(
     if artist.layout is not SceneLayout.TABLE:
         yield from ("", *(_MARGIN + line for line in artist.scene(scene)))
     yield from ("", "Result" if hand is None or hands == 1 else "Result of the whole game")
-    yield from (_MARGIN + line for line in _result(store, game, names))
+    yield from (_MARGIN + line for line in artist.outcome(outcome))
 
 
 def _cards_of(seat: int, artist: Artist, scene: Scene) -> list[str]:
@@ -74,7 +76,7 @@ def _cards_of(seat: int, artist: Artist, scene: Scene) -> list[str]:
     return dataclasses.replace(artist, viewpoint=seat).scene(scene)
 
 
-def _heading(store: Store, game: StoredGame) -> Iterator[str]:
+def _heading(store: Store, game: StoredGame, outcome: Outcome) -> Iterator[str]:
     rules = store.rules
     rotation = "" if rules.has_one_side else f", rotation {game.rotation}"
     yield printable(f"Game {game.number}: {rules.title}, deal {game.deal}{rotation}")
@@ -85,7 +87,7 @@ def _heading(store: Store, game: StoredGame) -> Iterator[str]:
     if not store.is_rated(game.number):
         yield "This game is not rated."
     for seat, bot in enumerate(game.bots):
-        if stand_in_from(game, seat) == 0:
+        if outcome.stand_in_from.get(seat) == 0:
             yield f"A stand-in played seat {seat} throughout: {printable(bot)} was withdrawn."
 
 
@@ -96,23 +98,8 @@ def _fault(fault: Fault, names: list[str]) -> Iterator[str]:
         yield f"{_MARGIN}| {line}"
 
 
-def _how_chosen(game: StoredGame, turn: int, move: MoveMade) -> str:
-    since = stand_in_from(game, move.seat)
+def _how_chosen(outcome: Outcome, turn: int, move: MoveMade) -> str:
+    since = outcome.stand_in_from.get(move.seat)
     if move.time == BY_STAND_IN or (since is not None and turn >= since):
         return "stand-in"
     return "no choice" if move.time == BY_RULES else duration(move.time / 1e6)
-
-
-def _result(store: Store, game: StoredGame, names: list[str]) -> list[str]:
-    rules = store.rules
-    rows = []
-    for seat, result in enumerate(game.play.seats):
-        if result.forfeit:
-            remark = "forfeit"
-        elif has_won(rules, game, seat):
-            remark = "won" if rules.solved_score is None else "solved"
-        else:
-            remark = ""
-        place = [] if rules.has_one_side else [f"place {result.place}"]
-        rows.append((names[seat], f"score {score_text(result.score)}", *place, remark))
-    return aligned(rows)

@@ -16,10 +16,13 @@ from numpy.typing import NDArray
 
 from referee import ratings
 from referee.errors import InputError
+from referee.games.base import AnyRules
 from referee.games.options import suggest
 from referee.games.ranking import RankedBy, ranking_shown_by
 from referee.games.registry import is_built_in
+from referee.ratings.counting import counted_seats
 from referee.results.export import SEAT_COLUMNS
+from referee.results.outcome import Outcome
 from referee.results.records import SeatResult
 from referee.results.repeats import can_repeat, repeated_deals, repeats_notice
 from referee.results.set_aside import replay_notice
@@ -49,10 +52,15 @@ class Results:
         """One row for each seat of a rated game, as in `referee export DIR seats`."""
         return self._seats[list(SEAT_COLUMNS)].astype({"bot": str})
 
+    @cached_property
+    def counted_seats(self) -> pd.DataFrame:
+        """Those of `seats` that count in their bots' figures, which leaves out walkovers."""
+        return self.seats[counted_seats(self._seats)]
+
     @property
     def distinct_games(self) -> int:
         """The number of rated games, counting once those that every deal of a table repeated."""
-        return distinct_games(self._seats)
+        return distinct_games(self._seats[counted_seats(self._seats)])
 
     def turns(self, bot: str | None = None) -> Iterator[Decision]:
         """Every move that a bot chose in a rated game, read from the store as it is needed."""
@@ -74,8 +82,9 @@ def results_of(store: Store) -> Results:
     faults = pd.DataFrame(list(store.faults()), columns=list(FaultRow._fields))
     rated = rate_store(store, seats)
     standings = _standings(store, rated.table, seats, faults)
-    warnings = (*rated.warnings, *_unrated_warnings(standings))
-    if (distinct := distinct_games(seats)) < (played := seats["game"].nunique()):
+    warnings = (*rated.warnings, *_unrated_warnings(standings, seats))
+    counted = seats[counted_seats(seats)]
+    if (distinct := distinct_games(counted)) < (played := counted["game"].nunique()):
         warnings = (repeats_notice(distinct, played), *warnings)
     if not store.settings["finished"] and not store.is_ladder:
         warnings += (
@@ -107,6 +116,26 @@ def _ranked_by(store: Store, seats: pd.DataFrame) -> RankedBy:
 def distinct_games(seats: pd.DataFrame) -> int:
     """Return the number of games in a `seat_frame`, counting those that repeat each other once."""
     return round(float((1 / seats["copies"][~seats["game"].duplicated()]).sum()))
+
+
+def win_shares(rules: AnyRules, seats: pd.DataFrame) -> pd.Series:
+    """Return `Outcome.win_shares` for the seats of whole games, in the order of game and seat."""
+    # Games that ended alike are judged once. With several sides, the places stand for the scores.
+    figures = seats["score"] * rules.has_one_side, seats["place"], seats["forfeit"]
+    games = pd.DataFrame(
+        np.hstack([each.to_numpy(float).reshape(-1, rules.players) for each in figures])
+    )
+    endings = games.drop_duplicates().to_numpy().reshape(-1, len(figures), rules.players).tolist()
+    nobody = [False] * rules.players
+    shares = np.array(
+        [
+            Outcome(rules, scores, places, forfeits, {}, nobody).win_shares
+            for scores, places, forfeits in endings
+        ],
+        float,
+    )
+    ending = games.groupby(list(games), sort=False).ngroup().to_numpy(np.int64)
+    return pd.Series(shares[ending].ravel(), seats.index)
 
 
 def seat_frame(store: Store) -> pd.DataFrame:
@@ -163,7 +192,8 @@ def _standings(
     if any(reasons.values()):
         seats = _without_stand_ins(store, seats)
         own_games = seats.groupby("bot", observed=True)["game"].nunique()
-        table["games"] = own_games.reindex(order, fill_value=0)
+        is_out = pd.Series(reasons).reindex(order) != ""
+        table["games"] = table["games"].mask(is_out, own_games.reindex(order, fill_value=0))
     table["distinct_games"] = np.minimum(distinct, table["games"])
     by_bot = seats.groupby("bot", observed=True)
     turns = by_bot["turns"].sum().astype("Float64").where(lambda total: total > 0)
@@ -173,8 +203,8 @@ def _standings(
     timeouts = faults[faults["kind"] == "timeout"].groupby("bot")["seconds"]
     table["max_time"] = np.fmax(answered, timeouts.max().reindex(order).astype(float))
     table["max_time"] = table["max_time"].astype("Float64")
-    if (goal := store.rules.solved_score) is not None:
-        solved = (seats["score"] == goal) & ~seats["forfeit"]
+    if store.rules.solved_score is not None:
+        solved = win_shares(store.rules, seats)
         table["solved"] = solved.groupby(seats["bot"], observed=True).mean().astype("Float64")
     table["withdrawn"] = pd.Series(reasons)
     table["timeouts"] = timeouts.size().reindex(order, fill_value=0)
@@ -190,9 +220,10 @@ def _without_stand_ins(store: Store, seats: pd.DataFrame) -> pd.DataFrame:
     return own
 
 
-def _unrated_warnings(standings: pd.DataFrame) -> Iterator[str]:
+def _unrated_warnings(standings: pd.DataFrame, seats: pd.DataFrame) -> Iterator[str]:
     out = standings["withdrawn"] != ""
-    unrated = standings["bot"][~out & standings["elo"].isna() & (standings["games"] > 0)]
+    played = standings["bot"].isin(seats["bot"].unique())
+    unrated = standings["bot"][~out & standings["elo"].isna() & played]
     if out.any() and len(unrated):
         yield (
             "No comparison with a withdrawn bot counts, which leaves nothing to rate "

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from referee.games.base import AnyRules, Hand
+from referee.games.base import Hand
 from referee.games.deal import Deal
 
 # In a list of thinking times, these stand for moves that no bot chose.
@@ -82,6 +82,8 @@ class StoredGame:
     play: Play
     checksum: bytes
     """As it was when the game was stored."""
+    withdrawn: tuple[bool, ...]
+    """For each seat, whether its bot is withdrawn by now."""
 
     @property
     def number(self) -> int:
@@ -123,29 +125,3 @@ def unpack_notes(packed: bytes) -> tuple[Note, ...]:
 def chooser(time: int) -> str:
     """Who chose the move that has this thinking time."""
     return {BY_RULES: "rules", BY_STAND_IN: "stand-in"}.get(time, "bot")
-
-
-def settle(
-    rules: AnyRules,
-    scores: Sequence[float],
-    bots: Sequence[str],
-    stand_ins: int,
-    faults: Sequence[Fault],
-) -> list[tuple[int, bool]]:
-    """Each seat's place, and whether its bot forfeited.
-
-    Sides that forfeit come last whatever their score, and never draw: the earlier to fail is lower.
-    """
-    sides = rules.sides
-    failures = [(0, seat) for seat in range(rules.players) if stand_ins >> seat & 1]
-    failures += [(fault.turn, fault.seat) for fault in faults]
-    merit: dict[int, tuple[bool, float, int]] = {
-        side: (True, score, 0) for side, score in zip(sides, scores, strict=True)
-    }
-    for turn, seat in sorted(failures, reverse=True):
-        merit[sides[seat]] = (False, turn, -sides[seat])
-    culprits = {(sides[seat], bots[seat]) for _, seat in failures}
-    return [
-        (1 + sum(other > merit[side] for other in merit.values()), (side, bot) in culprits)
-        for side, bot in zip(sides, bots, strict=True)
-    ]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from referee.errors import InputError
 from referee.games.base import IllegalMove
-from referee.results import records
+from referee.results.outcome import settle
 from referee.results.records import BY_RULES, BY_STAND_IN, CUT_SHORT, StoredGame
 from referee.results.replay import Replay
 from referee.results.store.blocks import Blocks
@@ -124,7 +124,7 @@ def _replay_problem(store: Store, game: StoredGame) -> str | None:
         return "its cards, seats or points are not those that the seed and the moves give"
     if list(replay.state.scores) != game.scores:
         return f"its scores are {game.scores}, but its moves give {list(replay.state.scores)}"
-    places = records.settle(rules, game.scores, game.bots, play.stand_ins, play.faults)
+    places = settle(rules, game.scores, game.bots, play.stand_ins, play.faults)
     if play.stand_ins != CUT_SHORT and places != [(s.place, s.forfeit) for s in play.seats]:
         return "its places or forfeits do not follow from its scores and faults"
     return None if play.checksum() == game.checksum else "it does not match its checksum"

@@ -8,6 +8,7 @@ from referee.hosting.dialogue.player import Player
 from referee.hosting.faults import BotFault
 from referee.protocol.questions import Questioner
 from referee.results import records
+from referee.results.outcome import settle
 from referee.results.records import BY_RULES, BY_STAND_IN, CUT_SHORT, Fault, Note, Play, SeatResult
 from referee.schedule.pairing import Pairing, Slot
 from referee.workers.messages import Setup, Unit
@@ -163,7 +164,7 @@ class GameLoop:
         for seat, time in zip(movers, game.times, strict=True):
             if time >= 0:
                 thought[seat].append(time)
-        places = records.settle(self._rules, scores, pairing.bots, pairing.stand_ins, game.faults)
+        places = settle(self._rules, scores, pairing.bots, pairing.stand_ins, game.faults)
         seats = tuple(
             SeatResult(score, place, forfeit, len(times), sum(times), max(times, default=0))
             for score, (place, forfeit), times in zip(scores, places, thought, strict=True)

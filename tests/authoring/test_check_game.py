@@ -117,7 +117,7 @@ def test_a_new_game_leads_by_the_printed_commands_to_a_tournament(tmp_path):
     check, play, init = commands_in(referee("new-game", "My Game", cwd=tmp_path).stdout)
     assert [file.name for file in (tmp_path / "My Game").iterdir()] == ["my_game.py"]
     assert referee(*check, cwd=tmp_path).stdout.count("ok       repeatable") == 3
-    assert "came first" in referee(*play, input="1\n" * 500, cwd=tmp_path).stdout
+    assert "Game over. " in referee(*play, input="1\n" * 500, cwd=tmp_path).stdout
     (tournament,) = commands_in(referee(*init, cwd=tmp_path).stdout)
     assert "my-bot" in referee(*tournament, "--workers", 1, cwd=tmp_path).stdout
     assert "Passed." in referee("check", "My Game/my-bot", "--players", 2, cwd=tmp_path).stdout

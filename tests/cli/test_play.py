@@ -104,7 +104,7 @@ def test_fault_is_reported_and_a_stand_in_finishes_the_game(tmp_path):
     flags = ("--against", bot, "--against", "random")
     text = play("yukon", *SHORT, *flags, typed=ALWAYS_THE_FIRST).stdout
     assert text.count("broken (1) failed with ValueError") == 1
-    assert "ended by a stand-in" in text.partition("Game over")[2]
+    assert "and a stand-in took over" in text.partition("Game over")[2]
     assert "\x1b" not in text
 
 

@@ -83,7 +83,7 @@ def test_withdrawn_bot_is_not_credited_with_its_stand_ins_games(hostile_cup):
         f"{SHOWN_NAME} was withdrawn after game 2, having played 2 games: reached max_faults = 2. "
         "A stand-in played its seats in 4 further games. No comparison"
     )
-    assert SHOWN_NAME not in text_in(report_of(hostile_cup), "seats")
+    assert "Results by seat" not in report_of(hostile_cup).read_text("utf-8").partition("<main")[2]
 
 
 @pytest.mark.slow

@@ -100,6 +100,7 @@ def stored_board(folder: Path) -> Board:
 
 def refit(folder: Path, playing: Collection[str]) -> Board:
     from referee import ratings
+    from referee.ratings.counting import counted_seats
     from referee.report.standings import plain_rows
     from referee.results.dataframes import distinct_games, rate_store, seat_frame
     from referee.results.store.reader import open_store
@@ -112,10 +113,7 @@ def refit(folder: Path, playing: Collection[str]) -> Board:
         anchor, _ = store.settings["anchor"]
     table = rated.table[rated.table["elo"].notna()]
     table = table[table["group"].isin(table["group"][table["bot"] == anchor])]
-    if seats["withdrawn"].any():  # A paused version, against which no result counts.
-        seats = seats[~seats["withdrawn"]]
-        codes = seats["bot"].cat.codes.groupby(seats["deal"])
-        seats = seats[codes.transform("min") != codes.transform("max")]
+    seats = seats[counted_seats(seats)]
     by_bot = seats.groupby("bot", observed=True)
     deals, forfeits = by_bot["deal"].nunique().to_dict(), by_bot["forfeit"].sum().to_dict()
     gains = _gains(rated, table["bot"][table["rank"].notna()].tolist())

@@ -1,16 +1,20 @@
 // Finding a game: the list with its filters.
 
+const withResult = (...results) => (recording, seats) =>
+  seats.some((seat) => results.includes(recording.seats[seat].result));
+
 const OUTCOMES = {
   "": () => true,
-  won: (recording, seats) => seats.some((seat) => recording.seats[seat].won),
-  lost: (recording, seats) => !OUTCOMES.won(recording, seats),
+  won: withResult("won", "solved"),
+  drew: withResult("drew"),
+  lost: (recording, seats) => !withResult("won", "solved", "drew")(recording, seats),
   fault: (recording, seats) => recording.faults.some((fault) => seats.includes(fault.seat)),
   highlight: (recording) => recording.reasons.length > 0,
 };
 
 function listGames() {
   const [bot, outcome] = [byId("filter-bot").value, byId("filter-outcome")];
-  // Every game of several players has a winner and a loser, so these need a bot.
+  // Nearly every game of several players has a winner and a loser, so these need a bot.
   for (const option of outcome.options) {
     option.disabled = !bot && !alone && ["won", "lost"].includes(option.value);
   }
@@ -25,7 +29,8 @@ function listGames() {
     const reasons = html("span", { class: "reasons" }, recording.reasons.map((reason) => tag(reason)));
     const title = html("b", {}, `Game ${recording.game}`, html("small", {}, `deal ${recording.deal}`));
     const link = { href: linkTo({ game: recording.game }), "data-game": recording.game };
-    return html("li", {}, html("a", link, title, lineup(recording), reasons));
+    const why = html("span", { class: "explanation" }, withNames(recording.explanation, recording));
+    return html("li", {}, html("a", link, title, lineup(recording), Boolean(recording.explanation) && why, reasons));
   };
   const count = `${matching.length} ${matching.length === 1 ? "game" : "games"}`;
   byId("game-count").replaceChildren(count, ...(bot ? [" of ", botName(bot)] : []));

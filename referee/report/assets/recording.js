@@ -40,18 +40,25 @@ function occupant(recording, seat, turn = 0) {
   return [!alone && seatBadge(seat), name];
 }
 
+/** A sentence of the outcome, with a bot's name for each `{seat}`. */
+function withNames(sentence, recording) {
+  return sentence.split(/\{(\d+)\}/).map((part, index) => {
+    if (index % 2 === 0) return part;
+    return html("span", { class: "who" }, !alone && seatBadge(part), botName(recording.seats[part].bot));
+  });
+}
+
 function outcomeTag(recording, seat) {
-  const { won, forfeit } = recording.seats[seat];
-  if (won) return tag(alone ? "solved" : "won", "good");
-  return forfeit && !isStoodIn(recording, seat, 0) && tag("forfeit", "bad");
+  const { result } = recording.seats[seat];
+  return result in replays.tags && tag(result, replays.tags[result]);
 }
 
 /** Who sat where, and how each of them did. */
 function lineup(recording) {
-  const entry = ({ score, won }, seat) =>
+  const entry = ({ score, result }, seat) =>
     html(
       "span",
-      { class: won ? "entry won" : "entry" },
+      { class: `entry ${result}` },
       occupant(recording, seat),
       html("span", { class: "score" }, scoreText(score)),
       outcomeTag(recording, seat),

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from referee.results.outcome import Outcome, takeovers
 from referee.results.store.reader import FaultRow, Store, clamp
 from referee.results.store.writer import Writer
 
@@ -49,13 +51,12 @@ class GameResult(NamedTuple):
     game: int
     deal: int
     bots: list[str]
-    scores: list[float]
-    places: list[int]
-    forfeits: list[bool]
+    outcome: Outcome
 
 
 class Blocks:
     def __init__(self, store: Store) -> None:
+        self._reader = store
         self._sql = store._sql
 
     def every_one(self) -> Iterator[Block]:
@@ -88,20 +89,20 @@ class Blocks:
     def played(self, block: Block) -> list[GameResult]:
         rows = self._sql(
             f"""
-            SELECT games.id, deal, name, score, place, forfeit
-            FROM games CROSS JOIN seats ON seats.play = games.play
+            SELECT games.id, deal, plays.id, stand_ins, name, score, place, forfeit, withdrawn != ''
+            FROM games CROSS JOIN plays ON plays.id = games.play
+            CROSS JOIN seats ON seats.play = games.play
             CROSS JOIN bots ON bots.id = seats.bot WHERE {_OF_THE_BLOCK} ORDER BY games.id, seat
             """,
             _span(block),
-        )
-        games: dict[int, GameResult] = {}
-        for game, deal, bot, score, place, forfeit in rows:
-            result = games.setdefault(game, GameResult(game, deal, [], [], [], []))
-            result.bots.append(bot)
-            result.scores.append(score)
-            result.places.append(place)
-            result.forfeits.append(bool(forfeit))
-        return list(games.values())
+        ).fetchall()
+        games, rules = [], self._reader.rules
+        for (game, deal, play, stand_ins), seats in itertools.groupby(rows, lambda row: row[:4]):
+            bots, scores, places, forfeits, out = zip(*(row[4:] for row in seats), strict=True)
+            since = takeovers(rules, stand_ins, self._reader._faults(play))
+            outcome = Outcome(rules, scores, places, forfeits, since, out)
+            games.append(GameResult(game, deal, list(bots), outcome))
+        return games
 
     def results_of(self, bot: str, most: int, until: float, skip: int = 0) -> list[BlockResult]:
         """In rated blocks that had ended by then, the latest first."""

@@ -229,13 +229,13 @@ class Store:
         return [game for (game,) in self._sql(query, [most])]
 
     def same_deal(self, game: int) -> list[int]:
-        """A game, and then the others that were played with its cards in the same schedule."""
+        """A game, and then the others that were played with its cards, those of its table first."""
         query = """
             SELECT other.id FROM games AS this CROSS JOIN games AS other ON other.deal = this.deal
             WHERE this.id = ? AND other.id != this.id
                 AND (other.position IS NULL) = (this.position IS NULL)
                 AND EXISTS (SELECT 1 FROM plays WHERE game = other.id)
-            ORDER BY other.id
+            ORDER BY other.tbl != this.tbl, other.id
         """
         return [game, *(number for (number,) in self._sql(query, [game]))]
 
@@ -347,7 +347,8 @@ class Store:
             cards = Deal.from_seed(self.settings["seed"], json.loads(names), number)
             bots, seats, faults = self.names_in(lineup), self._seats(play_id), self._faults(play_id)
             record = Play(game, stand_ins, seats, faults, moves, self._notes(play_id, bots))
-            yield StoredGame(table, deal, rotation, bots, cards, record, checksum)
+            withdrawn = tuple(bool(self.bots[int(bot)].withdrawn) for bot in lineup.split(","))
+            yield StoredGame(table, deal, rotation, bots, cards, record, checksum, withdrawn)
 
     def _notes(self, play: int, bots: Sequence[str]) -> tuple[Note, ...]:
         """Those that this store's reader may see. `bots` are in the play's seats."""

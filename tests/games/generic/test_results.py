@@ -127,7 +127,7 @@ def test_a_person_plays_it_and_is_not_shown_the_bots_secrets(tmp_path):
     printed = referee("play", kuhn(tmp_path, SECRET_MOVES), input="hint\n2\n").stdout
     assert "no built-in bot knows this game" in printed
     assert "You played bet\nrandom (1) played a hidden move\n" in printed
-    assert "of seat 0" in printed and "of seat 1" not in printed and "came first" in printed
+    assert "of seat 0" in printed and "of seat 1" not in printed and "Game over. " in printed
 
 
 @pytest.mark.slow
