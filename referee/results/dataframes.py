@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +11,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from referee import ratings
 from referee.errors import InputError
@@ -21,10 +19,10 @@ from referee.games.options import suggest
 from referee.games.ranking import RankedBy, ranking_shown_by
 from referee.games.registry import is_built_in
 from referee.ratings.counting import counted_seats
-from referee.results.export import SEAT_COLUMNS
+from referee.results.export import seat_columns
 from referee.results.outcome import Outcome
 from referee.results.records import SeatResult
-from referee.results.repeats import can_repeat, repeated_deals, repeats_notice
+from referee.results.repeats import repeated_games, repeats_notice
 from referee.results.set_aside import replay_notice
 from referee.results.store.reader import FaultRow, Store, open_store
 
@@ -46,11 +44,12 @@ class Results:
     faults: pd.DataFrame = field(repr=False)
     warnings: tuple[str, ...] = field(repr=False)
     _seats: pd.DataFrame = field(repr=False)
+    _seat_columns: list[str] = field(repr=False)
 
     @cached_property
     def seats(self) -> pd.DataFrame:
         """One row for each seat of a rated game, as in `referee export DIR seats`."""
-        return self._seats[list(SEAT_COLUMNS)].astype({"bot": str})
+        return self._seats[self._seat_columns].astype({"bot": str})
 
     @cached_property
     def counted_seats(self) -> pd.DataFrame:
@@ -92,7 +91,8 @@ def results_of(store: Store) -> Results:
         )
     if replayed := replay_notice(store):
         warnings += (replayed,)
-    return Results(store.folder.absolute(), standings, rated.head_to_head, faults, warnings, seats)
+    folder, columns = store.folder.absolute(), list(seat_columns(store.rules))
+    return Results(folder, standings, rated.head_to_head, faults, warnings, seats, columns)
 
 
 def rate_store(
@@ -138,6 +138,11 @@ def win_shares(rules: AnyRules, seats: pd.DataFrame) -> pd.Series:
     return pd.Series(shares[ending].ravel(), seats.index)
 
 
+def count_copies(seats: pd.DataFrame) -> pd.Series:
+    """Return for each seat the number of deals at its table that have its `same_as`."""
+    return seats.groupby(["table", "same_as"])["deal"].transform("nunique")
+
+
 def seat_frame(store: Store) -> pd.DataFrame:
     """Return the seats of the rated games as `ratings.rate` takes them, with their times."""
     types = dict.fromkeys((*_KEYS, *SeatResult._fields), "i8")
@@ -145,37 +150,15 @@ def seat_frame(store: Store) -> pd.DataFrame:
     seats = pd.DataFrame(np.fromiter(store.seat_rows(), list(types.items())))
     entered = {key: bot for key, bot in store.bots.items() if bot.entered}
     codes = pd.Index(list(entered)).get_indexer(pd.Index(seats["bot"]))
+    firsts = pd.Series(repeated_games(store), dtype="int64")
+    seats["same_as"] = seats["game"].map(firsts).fillna(seats["deal"]).astype("int64")
     return seats.assign(
-        **_repeats(store, seats),
+        copies=count_copies(seats) if len(firsts) else 1,
         bot=pd.Categorical.from_codes(codes, pd.Index([bot.name for bot in entered.values()])),
         side=np.array(store.rules.sides)[seats["seat"]],
         forfeit=seats["forfeit"].astype(bool),
         withdrawn=np.array([bool(bot.withdrawn) for bot in entered.values()])[codes],
     )
-
-
-def _repeats(store: Store, seats: pd.DataFrame) -> dict[str, NDArray[np.int64]]:
-    """Return the columns same_as and copies, which mark the deals that repeat each other."""
-    players = store.rules.players
-    games = seats[["game", "table", "deal"]].iloc[::players].reset_index(drop=True)
-    same_as, copies = games["deal"].to_numpy(copy=True), np.ones(len(games), np.int64)
-    if can_repeat(store.rules):
-        seating = pd.DataFrame(seats["bot"].to_numpy().reshape(-1, players))
-        games["seating"] = seating.groupby(list(seating)).ngroup()
-        games["forfeit"] = seats["forfeit"].to_numpy().reshape(-1, players).max(axis=1)
-        if store.rules.has_one_side:  # All who play a deal are compared, as if at one table.
-            games["table"] = 0
-        values = games.to_numpy()
-        for rows in map(np.asarray, games.groupby("table").indices.values()):
-            deals: dict[int, dict[Hashable, int]] = defaultdict(dict)
-            played = values[rows].tolist()
-            for game, _, deal, seated, _ in played:
-                deals[deal][seated] = game
-            forfeited = (game for game, *_, forfeit in played if forfeit)
-            for alike in repeated_deals(store, deals, forfeited):
-                repeated = rows[np.isin(values[rows, 2], alike)]
-                same_as[repeated], copies[repeated] = min(alike), len(alike)
-    return {"same_as": same_as.repeat(players), "copies": copies.repeat(players)}
 
 
 def _standings(

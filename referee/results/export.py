@@ -11,8 +11,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from referee.errors import InputError
+from referee.games.base import AnyRules
 from referee.games.registry import is_built_in
 from referee.results.records import StoredGame, chooser, unpack_moves
+from referee.results.repeats import can_repeat, repeated_games
 from referee.results.spreadsheet import csv_line
 from referee.results.store.reader import FaultRow, Store
 
@@ -21,7 +23,7 @@ Row = dict[str, Any]
 _SCORE = "score"
 """As the type of a column: a whole number in a built-in game, and any number in another."""
 
-SEAT_COLUMNS: dict[str, object] = {
+_SEAT_COLUMNS: dict[str, object] = {
     **dict.fromkeys(["game", "table", "deal", "rotation", "seat", "side"], int),
     **{"bot": str, "score": _SCORE, "place": int, "forfeit": bool, "withdrawn": bool},
 }
@@ -36,12 +38,18 @@ _GAME_COLUMNS: dict[str, object] = {
 }
 
 
+def seat_columns(rules: AnyRules) -> dict[str, object]:
+    """Return the types of the columns of `seats`. Only deals without luck can be the same."""
+    return _SEAT_COLUMNS | ({"same_as": int} if can_repeat(rules) else {})
+
+
 def _seat_rows(store: Store) -> Iterator[Row]:
     sides, bots = store.rules.sides, store.bots
+    columns, firsts = seat_columns(store.rules), repeated_games(store)
     for game, table, deal, rotation, seat, bot, score, place, forfeit, *_ in store.seat_rows():
         where = game, table, deal, rotation, seat, sides[seat]
         result = bots[bot].name, score, place, bool(forfeit), bool(bots[bot].withdrawn)
-        yield dict(zip(SEAT_COLUMNS, where + result, strict=True))
+        yield dict(zip(columns, (*where, *result, firsts.get(game, deal)), strict=False))
 
 
 def _game_row(game: StoredGame) -> Row:
@@ -63,13 +71,13 @@ def _game_row(game: StoredGame) -> Row:
 
 @dataclass(frozen=True)
 class Export:
-    columns: dict[str, object]
+    columns: Callable[[AnyRules], dict[str, object]]
     rows: Callable[[Store], Iterator[Row]]
     rows_per_group: int
     """How many rows are held in memory to write Parquet."""
 
     def write_csv(self, store: Store, output: IO[str]) -> None:
-        output.write(csv_line(self.columns))
+        output.write(csv_line(self.columns(store.rules)))
         output.writelines(csv_line(row.values()) for row in self.rows(store))
 
     def write_jsonl(self, store: Store, output: IO[str]) -> None:
@@ -91,7 +99,7 @@ class Export:
             types[_SCORE] = pa.int64() if is_built_in(store.rules) else pa.float64()
             return types.get(kind, pa.string())
 
-        schema = pa.schema(arrow_type(self.columns))
+        schema = pa.schema(arrow_type(self.columns(store.rules)))
         rows = self.rows(store)
         with pq.ParquetWriter(output, schema) as writer:
             while group := list(itertools.islice(rows, self.rows_per_group)):
@@ -99,9 +107,13 @@ class Export:
 
 
 EXPORTS = {
-    "seats": Export(SEAT_COLUMNS, _seat_rows, 20_000),
-    "games": Export(_GAME_COLUMNS, lambda store: map(_game_row, store.rated_games()), 200),
+    "seats": Export(seat_columns, _seat_rows, 20_000),
+    "games": Export(
+        lambda _: _GAME_COLUMNS, lambda store: map(_game_row, store.rated_games()), 200
+    ),
     "faults": Export(
-        typing.get_type_hints(FaultRow), lambda store: map(FaultRow._asdict, store.faults()), 1000
+        lambda _: typing.get_type_hints(FaultRow),
+        lambda store: map(FaultRow._asdict, store.faults()),
+        1000,
     ),
 }

@@ -130,7 +130,7 @@ PGN = r"""% exported
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_pgn_is_read_from_its_tags_alone(read, newline):
+def test_the_results_of_pgn_are_read_from_its_tags_alone(read, newline):
     results = read(PGN.replace("\n", newline))
     assert (record(results), results.bots) == ((2, 1, 0), ["x", "y", 'y, "the old"'])
     assert "row 11, like 1 more, has no result" in results.warnings[0]

@@ -6,8 +6,12 @@ import pytest
 
 from referee import load_results
 from referee.config.loading import load_tournament
+from referee.ratings import rate
 from referee.report.page import write_anonymous_report, write_report
 from referee.report.standings import format_standings
+from referee.results.export import EXPORTS
+from referee.results.outside.reader import read_results
+from referee.results.store.reader import open_store
 from tests.contest.grading.contests import Feedback, contest, hand_in, words_of
 from tests.cups import Cup, builtin
 from tests.games.generic.kuhn import cup_of, kuhn
@@ -111,6 +115,21 @@ def test_repeats_add_no_certainty(tmp_path, keys):
         assert found == pytest.approx(expected)
     assert not once.warnings
     assert "the result of 12 distinct games, though 144 were played" in often.warnings[0]
+
+
+@pytest.mark.parametrize("keys", [{}, {"same_deals": True}], ids=str)
+def test_rating_the_exported_seats_counts_repeats_as_the_standings_do(tmp_path, keys):
+    cup = dilemma(tmp_path, ["always", "grudger", "random"], **keys)
+    results = cup.simulate()
+    with open_store(cup.results) as store, (file := tmp_path / "seats.csv").open("w") as output:
+        EXPORTS["seats"].write_csv(store, output)
+    assert file.read_text().split()[0].split(",") == list(results.seats)
+    read = read_results(file)
+    rated = rate(read.rows, by="score").table
+    for figure in ("elo", "elo_low", "score_low", "distinct_games"):
+        expected = list(results.standings[figure].dropna())
+        assert list(rated[figure].dropna()) == pytest.approx(expected)
+    assert read.warnings == results.warnings[:1]
 
 
 def test_only_the_tables_that_repeat_count_once(tmp_path):

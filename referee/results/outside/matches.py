@@ -23,7 +23,7 @@ _SCORE = re.compile(rf"'?{_POINTS}\s*[-–—−:]\s*{_POINTS}(?:\s*\([^\d)]*\))
 
 
 def read_matches(sheet: Sheet) -> pd.DataFrame:
-    """The matches as `rate` takes them. Each is a deal of its own."""
+    """The matches as `rate` takes them. Each is a deal of its own, unless the sheet has deals."""
     only_names = "loser" in sheet.columns
     roles = ("winner", "loser") if only_names else ("player_a", "player_b")
     a, b = (cells.names(sheet, role) for role in roles)
@@ -61,9 +61,10 @@ def read_matches(sheet: Sheet) -> pd.DataFrame:
     seated = (bots != "") & (kept & ~again)[:, None]
     game, seat = np.nonzero(seated)
     side = seat % 2
-    return pd.DataFrame(
+    seats = pd.DataFrame(
         {
             "game": game,
+            "table": 0,
             "deal": game,
             "side": side,
             "bot": pd.Categorical(bots[seated]),
@@ -73,6 +74,9 @@ def read_matches(sheet: Sheet) -> pd.DataFrame:
             "withdrawn": False,
         }
     )
+    for role in sheet.columns.keys() & {"deal", "same_as"}:
+        seats[role] = cells.labels(sheet, role)[game]
+    return seats
 
 
 def _outcomes(sheet: Sheet, role: str, a: Names, b: Names) -> Floats:

@@ -12,11 +12,13 @@ import numpy as np
 import pandas as pd
 
 from referee.errors import InputError
+from referee.results.dataframes import count_copies, distinct_games
 from referee.results.outside import cells
 from referee.results.outside.matches import read_matches
 from referee.results.outside.seats import low_score_wins, read_seats
 from referee.results.outside.sheet import Sheet, read_sheet
 from referee.results.outside.vocabulary import FileKind
+from referee.results.repeats import repeats_notice
 
 MAX_BOTS = 2000
 
@@ -55,6 +57,10 @@ def read_results(path: Path, chosen: Mapping[str, str] | None = None) -> Outside
         rows = _READERS[sheet.header.shape.kind](sheet)
         sheet.warnings.append(f"{error} So only columns that are named after a role were read.")
 
+    if "same_as" in rows:
+        rows["copies"] = count_copies(rows)
+        if (distinct := distinct_games(rows)) < (played := rows["game"].nunique()):
+            sheet.warnings.append(repeats_notice(distinct, played))
     header = sheet.header
     is_win_table = header.shape.kind is FileKind.WINS
     columns = ("player_a", "player_b") if is_win_table else ("bot",)

@@ -36,7 +36,9 @@ def read_seats(sheet: Sheet) -> pd.DataFrame:
             "withdrawn": cells.flags(sheet, "withdrawn"),
         }
     )
-    for name in ("table", "deal"):
+    if "same_as" in sheet.columns:
+        seats["same_as"] = np.asarray(labels("same_as", seats["deal"]))
+    for name in seats.columns.intersection(["table", "deal", "same_as"]):
         strays = seats[name] != seats.groupby("game")[name].transform("first")
         sheet.refuse(strays, f"its game is also in another {name}. Number all games differently.")
     twice = seats[["game"]].assign(seat=np.asarray(seat)).duplicated()

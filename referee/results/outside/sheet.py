@@ -115,10 +115,14 @@ def read_sheet(path: Path, chosen: Mapping[str, str], flags: Collection[int] = (
 def _pgn_sheet(path: Path, text: str, warnings: list[str]) -> Sheet:
     sheet = Sheet(path, interpret(pgn.HEADINGS, {}), ",", warnings=warnings)
     games = list(pgn.games_in(text))
-    sheet.rows = [line for line, _ in games]
+    sheet.rows = [game.line for game in games]
     sheet.columns = {
-        role: [cells[at] for _, cells in games] for role, at in sheet.header.roles.items()
+        role: [game.cells[at] for game in games] for role, at in sheet.header.roles.items()
     }
+    deals, firsts = pgn.deals_of(games)
+    sheet.columns["deal"] = list(map(str, deals))
+    if firsts != deals:
+        sheet.columns["same_as"] = list(map(str, firsts))
     return sheet
 
 

@@ -26,7 +26,7 @@ class Shape:
 _PLAYERS = ("player_a", "player_b")
 _PARTNERS = ("partner_a", "partner_b")
 _OF_A_MATCH = (*_PARTNERS, "game", "date")
-_OF_A_SEAT = ("table", "deal", "seat", "side", "forfeit", "withdrawn", "date")
+_OF_A_SEAT = ("table", "deal", "same_as", "seat", "side", "forfeit", "withdrawn", "date")
 
 SHAPES = (
     Shape(FileKind.SEATS, ("game", "bot", "score"), ("place", *_OF_A_SEAT)),
