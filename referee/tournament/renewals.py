@@ -1,4 +1,4 @@
-"""Fresh deals for a resubmitted bot, whose author may have seen the cards of the earlier ones."""
+"""Fresh deals for a new hand-in, whose author may have seen the cards of the earlier ones."""
 
 from __future__ import annotations
 
@@ -11,7 +11,8 @@ from referee.results.store.reader import Renewals, Store, latest_renewal
 def renewals_for(store: Store, tournament: Tournament, versions: Mapping[str, str]) -> Renewals:
     """Return the store's renewals, with one more for each submission that has a new version.
 
-    A bot's first version gets none, and one that has played keeps the deals that it had.
+    A late entrant gets one too where all bots share their deals. Elsewhere its tables are new, and
+    so are their deals. A version that has played keeps the deals that it had.
     """
     renewals: Renewals = {name: dict(each) for name, each in store.renewals.items()}
     if not store.has_plays():
@@ -21,6 +22,8 @@ def renewals_for(store: Store, tournament: Tournament, versions: Mapping[str, st
     played = {(bot.name, bot.version) for key, bot in store.bots.items() if seats[key]}
     for name in (program.name for program in tournament.programs if program.submitted):
         version = versions[name]
-        if first_versions.get(name, version) != version and (name, version) not in played:
+        first = first_versions.get(name)
+        may_know_deals = first != version if first else store.has_same_deals
+        if may_know_deals and (name, version) not in played:
             renewals.setdefault(name, {}).setdefault(version, number)
     return renewals

@@ -140,8 +140,8 @@ def _settle(tournament: Tournament, roster: Roster, store: Writer, observer: Obs
         store.save_settings(settings | ({"renewals": renewals} if renewals else {}))
         if is_renewed and store.has_same_deals:
             observer.note(
-                "A bot was resubmitted, and its author may have seen the deals that all bots "
-                "share. So all get fresh deals, and every game is played again."
+                "A bot was handed in since the last run, and its author may have seen the deals "
+                "that all bots share. So all get fresh deals, and every game is played again."
             )
         store.enter_bots(roster.entries())
     return schedule_of(settings, tournament.rules, tournament.names)

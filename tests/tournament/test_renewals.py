@@ -53,9 +53,21 @@ def test_shared_deals_are_renewed_for_all_and_only_once(tmp_path, keys):
     cup.simulate()
     assert len(fresh := cards(cup)) == 2
     assert not fresh & seen
+    cup.edit(bots=[builtin("random"), builtin("random", "listed")]).simulate()
+    assert (cards(cup), cup.problems()) == (fresh, [])
+
+
+@pytest.mark.parametrize("keys", [YUKON, YUKON | {"same_deals": True}, {"game": "yukon-solitaire"}])
+def test_a_late_entrant_meets_no_deal_that_was_played_before(tmp_path, keys):
+    cup = played(tmp_path, **keys)
+    seen = cards(cup)
     hand_in(cup, "late")
     cup.simulate()
-    assert (cards(cup), cup.problems()) == (fresh, [])
+    assert not cards(cup, lambda bots: "late" in bots) & seen
+    assert (cards(cup) > seen) == (keys == YUKON)
+    now = cards(cup)
+    cup.simulate()
+    assert (cards(cup), cup.problems()) == (now, [])
 
 
 def test_a_resubmission_that_played_on_the_old_deals_keeps_its_games(tmp_path, monkeypatch):
