@@ -9,7 +9,8 @@ from fractions import Fraction
 from itertools import combinations
 
 from referee.schedule.balance_search import TableSearch
-from referee.schedule.fixtures import Table
+from referee.schedule.fixtures import Table, least_tables
+from referee.schedule.linking import count_groups, link
 
 _QUICK_SEARCH = 50_000
 """The most bots times tables that even a forecast has the time to balance."""
@@ -29,7 +30,7 @@ def balanced_tables(
 
     A table is a sorted tuple of names. A field smaller than `size` makes one table of everyone.
     Each table holds the `challenger`, if there is one. Who meets whom follows from the order of
-    the bots' `lot`s, and gives that order away.
+    the bots' `lot`s, and gives that order away. The tables link all bots if so many can.
 
     With `roughly`, which serves for a forecast, tables that would take long to balance are drawn.
     """
@@ -55,6 +56,8 @@ def balanced_tables(
         left_out = {tuple(sorted(table)) for table in search.add(possible - wanted)}
         every_table = combinations(range(len(names)), seats)
         added = [list(table) for table in every_table if table not in left_out]
+    if not fixed:  # A challenger links all whom it meets.
+        link(len(names), numbered, added)
     return [*kept, *(tuple(sorted([*fixed, *(names[bot] for bot in table)])) for table in added)]
 
 
@@ -70,18 +73,50 @@ def extended_tables(
 ) -> list[Table]:
     """The stored tables that the field can still play, topped up to `count`.
 
-    There are more than `count` where that is what it takes to seat every bot, or to let late
+    There are more than `count` where that is what it takes to link every bot, or to let late
     entrants catch up. Given its own result as `stored`, it changes nothing.
     """
     field = set(bots)
     fixed = set() if challenger is None else {challenger}
     size = min(size, len(field))
-    kept = [table for table in stored if len(table) == size and fixed <= set(table) <= field]
+    kept = playable_tables(bots, size, stored, challenger)
+    count = max(count, _tables_to_link(bots, size, kept))
     seated = {name for table in kept for name in table} - fixed
     entrants, seats = len(field - fixed - seated), size - len(fixed)
     if entrants and seats:
         count = max(count, len(kept) + _tables_to_catch_up(entrants, len(seated), seats, len(kept)))
     return balanced_tables(bots, size, count, kept, challenger=challenger, lot=lot, roughly=roughly)
+
+
+def fewer_tables(
+    bots: Sequence[str],
+    size: int,
+    count: int,
+    stored: Sequence[Table],
+    *,
+    challenger: str | None = None,
+    lot: Callable[[str], bytes] = str.encode,
+    roughly: bool = False,
+) -> list[Table]:
+    """Return `count` tables that link the bots, with as many of the first stored ones as can be."""
+    kept = playable_tables(bots, size, stored, challenger)[:count]
+    while kept and _tables_to_link(bots, size, kept) > count:
+        kept.pop()
+    return balanced_tables(bots, size, count, kept, challenger=challenger, lot=lot, roughly=roughly)
+
+
+def playable_tables(
+    bots: Sequence[str], size: int, stored: Sequence[Table], challenger: str | None
+) -> list[Table]:
+    """Return those of the stored tables that the field can still play."""
+    field, fixed = set(bots), set() if challenger is None else {challenger}
+    size = min(size, len(field))
+    return [table for table in stored if len(table) == size and fixed <= set(table) <= field]
+
+
+def _tables_to_link(bots: Sequence[str], size: int, kept: Sequence[Table]) -> int:
+    """Return the least number of tables, with the kept ones, that links all the bots."""
+    return len(kept) + least_tables(count_groups(bots, kept), size)
 
 
 def _drawn(bots: int, seats: int, count: int, kept: list[list[int]]) -> list[list[int]]:

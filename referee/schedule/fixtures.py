@@ -11,6 +11,7 @@ from typing import NamedTuple
 from referee.games import seating
 from referee.games.base import AnyRules
 from referee.games.deal import derive
+from referee.units import counted
 
 MOST_TABLES = 100_000
 MOST_GAMES = 10_000_000
@@ -93,10 +94,27 @@ def size_problem(
         f"{tables:,} table(s) of {deals:,} deals make {tables * per_table:,} games; the limits are "
         f"{MOST_TABLES:,} tables and {MOST_GAMES:,} games."
     )
-    if rules.has_one_side or MOST_GAMES // per_table * size < bots:
+    if rules.has_one_side or MOST_GAMES // per_table < least_tables(bots, size):
         return "deals", f"{problem} Play fewer deals."
     advice = min(enough_tables(bots, size), MOST_TABLES, MOST_GAMES // per_table)
     return "tables", f"{problem} Try `tables = {advice}`, which picks a balanced set."
+
+
+def linking_problem(rules: AnyRules, mixed: bool, bots: int, wanted: int | None) -> str | None:
+    """Return why `wanted` tables are too few for one ranking of so many bots, if they are."""
+    least = least_tables(bots, seating.table_size(rules.sides, mixed, bots))
+    if not wanted or wanted >= least:
+        return None
+    return (
+        f"{counted(wanted, 'table')} cannot link {bots:,} bots, so they could not be ranked "
+        f"against each other. The least number that does is {least:,}."
+    )
+
+
+def least_tables(bots: int, size: int) -> int:
+    """Return the fewest tables of `size` that link all bots. Bots that play alone need none."""
+    # Each table has one bot of an earlier table, and brings in the rest.
+    return math.ceil((bots - 1) / (size - 1)) if size > 1 else 0
 
 
 def enough_tables(bots: int, size: int) -> int:

@@ -15,7 +15,7 @@ from referee.errors import InputError
 from referee.games import registry, seating
 from referee.games.base import AnyRules
 from referee.games.deal import derive, seed_hash
-from referee.schedule.fixtures import Schedule, Table, round_robin
+from referee.schedule.fixtures import Schedule, Table, linking_problem, round_robin
 
 
 def settle_settings(
@@ -86,16 +86,21 @@ def _chosen_tables(
         return {"tables": len(fixed), "chosen_tables": list(fixed)}
     if not tournament.tables:
         return {"tables": None, "chosen_tables": []}
-    from referee.schedule.balance import extended_tables
+    from referee.schedule.balance import extended_tables, fewer_tables, playable_tables
 
     bots = tournament.names
     size = seating.table_size(tournament.rules.sides, tournament.mixed, len(bots))
     kept: list[Table] = [tuple(table) for table in stored.get("chosen_tables", [])]
-    if tournament.tables < (stored.get("tables") or 0):
-        del kept[tournament.tables :]
+    is_lowered = tournament.tables < (stored.get("tables") or 0)
+    # Late entrants get tables on top of a stored set, so there the number is no limit.
+    if is_lowered or not playable_tables(bots, size, kept, tournament.challenger):
+        rules, mixed = tournament.rules, tournament.mixed
+        if problem := linking_problem(rules, mixed, len(bots), tournament.tables):
+            place = f"{tournament.file}: " if tournament.file else ""
+            raise InputError(f"{place}tables: {problem}")
     # The lot is secret, or the tables would tell the order of the names behind the aliases.
     lot = functools.partial(derive, seed.encode(), "tables")
-    chosen = extended_tables(
+    chosen = (fewer_tables if is_lowered else extended_tables)(
         bots,
         size,
         tournament.tables,

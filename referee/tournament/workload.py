@@ -12,7 +12,7 @@ from referee.config.tournament import Tournament
 from referee.games.base import AnyRules
 from referee.games.deal import Deal
 from referee.results.store.reader import Store, Thinking
-from referee.schedule.fixtures import Schedule, Table
+from referee.schedule.fixtures import Schedule, Table, least_tables
 from referee.tournament.pace import OUR_SECONDS_PER_TURN
 from referee.tournament.renewals import renewals_for
 
@@ -72,12 +72,12 @@ class Workload:
         if schedule.rules.has_one_side:
             return {"deals": int(deals / bots)} if deals >= bots else None
         gauntlet = self.tournament.challenger is not None
-        to_seat_all = math.ceil((bots - 1) / (size - 1))  # With one bot in common, to link them.
-        to_pair_all = to_seat_all if gauntlet else math.ceil(to_seat_all * bots / size)
+        to_link_all = least_tables(bots, size)
+        to_pair_all = to_link_all if gauntlet else math.ceil(to_link_all * bots / size)
         # More opponents tell more than more deals against the same ones.
         each = min(schedule.deals, max(1, int(deals / min(to_pair_all, len(schedule.tables)))))
         tables = min(len(schedule.tables), int(deals / each))
-        if tables < min(to_seat_all, len(schedule.tables)):
+        if tables < min(to_link_all, len(schedule.tables)):
             return None
         fewer_tables = {"tables": tables} if tables < len(schedule.tables) else {}
         return fewer_tables | ({"deals": each} if each < schedule.deals else {})

@@ -92,6 +92,15 @@ def test_the_advice_fits_a_night_and_fills_half_of_it(tmp_path, keys, move_time,
     assert NIGHT_SECONDS < workload(cup.edit(**advice)).allowed_seconds <= 2 * NIGHT_SECONDS
 
 
+def test_the_advice_never_names_too_few_tables_to_link_the_bots(tmp_path):
+    def tables(move_time):
+        cup = Cup(tmp_path, field(9), game="yukon", players=4, limits={"move_time": move_time})
+        return (workload(cup).keys_for_a_night(workers=2) or {}).get("tables")
+
+    advised = {tables(move_time) for move_time in (55, 90, 105, 120, 135, 200)}
+    assert None in advised and min(advised - {None}) == 8
+
+
 def test_shared_deals_are_foretold_to_take_more_starts(tmp_path):
     def starts(same_deals):
         cup = Cup(tmp_path, field(5), game="yukon", players=4, same_deals=same_deals)

@@ -207,10 +207,10 @@ def test_a_late_entrant_extends_the_chosen_tables(tmp_path):
         return {frozenset(game["bots"]) for game in cup.games()}
 
     field = [builtin("random", name) for name in "abcd"]
-    cup = Cup(tmp_path, field, game="yukon", players=4, deals=1, tables=2)
+    cup = Cup(tmp_path, field, game="yukon", players=4, deals=1, tables=3)
     cup.simulate()
     before = tables()
-    assert sorted(bot for table in before for bot in table) == list("abcd")
+    assert len(before) == 3
     cup.edit(bots=[builtin("random", "late"), *field]).simulate()
     assert before < tables()
     assert all("late" in table for table in tables() - before)
