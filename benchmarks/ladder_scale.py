@@ -26,7 +26,7 @@ from referee.contest.ladder.board import refit
 from referee.contest.ladder.field import Field
 from referee.contest.ladder.lineup import Lineup
 from referee.contest.ladder.plan import ladder_folder, ladder_plan
-from referee.contest.ladder.players import player_name
+from referee.contest.ladder.players import player_name, players_of
 from referee.games.registry import starter_of
 from referee.results.records import Play, SeatResult
 from referee.results.store.blocks import Blocks, BlockWriter
@@ -59,7 +59,8 @@ def fill(file: Path) -> None:
     plan = ladder_plan(file, folder)
     with open_writer(folder) as store:
         ladder = Simulation(plan.rules, ENTRIES, 0, store.settings["seed"])
-        lineup = Lineup(plan, store, Field(plan), Roster(plan, folder), print)
+        field = Field(plan)
+        lineup = Lineup(plan, store, field, Roster(plan, folder), print)
         blocks, played = BlockWriter(store), 0
         uploads = [
             *ladder.versions,
@@ -71,7 +72,9 @@ def fill(file: Path) -> None:
             ladder.upload(entry)
             (staged := file.with_name("staged")).mkdir()
             (staged / "bot.py").write_bytes(starter_of(plan.rules))
-            lineup.program(player_name(entry, storage.enter(file, entry, staged).version))
+            storage.enter(file, entry, staged)
+            field.refresh(lambda new: None, entry)
+            lineup.program(field.playing[entry])
             ladder.learn(
                 {
                     each.name: ladder.truth[each.name] + rng.gauss(0, 30)
@@ -100,8 +103,11 @@ def fill(file: Path) -> None:
 
 def timed_refit(file: Path) -> str:
     playing = [player_name(each.name, each.version) for each in storage.entries(file)]
+    players = {
+        each.name: each for entrant in storage.entrants(file) for each in players_of(entrant)
+    }
     began = monotonic()
-    board = refit(ladder_folder(file), playing)
+    board = refit(ladder_folder(file), playing, players)
     seconds, peak = monotonic() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     size = f"{len(board.ratings):,} players and {board.games:,} games"
     return f"A refit of {size} takes {seconds:.0f} s and {peak / 2**20:.2f} GB."

@@ -13,6 +13,7 @@ from referee.report.page import write_report_on
 from referee.report.standings import format_standings
 from referee.results.dataframes import Results, results_of
 from referee.results.folder import STANDINGS
+from referee.results.spreadsheet import for_excel
 from referee.results.store.reader import open_store
 from referee.tournament.observer import Observer
 from referee.tournament.run import run
@@ -39,6 +40,6 @@ def write_summaries(folder: Path) -> Results:
         results = results_of(store)
         text = format_standings(results.standings, results.head_to_head, "csv")
         with replacing(folder / STANDINGS) as draft:
-            draft.write_text(text, encoding="utf-8", newline="")
+            draft.write_bytes(for_excel(text))
         write_report_on(store, results)
     return results

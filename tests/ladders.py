@@ -3,9 +3,13 @@
 import contextlib
 import itertools
 import random
+import uuid
 from unittest import mock
 
 from referee.contest.entries import storage
+from referee.contest.entries.record import Accepted
+from referee.contest.intake.acceptance import accept
+from referee.contest.intake.trial import Passed
 from referee.contest.ladder.board import refit
 from referee.contest.ladder.plan import ladder_folder, ladder_plan
 from referee.contest.ladder.service import open_ladder
@@ -68,9 +72,10 @@ class ScriptedLadder(contextlib.ExitStack):
         staged.mkdir()
         (staged / "bot.py").write_text(f"# the code of {name!r}")
         (staged / "bot.toml").write_text(f"command = {toml(['python', 'bot.py', *words])}")
-        entry = storage.enter(self.cup.file, name, staged)
+        own = uuid.uuid4().hex
+        accept(self.cup.file, name, Passed(staged, Accepted(digest=own, player_digest=own)))
         self.desk.refresh(name)
-        return entry
+        return next(each for each in storage.entries(self.cup.file) if each.name == name)
 
     def play(self, games=0, until=lambda: True, workers=2, losses=0):
         """So many games more, and then until the condition holds or none is wanted."""
@@ -86,7 +91,7 @@ class ScriptedLadder(contextlib.ExitStack):
 
         Coordinator(work, self.folder, Observer()).play(lambda: self.pool, stop)
         playing = {*self.desk.field.playing.values(), *self.desk.field.house.values()}
-        self.desk.board = refit(self.folder, playing)
+        self.desk.board = refit(self.folder, playing, self.desk.field.players)
         return self.desk.board
 
     def blocks(self):

@@ -23,8 +23,11 @@ def entries(
         str | None, typer.Option(metavar="NAME", help="Take this entry out of the field.")
     ] = None,
     why: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="The reason, which --withdraw needs.")
-    ] = None,
+        str, typer.Option(metavar="TEXT", help="The reason for --withdraw, for you alone.")
+    ] = "",
+    tell: Annotated[
+        str, typer.Option(metavar="TEXT", help="What the withdrawn entrant's feedback page says.")
+    ] = "",
     restore: Annotated[
         str | None, typer.Option(metavar="NAME", help="Put a withdrawn entry back.")
     ] = None,
@@ -35,13 +38,15 @@ def entries(
 
     if withdraw is not None and restore is not None:
         raise InputError("give either --withdraw or --restore, not both.")
-    if withdraw is None and why is not None:
-        raise InputError("--why is the reason for a withdrawal. Add --withdraw NAME.")
-    if withdraw is not None and not (why or "").strip():
-        raise InputError("--withdraw needs a reason, for the entrant to read. Add --why TEXT.")
+    if withdraw is None and (why or tell):
+        raise InputError("--why and --tell explain a withdrawal. Add --withdraw NAME.")
+    if withdraw is not None and not (why + tell).strip():
+        raise InputError(
+            "--withdraw needs a reason. Add --why TEXT for yourself, or --tell TEXT for them."
+        )
     path = withdrawal.tournament_file(file)
     if withdraw is not None:
-        entrant = withdrawal.withdraw(path, withdraw, why or "")
+        entrant = withdrawal.withdraw(path, withdraw, why, tell)
         print(printable(f'"{entrant.name}" is withdrawn, and is left out from the next run on.'))
     elif restore is not None:
         entrant = withdrawal.restore(path, restore)
@@ -59,7 +64,7 @@ def _print_table(entrants: Sequence[Entrant]) -> None:
 
     rows: list[list[object]] = [["Bot", "ID", "State", "Version", "Remarks"]]
     for each in sorted(entrants, key=lambda each: each.name.casefold()):
-        remarks = [each.reason, *each.remarks]
+        remarks = [each.reason, each.told and f"told: {each.told}", *each.remarks]
         if each.refusal and each.state is not EntryState.REFUSED:
             remarks.append(f"its latest hand-in was refused: {each.refusal.reason}")
         version = str(each.version or "")

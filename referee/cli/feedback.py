@@ -26,5 +26,5 @@ def feedback(
     from referee.contest.grading.grades import GRADES
 
     bring_game(folder, trusted, terminal.warn)
-    pages = counted(write_feedback(folder, output, terminal.warn), "page")
+    pages = counted(len(write_feedback(folder, output, terminal.warn).rows), "page")
     print(printable(f"Wrote {pages} to {output}. {output / GRADES} says whose each is."))

@@ -1,7 +1,8 @@
 """The Elo scale, an estimate on it, and the figures that order the standings."""
 
 import math
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,7 +53,8 @@ def merit(row: Mapping[str, Any]) -> tuple[float, ...]:
     return tuple(round(row.get(key) or 0, LEVEL_DECIMALS) for key in keys)
 
 
-def shared_rank(row: Mapping[str, Any], rivals: Iterable[Mapping[str, Any]]) -> int:
-    """Return a row's rank among those `rivals` that are of its group. Level bots share a rank."""
-    own = merit(row)
-    return 1 + sum(other["group"] == row["group"] and merit(other) > own for other in rivals)
+def ranks(rows: Sequence[Mapping[str, Any]]) -> list[int]:
+    """Return each row's rank among the rows of its group. Level bots share a rank."""
+    keys = [(row.get("group", 0), [-figure for figure in merit(row)]) for row in rows]
+    ordered = sorted(keys)
+    return [1 + bisect_left(ordered, key) - bisect_left(ordered, (key[0], [])) for key in keys]

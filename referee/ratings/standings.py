@@ -10,7 +10,14 @@ import pandas as pd
 
 from referee.ratings.arrays import Flags, Floats, Ints
 from referee.ratings.field import Field
-from referee.ratings.scale import LEVEL_DECIMALS, MEAN_ELO, PERFECT_GAMES, WIDEST_MARGIN, Estimate
+from referee.ratings.scale import (
+    LEVEL_DECIMALS,
+    MEAN_ELO,
+    PERFECT_GAMES,
+    WIDEST_MARGIN,
+    Estimate,
+    ranks,
+)
 from referee.ratings.scores import Scores
 from referee.ratings.uncertainty import Uncertainty
 
@@ -24,7 +31,8 @@ class Ratings:
     comparisons that it won, a draw being half), mean_score, chance_better (than the next row),
     provisional, bound ("lower" if it won every comparison, "upper" if it lost them all, in enough
     games to rule out luck) and group. If the bots are ranked by score, there are also score,
-    score_low and score_high. A bot that is hardly known comes after the rest, and has no rank.
+    score_low and score_high. Level bots share a rank. A bot that is hardly known comes after the
+    rest, and has none.
     """
     head_to_head: pd.DataFrame
     """bot, opponent, comparisons, wins, draws, losses, win_rate: each ordered pair that met.
@@ -132,8 +140,7 @@ def tabulate(
         }
     )
     table = table.iloc[order].reset_index(drop=True)
-    ranks = (table.groupby("group").cumcount() + 1).astype("Int64")
-    table.insert(0, "rank", ranks.where(ranked[order]))
+    table.insert(0, "rank", rank_column(table[ranked[order]]))
     head_to_head = tally.head_to_head(order.tolist())
     if scores:
         bots = pd.Index(tally.bots)
@@ -141,6 +148,13 @@ def tabulate(
         head_to_head["score"] = _figures(scores.between[bot, opponent])
     caveats = _caveats(table, unfixed[order])
     return Ratings(table, head_to_head, (*caveats, *warnings), uncertainty, scores)
+
+
+def rank_column(rivals: pd.DataFrame) -> pd.Series:
+    """Return the ranks that these rows of a table of standings have among themselves."""
+    figures = rivals.filter(["group", "score", "elo", "mean_score"]).fillna(0)
+    rows = [dict(zip(figures, values, strict=True)) for values in figures.itertuples(index=False)]
+    return pd.Series(ranks(rows), rivals.index, dtype="Int64")  # type: ignore[arg-type]
 
 
 def _margins(uncertainty: Uncertainty, among: Field, origin: Floats, margin: Floats) -> Floats:

@@ -200,7 +200,9 @@ def _duration(seconds: float) -> str:
 def _notes(rows: list[Row]) -> Iterator[str]:
     if any(row.get("score") is not None for row in rows):
         yield "Score: its mean score, allowing for whom it met. The bots are ranked by that."
-    if any(row["elo"] is not None and row["rank"] is None for row in rows):
+    if house := [row["bot"] for row in rows if row.get("house")]:
+        yield f"Only entrants are ranked, and not the house: {', '.join(house)}."
+    if any(row["elo"] is not None and not row["rank"] and not row.get("house") for row in rows):
         yield "No rank: it has played too little beside the others."
     if any(row.get("chance_better") is not None for row in rows):
         yield "Ahead: the chance that a bot is really better than the next."

@@ -8,11 +8,10 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Collection, Container
-from pathlib import PurePath
 
-from referee.bundle import BUILTIN_BOTS
 from referee.games.deal import derive
-from referee.results.store.reader import Store, StoredBot
+from referee.results.house import house_bots
+from referee.results.store.reader import Store
 
 _SAFE_SEED_LENGTH = 20
 _COLOURS = (
@@ -29,28 +28,14 @@ _BIRDS = (
 )
 
 
-def latest_versions(store: Store) -> dict[str, StoredBot]:
-    """By name, the version that is entered, or else the one that was stored last."""
-    ordered = sorted(store.bots.items(), key=lambda item: (item[1].entered, item[0]))
-    return {bot.name: bot for _, bot in ordered}
-
-
-def is_builtin(bot: StoredBot) -> bool:
-    # The first release did not record it, so there the name and the folder must both say so.
-    folder = PurePath(bot.program.get("folder", ""))
-    looks_it = bot.name in BUILTIN_BOTS and folder.parts[-2:] == ("bots", bot.name)
-    return bool(bot.program.get("builtin", looks_it))
-
-
 def aliases(store: Store) -> dict[str, str]:
-    """By name, for every bot that was ever entered, other than the built-in ones."""
-    builtin = {name for name, bot in latest_versions(store).items() if is_builtin(bot)}
-    key = store.settings["seed"].encode()
+    """Return the alias of every bot that was ever entered, other than those of the house."""
+    house, key = house_bots(store), store.settings["seed"].encode()
     chosen: dict[str, str] = dict(store.settings.get("aliases", {}))  # A ladder's, in its final.
-    taken = {*builtin, *chosen.values()}
+    taken = {*house, *chosen.values()}
     # In the order of their entry, so that a latecomer who draws a used alias is the one to move.
     for _, bot in sorted(store.bots.items()):
-        if bot.name not in builtin and bot.name not in chosen:
+        if bot.name not in house and bot.name not in chosen:
             chosen[bot.name] = draw_alias(key, bot.name, taken)
             taken.add(chosen[bot.name])
     return chosen

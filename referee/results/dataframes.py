@@ -15,11 +15,14 @@ import pandas as pd
 from referee import ratings
 from referee.errors import InputError
 from referee.games.base import AnyRules
+from referee.games.deal import derive
 from referee.games.options import suggest
 from referee.games.ranking import RankedBy, ranking_shown_by
 from referee.games.registry import is_built_in
 from referee.ratings.counting import counted_seats
+from referee.ratings.standings import rank_column
 from referee.results.export import seat_columns
+from referee.results.house import house_bots, is_contest
 from referee.results.outcome import Outcome
 from referee.results.records import SeatResult
 from referee.results.repeats import repeated_games, repeats_notice
@@ -31,7 +34,7 @@ if TYPE_CHECKING:
 
 _KEYS = ("game", "table", "deal", "rotation", "seat", "bot")
 _FIRST = ("rank", "bot", "elo", "elo_low", "elo_high", "games", "win_rate", "mean_score", "faults")
-_LAST = ("distinct_games", "score", "score_low", "score_high")
+_LAST = ("distinct_games", "house", "score", "score_low", "score_high")
 
 
 @dataclass(frozen=True)
@@ -165,6 +168,7 @@ def _standings(
     store: Store, rated: pd.DataFrame, seats: pd.DataFrame, faults: pd.DataFrame
 ) -> pd.DataFrame:
     """The ratings, with what only a tournament knows, and with the bots that have no games yet."""
+    rated = _with_groups_by_lot(store, rated)
     reasons = {bot.name: bot.withdrawn for bot in store.field}
     order = sorted(dict.fromkeys([*rated["bot"], *reasons]), key=lambda bot: bool(reasons[bot]))
     blank = {"games": 0, "provisional": False, "bound": ""}
@@ -191,9 +195,21 @@ def _standings(
         table["solved"] = solved.groupby(seats["bot"], observed=True).mean().astype("Float64")
     table["withdrawn"] = pd.Series(reasons)
     table["timeouts"] = timeouts.size().reindex(order, fill_value=0)
+    table["house"] = table.index.isin(house_bots(store) if is_contest(store) else [])
+    table["rank"] = rank_column(table[table["rank"].notna() & ~table["house"]])
     table = table.rename_axis("bot").reset_index()
     last = [name for name in _LAST if name in table]
     return table[[*_FIRST, *(name for name in table if name not in (*_FIRST, *last)), *last]]
+
+
+def _with_groups_by_lot(store: Store, rated: pd.DataFrame) -> pd.DataFrame:
+    """Order groups of one size by the seed, so that they have the same numbers under aliases."""
+    seed = store.settings["seed"].encode()
+    lots = {bot.name: derive(seed, "group", key) for key, bot in store.bots.items() if bot.entered}
+    members = {group: list(bots) for group, bots in rated.groupby("group")["bot"]}
+    order = sorted(members, key=lambda n: (-len(members[n]), min(lots[bot] for bot in members[n])))
+    numbers = rated["group"].map({group: n for n, group in enumerate(order, 1)}).astype("Int64")
+    return rated.assign(group=numbers).sort_values("group", kind="stable")
 
 
 def _without_stand_ins(store: Store, seats: pd.DataFrame) -> pd.DataFrame:

@@ -28,6 +28,11 @@ def inert(cell: str) -> str:
     return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", cell)
 
 
+def for_excel(text: str) -> bytes:
+    """Return a CSV file in UTF-8, with a byte-order mark for Excel unless it is all ASCII."""
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
 def csv_line(values: Iterable[object]) -> str:
     """One row of a CSV file, with its text guarded and None left empty."""
     cells = [

@@ -26,13 +26,14 @@ def public_report(ladder: Path, final: Final, aliases: bool) -> Path:
 
 
 class Archive:
-    """The ladder as it is now, with a replay from each bot's latest block."""
+    """The ladder as a visitor sees it now, with a replay from each bot's latest block."""
 
     def __init__(self, site: Site, aliases: bool) -> None:
         self._site = site
         self._aliases = aliases
         self._final = Final.current()
-        self._scoreboard = site.publisher.pages(aliases=aliases, live=True).scoreboard
+        self._shows_final = self._final.has_results and not site.publisher.freeze
+        self._scoreboard = site.publisher.pages(aliases=aliases, live=False).scoreboard
         self._pages = PublicPages(site.ladder, self._scoreboard, self._link)
         rows = self._scoreboard.rows
         latest = (each.block for row in rows for each in self._pages.blocks_of(row.player)[:1])
@@ -40,7 +41,7 @@ class Archive:
         self._manual = manual.page_of(site.ladder.plan.rules)
         self._routes: set[tuple[object, ...]] = {
             *[("leaderboard",), ("head-to-head",), ("rules",), ("manual", self._manual)],
-            *[("final",), ("final-report",)] * self._final.has_results,
+            *[("final",), ("final-report",)] * self._shows_final,
             *(("bot", row.bot.slug) for row in rows),
             *(("block", block.number) for block in self._blocks),
             *(("game", block.games[0]) for block in self._blocks),
@@ -70,7 +71,7 @@ class Archive:
             yield self._framed(link("block", block.number), title, pages.block(block))
             public = showing(game, block, self._scoreboard, frozenset(), link)
             yield link("game", game), self._site.replays.page(public)
-        if self._final.has_results:
+        if self._shows_final:
             yield self._framed(link("final"), "Final", pages.final(self._final, self._aliases))
             report = public_report(self._site.ladder.folder, self._final, self._aliases)
             yield link("final-report"), report.read_bytes()

@@ -99,7 +99,7 @@ class DatabaseJobs:
     def final(self) -> FinalJob | None:
         row = Final.current()
         plan = row.seed, row.versions, row.aliases, row.deals, row.tables
-        return FinalJob(row.id, *plan, has_ended=bool(row.ended)) if row.started else None
+        return FinalJob(row.id, *plan, bool(row.ended), row.has_results) if row.started else None
 
     def final_progress(self, final: int, played: int, total: int) -> None:
         Final.objects.filter(id=final).update(played=played, total=total)

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import csv
-import io
-import json
 from enum import StrEnum
-from pathlib import Path
 from typing import NamedTuple
 
 from django.db.models import Count, Max
 
 from referee.contest.entries.likeness import sharing
 from referee.contest.entries.storage import EntryState
-from referee.contest.grading.grades import GRADES, TEXT_COLUMNS
+from referee.contest.grading.participants import Part
 from referee.contest.ladder.board import interval
-from referee.contest.ladder.final import FEEDBACK, final_folder
+from referee.contest.ladder.final import FinalResults, final_folder, final_results
 from referee.contest.ladder.service import Ladder
-from referee.results.spreadsheet import csv_line, inert, unguard
+from referee.results.spreadsheet import csv_line
 from referee.web.models import Entry, Final, Person, Upload
 from referee.web.scoreboard import Row, Scoreboard
 
@@ -33,6 +29,8 @@ class Stage(StrEnum):
     NOT_PASSED = "not passed"
     PAUSED = "paused"
     PLAYING = "playing"
+    OUT_OF_FINAL = "out of the final"
+    NOT_IN_FINAL = "not in the final"
     WITHDRAWN = "withdrawn"
 
 
@@ -53,13 +51,20 @@ def progress_of_all(ladder: Ladder, scoreboard: Scoreboard) -> list[Progress]:
     uploads = {entry: (count, last) for entry, count, last in counts}
     latest = Upload.objects.defer("output").in_bulk([last for _, last in uploads.values()])
     codes = {name: each.accepted.code_digest for name, each in field.entrants.items()}
+    final = Final.current()
+    results = _results_of(final, ladder)
 
     def progress(entry: Entry) -> Progress:
         members, row = list(entry.members.all()), scoreboard.by_slug.get(entry.slug)
         count, last = uploads.get(entry.id, (0, 0))
         upload, entrant, detail = latest.get(last), field.entrants.get(entry.name), ""
+        grades = results.grades.get(entry.name, {}) if results else {}
         if entrant and entrant.state is EntryState.WITHDRAWN:
-            stage, detail = Stage.WITHDRAWN, entrant.reason
+            stage, detail = Stage.WITHDRAWN, entrant.reason or entrant.told
+        elif grades.get("state") == Part.WITHDRAWN:
+            stage, detail = Stage.OUT_OF_FINAL, grades["reason"]
+        elif row and final.started and entry.name not in final.versions:
+            stage, detail = Stage.NOT_IN_FINAL, "it was not playing when the final started"
         elif row:
             detail = field.paused.get(row.player, "")
             stage = Stage.PAUSED if row.paused else Stage.PLAYING
@@ -80,19 +85,24 @@ def progress_of_all(ladder: Ladder, scoreboard: Scoreboard) -> list[Progress]:
 
 def grades_csv(ladder: Ladder, scoreboard: Scoreboard) -> str:
     """A row for each person, and one for an entry that has none."""
-    final = Final.current()
-    file = final_folder(ladder.folder, final.id) / FEEDBACK / GRADES
-    columns, in_the_final = _final_figures(file) if final.has_results else ([], {})
+    results = _results_of(Final.current(), ladder)
+    of_the_final, grades = (results.figure_columns, results.grades) if results else ([], {})
     of_the_ladder = (*_LADDER, *(_LADDER_SCORE if scoreboard.moment.board.by_score else ()))
-    lines = [csv_line([*_PERSON, *of_the_ladder, *(f"final_{column}" for column in columns)])]
+    headings = [*_PERSON, *of_the_ladder, *(f"final_{column}" for column in of_the_final), "reason"]
+    lines = [csv_line(headings)]
     for each in progress_of_all(ladder, scoreboard):
         entry, row = each.entry, each.row
-        shared = [entry.name, entry.alias, each.stage.value, row and row.version, each.uploads]
-        figures: list[object] = [*map(_ladder_figures(row).get, of_the_ladder)]
-        figures += in_the_final.get(inert(entry.name), [None] * len(columns))
+        shared: list[object] = [entry.name, entry.alias, each.stage.value]
+        shared += [row and row.version, each.uploads]
+        shared += map(_ladder_figures(row).get, of_the_ladder)
+        shared += map(grades.get(entry.name, {}).get, of_the_final)
         for who in [(p.name, p.platform_id, p.username) for p in each.members] or [("",) * 3]:
-            lines.append(csv_line([*who, *shared, *figures]))
+            lines.append(csv_line([*who, *shared, each.detail]))
     return "".join(lines)
+
+
+def _results_of(final: Final, ladder: Ladder) -> FinalResults | None:
+    return final_results(final_folder(ladder.folder, final.id)) if final.has_results else None
 
 
 def _ladder_figures(row: Row | None) -> dict[str, float | None]:
@@ -109,13 +119,3 @@ def _ladder_figures(row: Row | None) -> dict[str, float | None]:
     return dict(
         zip((*_LADDER, *_LADDER_SCORE), [row.rank, *elo, rating.deals, *score], strict=False)
     )
-
-
-def _final_figures(file: Path) -> tuple[list[str], dict[str, list[object]]]:
-    """The columns of figures in the final's own grades, and each entry's."""
-    rows = csv.DictReader(io.StringIO(file.read_bytes().decode(), newline=""))
-    columns = [column for column in rows.fieldnames or () if column not in TEXT_COLUMNS]
-    return columns, {
-        unguard(row["name"]): [json.loads(row[column] or "null") for column in columns]
-        for row in rows
-    }

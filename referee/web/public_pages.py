@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import dataclasses
-import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from markupsafe import Markup
 
 from referee.authoring.starters import SCRIPTS
 from referee.contest.ladder.board import Rating, interval
-from referee.contest.ladder.final import final_folder, final_standings
+from referee.contest.ladder.final import final_folder, final_results
 from referee.contest.ladder.service import Ladder
+from referee.contest.ladder.totals import totals_of
 from referee.games.deal import seed_hash
 from referee.games.registry import narrator_of
-from referee.ratings.scale import merit
 from referee.report import figures
 from referee.results.store.blocks import Block, BlockResult, Blocks
 from referee.results.store.reader import open_store
@@ -79,20 +78,19 @@ class PublicPages:
 
     def block(self, block: Block) -> Markup:
         with open_store(self._ladder.folder) as store:
-            return self._draw("block.html", block=block, games=Blocks(store).played(block))
+            games = Blocks(store).played(block)
+        return self._draw("block.html", block=block, games=games, totals=totals_of(games))
 
     def final(self, final: Final, aliases: bool, withheld: bool = False) -> Markup:
         def draw(rows: list[figures.Row]) -> Markup:
             assert self._ladder.plan.anchor
-            names = final.aliases if aliases else {}
             return self._draw(
                 "final.html",
                 final=final,
                 withheld=withheld,
                 seed_hash=seed_hash(final.seed),
                 discarded=Final.objects.count() - 1,
-                standings=_renamed(rows, names),
-                house={row["bot"] for row in rows} - final.versions.keys(),
+                standings=rows,
                 anchor=self._ladder.plan.anchor[0],
                 score_format=mean_score_format(row["mean_score"] for row in rows),
                 withdrawals=[],
@@ -101,8 +99,12 @@ class PublicPages:
 
         if withheld or not final.has_results:
             return draw([])
-        folder = final_folder(self._ladder.folder, final.id)
-        return self._once(f"final {final.id}", lambda: draw(final_standings(folder)))
+
+        def draw_results() -> Markup:
+            results = final_results(final_folder(self._ladder.folder, final.id))
+            return draw(results.aliased_standings if aliases else results.standings)
+
+        return self._once(f"final {final.id}", draw_results)
 
     def _leaderboard(self) -> Markup:
         rows = self.scoreboard.rows
@@ -151,23 +153,11 @@ class PublicPages:
         return self._drawn[key]
 
 
-def _renamed(standings: list[figures.Row], names: Mapping[str, str]) -> list[figures.Row]:
-    """Return the rows under these names, by which level bots are then ordered too."""
-    shown = (row | {"bot": names.get(row["bot"], row["bot"])} for row in standings)
-    rows = []
-    for _, run in itertools.groupby(shown, lambda row: (row["group"], merit(row))):
-        level = list(run)
-        by_name = sorted(level, key=lambda row: row["bot"])
-        # The chance is of being ahead of the next row, and so stays with its place.
-        places = zip(by_name, level, strict=True)
-        rows += [row | {"chance_better": place["chance_better"]} for row, place in places]
-    return rows
-
-
 def _chart_row(label: str, rating: Rating) -> figures.Row:
     name = "elo" if rating.score is None else "score"
     row = {key: value for key, value in rating._asdict().items() if key != "score"}
     ends = zip(
         (f"{name}_low", f"{name}_high"), interval(rating.figure, rating.figure_margin), strict=True
     )
-    return row | {"bot": label, "group": 1, "rank": rating.known, name: rating.figure, **dict(ends)}
+    row |= {"bot": label, "group": 1, "rank": rating.known, "house": False}
+    return row | {name: rating.figure, **dict(ends)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -47,11 +47,11 @@ class Publisher:
             sources = desk.board, desk.field.playing, desk.field.paused
             if not all(map(operator.is_, sources, self._sources)):
                 self._sources = sources
-                self._pages = {key: pages for key, pages in self._pages.items() if key[1]}
+                self._pages = {}
             freeze = None if live else self.freeze
             key = aliases, bool(freeze)
             if key not in self._pages:
-                moment = freeze.moment if freeze else self._now()
+                moment = self._still_entered(freeze.moment) if freeze else self._now()
                 self._pages[key] = PublicPages(self._ladder, self._scoreboard(moment, aliases))
             return self._pages[key]
 
@@ -69,7 +69,13 @@ class Publisher:
         field = self._ladder.desk.field
         return Moment(self._ladder.desk.board, field.playing, field.house, frozenset(field.paused))
 
+    def _still_entered(self, moment: Moment) -> Moment:
+        """Return a frozen moment without the entries that have been withdrawn since."""
+        now = self._ladder.desk.field.playing
+        playing = {entry: player for entry, player in moment.playing.items() if entry in now}
+        return replace(moment, playing=playing)
+
     def _scoreboard(self, moment: Moment, aliases: bool) -> Scoreboard:
         entries = Entry.objects.values_list("name", "alias" if aliases else "name", "slug")
         bots = [Bot(*names) for names in entries]
-        return Scoreboard(moment, bots, self._ladder.plan.ladder.min_deals)
+        return Scoreboard(moment, self._ladder.desk.field, bots, self._ladder.plan.ladder.min_deals)

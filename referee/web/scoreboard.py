@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import bisect
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from referee.contest.ladder.board import Board, Meeting, Rating
-from referee.contest.ladder.players import entry_and_version, player_name
+from referee.contest.ladder.field import Field
+from referee.contest.ladder.players import player_name
 from referee.hosting.program.description import file_name
-from referee.ratings.scale import merit
+from referee.ratings.scale import ranks
 from referee.results.store.anonymous import UNNAMED
 
 
@@ -44,15 +44,18 @@ class Row(NamedTuple):
 
 
 class Scoreboard:
-    def __init__(self, moment: Moment, entries: Iterable[Bot], min_deals: int) -> None:
+    def __init__(
+        self, moment: Moment, field: Field, entries: Iterable[Bot], min_deals: int
+    ) -> None:
+        self._field = field
         self.moment = moment
         self.min_deals = min_deals
         self._entries = {bot.real_name: bot for bot in entries}
 
     def shown(self, player: str) -> str:
-        if not (submitted := entry_and_version(player)):
-            return player
-        return player_name(self.name_of(submitted[0]), submitted[1])
+        if submitted := self._field.players.get(player):
+            return player_name(self.name_of(submitted.entry), submitted.version)
+        return player if player in self._field.house_players else UNNAMED
 
     def all_shown(self, players: Iterable[str]) -> list[str]:
         """In their own order, as that of the real names would say something of those."""
@@ -73,14 +76,9 @@ class Scoreboard:
             for name, player in moment.house.items()
         ]
         rows += [self._row(self._entries[name], player) for name, player in moment.playing.items()]
-        rows.sort(key=lambda row: (not row.settled, _shortfall(row), row.bot.name))
-        rivals = [_shortfall(row) for row in rows if row.settled and not row.bot.house]
-        return [
-            row._replace(rank=1 + bisect.bisect_left(rivals, _shortfall(row)))
-            if row.settled and not row.bot.house
-            else row
-            for row in rows
-        ]
+        place, rank = _ranks(rows), _ranks(row for row in rows if not row.bot.house)
+        rows.sort(key=lambda row: (place.get(row.player, len(place) + 1), row.bot.name))
+        return [row._replace(rank=rank.get(row.player)) for row in rows]
 
     @cached_property
     def by_slug(self) -> dict[str, Row]:
@@ -105,20 +103,20 @@ class Scoreboard:
     def _versions(self) -> dict[str, dict[int, Rating]]:
         versions: dict[str, dict[int, Rating]] = {}
         for player, rating in self.moment.board.ratings.items():
-            if submitted := entry_and_version(player):
-                versions.setdefault(submitted[0], {})[submitted[1]] = rating
+            if submitted := self._field.players.get(player):
+                versions.setdefault(submitted.entry, {})[submitted.version] = rating
         return versions
 
     def _row(self, bot: Bot, player: str) -> Row:
         rating, paused = self.moment.board.ratings.get(player), player in self.moment.paused
         min_deals = 0 if bot.house else self.min_deals
         settled = bool(rating and not paused and rating.can_be_ranked(min_deals))
-        _, version = entry_and_version(player) or ("", None)
+        submitted = self._field.players.get(player)
+        version = submitted.version if submitted else None
         return Row(bot, player, version, rating, paused, settled)
 
 
-def _shortfall(row: Row) -> tuple[float, ...]:
-    """Return a key that is lower for a better bot, and the same for bots that are level."""
-    return (
-        tuple(-each for each in merit(row.rating._asdict())) if row.rating and row.settled else ()
-    )
+def _ranks(rows: Iterable[Row]) -> dict[str, int]:
+    """Return the ranks, by player, that those of these rows which are settled have."""
+    figures = {row.player: row.rating._asdict() for row in rows if row.rating and row.settled}
+    return dict(zip(figures, ranks(list(figures.values())), strict=True))

@@ -9,7 +9,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from referee.contest.ladder.players import entry_and_version
 from referee.contest.ladder.service import Ladder
 from referee.results.store.blocks import Block
 from referee.web import state
@@ -62,8 +61,8 @@ class Visit:
     def owns(self, player: str) -> bool:
         if not self.person or not self.person.entry:
             return self.is_organiser
-        entry, _ = entry_and_version(player) or (None, 0)
-        return entry == self.person.entry.name
+        version = self.ladder.desk.field.players.get(player)
+        return bool(version and version.entry == self.person.entry.name)
 
     def may_see(self, block: Block) -> bool:
         """Nobody sees one in play, since its cards are still to be dealt to the other seats."""

@@ -83,8 +83,9 @@ class Club(ScriptedLadder):
     def token_of(self, browser):
         return re.search(r"TOKEN=(\w+)", browser.send("new-token"))[1]
 
-    def play_final(self):
+    def play_final(self, meanwhile=lambda: None):
         self.organiser.send("start-final", deals=1)
+        meanwhile()
         job, plan = self.desk.final, self.ladder.plan
         tournament = final_tournament(plan, self.desk.field, job)
         with (

@@ -62,7 +62,11 @@ def test_unrated_games_are_few_and_only_for_those_who_asked(club):
     assert "waiting against bob" in ann.send("challenge", ann.slug, opponent=bob.slug)
     club.play(until=lambda: any(block.ended and not block.rated for block in club.blocks()))
     (block,) = (block for block in club.blocks() if not block.rated)
-    assert "not rated" in ann.read("block", block.number)
+    page = ann.read("block", block.number)
+    assert "not rated" in page
+    total = re.search(r"ann v1 ((?:\w+ \d+, )+mean score [\d.]+)", page)[1]
+    assert sum(map(int, re.findall(r"(\d+),", total))) == len(block.games)
+    assert f"against bob {total}" in ann.read("entry", ann.slug)
     bob.read("game", block.games[0], status=404)
     assert "1 time a day" in ann.send("challenge", ann.slug, opponent="house-greedy", status=429)
 

@@ -51,18 +51,6 @@ def test_every_page_follows_the_score(club):
     assert float(row["ladder_score"]) == pytest.approx(float(row["final_score"]), abs=15)
 
 
-def test_level_finalists_are_not_listed_in_the_order_of_their_real_names(django):
-    from referee.web.public_pages import _renamed
-
-    level = {"group": 1, "elo": 1500, "mean_score": 3}
-    rows = [level | {"bot": bot, "chance_better": p} for bot, p in (("ann", 0.5), ("bob", 0.9))]
-    shown = _renamed(rows, {"ann": "Teal Wren", "bob": "Amber Owl"})
-    assert [(row["bot"], row["chance_better"]) for row in shown] == [
-        ("Amber Owl", 0.5),
-        ("Teal Wren", 0.9),
-    ]
-
-
 def test_a_board_that_the_first_release_stored_is_read():
     rating = [1530.0, 20.0, 40, 160, 0.55, 31.5, 0, False, "", [1, 12.0, 30.0]]
     meetings = {"ann v2": [["greedy", 80.0, 0.0, 70.0]]}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -25,7 +26,9 @@ class Accepted(BaseModel):
     code_digest: str = ""
     """Of its code alone, which is the same for a copy with another report beside it."""
     player_digest: str = ""
-    """Of all that bears on its play. A ladder keeps it, to know the same code again."""
+    """Of all that bears on its play, by which the same code is known again."""
+    replaces: int | None = None
+    """The version that was current when this one was accepted."""
     remarks: list[str] = []
     seconds_a_game: float | None = None
     """For one seat in its check. A ladder sizes its first block by that."""
@@ -48,7 +51,12 @@ def read_record(home: Path) -> EntryRecord:
     return EntryRecord()
 
 
-def write_record(home: Path, record: EntryRecord) -> None:
-    home.mkdir(exist_ok=True)
+@contextlib.contextmanager
+def changing_record(home: Path, name: str) -> Iterator[EntryRecord]:
+    """Yield an entry's record, and write it back if the block ends well."""
+    record = read_record(home)
+    record.name = name
+    yield record
+    home.mkdir(parents=True, exist_ok=True)
     with replacing(home / RECORD) as draft:
         draft.write_text(record.model_dump_json(indent=2) + "\n", encoding="utf-8")

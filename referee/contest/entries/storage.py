@@ -2,7 +2,8 @@
 
 `submissions/<stem>/<entry>/entry.json` gives an entry's name and its current version, whose files
 are in `v1`, `v2` and so on beside it. Writing that one file is what enters a version. While
-there is a `withdrawn.txt`, which holds the reason, the entry does not play.
+there is a `withdrawn.txt`, which holds the organiser's private reason, the entry does not play.
+What the entrant is told of that is in `told.txt`.
 """
 
 from __future__ import annotations
@@ -32,6 +33,7 @@ from referee.tomlfile import check_name
 FORMAT = 1
 _ENTRY = "entry.json"
 _WITHDRAWN = "withdrawn.txt"
+_TOLD = "told.txt"
 _MOST_LOCK_ATTEMPTS = 10_000
 
 
@@ -57,13 +59,15 @@ class Entrant:
     name: str
     state: EntryState
     reason: str
-    """Why they do not play, in one line. Empty if they do."""
+    """Why they do not play, in one line, for the organiser. Empty if they do."""
     version: int | None
     """The current one, which plays unless it is withdrawn or damaged."""
     versions: tuple[int, ...]
     """All that are kept."""
     home: Path
     record: EntryRecord
+    told: str = ""
+    """What the organiser has written to them about their withdrawal."""
     identical_to: tuple[str, ...] = ()
     """The others whose current version has the same code."""
 
@@ -133,15 +137,18 @@ def is_withdrawn(home: Path) -> bool:
     return os.path.lexists(home / _WITHDRAWN)
 
 
-def withdraw(entrant: Entrant, why: str) -> None:
-    with replacing(entrant.home / _WITHDRAWN) as draft:
-        draft.write_text(why + "\n", encoding="utf-8", errors="replace")
+def withdraw(entrant: Entrant, why: str, told: str = "") -> None:
+    """Take an entry out of play. `why` is for the organiser alone, and `told` for the entrant."""
+    for name, text in ((_TOLD, told), (_WITHDRAWN, why)):
+        with replacing(entrant.home / name) as draft:
+            draft.write_text(text + "\n", encoding="utf-8", errors="replace")
 
 
 def restore(entrant: Entrant) -> None:
     if entrant.versions and not holds_name(entrant):
         make_current(entrant.home, entrant.name, entrant.versions[-1])
-    (entrant.home / _WITHDRAWN).unlink(missing_ok=True)
+    for name in (_WITHDRAWN, _TOLD):
+        (entrant.home / name).unlink(missing_ok=True)
 
 
 def make_private(file: Path) -> None:
@@ -169,9 +176,15 @@ def locked(file: Path) -> Iterator[None]:
                 folder.rmdir()
 
 
+def version_in(folder: Path) -> int | None:
+    """Return the number of the version whose files an entry keeps in this folder."""
+    found = re.fullmatch(r"v([0-9]+)", folder.name)
+    return int(found[1]) if found else None
+
+
 def version_holding(path: Path) -> Path | None:
     """The folder of the submitted version, current or not, that a path lies in."""
-    versions = (each for each in (path, *path.parents) if re.fullmatch(r"v[0-9]+", each.name))
+    versions = (each for each in (path, *path.parents) if version_in(each) is not None)
     # The outermost, since a stranger may put any names inside their own folder.
     return min((each for each in versions if each.with_name(_ENTRY).is_file()), default=None)
 
@@ -197,8 +210,7 @@ def make_current(home: Path, name: str, version: int) -> None:
 
 
 def _versions_in(home: Path) -> tuple[int, ...]:
-    numbers = (each.name[1:] for each in home.glob("v*"))
-    return tuple(sorted(int(number) for number in numbers if number.isdecimal()))
+    return tuple(sorted(filter(None, map(version_in, home.glob("v*")))))
 
 
 def _lock(path: Path) -> BinaryIO:
@@ -246,11 +258,16 @@ def entrant_at(home: Path) -> Entrant | None:
         state, reason = EntryState.DAMAGED, f"{home.name}/{RECORD} cannot be read. {cure}"
     else:
         return None
+    told = ""
     if is_withdrawn(home):
-        state, reason = EntryState.WITHDRAWN, ""
-        with contextlib.suppress(OSError):
-            reason = " ".join((home / _WITHDRAWN).read_text("utf-8", "replace").split())
-    return Entrant(name, state, reason, version, versions, home, record)
+        state, reason, told = EntryState.WITHDRAWN, _line(home / _WITHDRAWN), _line(home / _TOLD)
+    return Entrant(name, state, reason, version, versions, home, record, told)
+
+
+def _line(file: Path) -> str:
+    with contextlib.suppress(OSError):
+        return " ".join(file.read_text("utf-8", "replace").split())
+    return ""
 
 
 def _read_entry(file: Path) -> tuple[str, int]:

@@ -21,10 +21,10 @@ def tournament_file(written: Path) -> Path:
     return file
 
 
-def withdraw(file: Path, name: str, why: str) -> Entrant:
+def withdraw(file: Path, name: str, why: str, told: str) -> Entrant:
     with storage.locked(file):
         entrant = _find(file, name)
-        storage.withdraw(entrant, why)
+        storage.withdraw(entrant, why, told)
         return _find(file, entrant.name)
 
 

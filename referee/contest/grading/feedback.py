@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from referee.contest.grading.feedback_page import FeedbackPages
-from referee.contest.grading.grades import GRADES, Grading, require_unedited
+from referee.contest.grading.grades import GRADES, Grades, Grading, require_unedited
 from referee.contest.grading.participants import participants
 from referee.errors import InputError
 from referee.files import at_home
@@ -18,8 +18,8 @@ from referee.results.store.database import FILE_NAME
 from referee.results.store.reader import open_store
 
 
-def write_feedback(folder: Path, output: Path, warn: Callable[[str], None]) -> int:
-    """Returns how many pages there are."""
+def write_feedback(folder: Path, output: Path, warn: Callable[[str], None]) -> Grades:
+    """Write the pages and grades.csv, and return the grades, which have a row for each page."""
     output = at_home(output)
     # In this order, so that during a run the second holds every game that the first does.
     with open_anonymous(folder) as public, open_store(folder) as store:
@@ -35,13 +35,14 @@ def write_feedback(folder: Path, output: Path, warn: Callable[[str], None]) -> i
             warn(warning)
 
         results = results_of(public)
-        grading = Grading(results, public.aliases, everyone)
+        grading = Grading(results, public.aliases)
         pages = FeedbackPages(store, public, results, grading, everyone)
         named = [(each, f"{file_name(each.name)}.html") for each in everyone]
         for participant, page in named:
             pages.write(participant, output / page)
-        grading.write(output / GRADES, named)
-    return len(named)
+    grades = grading.grades(named)
+    grades.write(output / GRADES)
+    return grades
 
 
 def _prepare(output: Path) -> None:

@@ -78,7 +78,7 @@ class FeedbackPages:
         write_page(page, target)
 
     def _reason(self, participant: Participant) -> str:
-        """The organiser's reason for a withdrawal may say whose entry was copied."""
+        """Return the reason without other entrants' names, which the organiser may have typed."""
         name = participant.name
         return self._mentions.sub(
             lambda found: found[0] if found[0].lower() == name.lower() else "another entrant",

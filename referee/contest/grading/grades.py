@@ -3,29 +3,28 @@
 from __future__ import annotations
 
 import csv
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from referee.contest.grading.participants import Part, Participant
 from referee.errors import InputError
 from referee.files import replacing, text_of
-from referee.ratings.scale import shared_rank
 from referee.report.standings import plain_rows
 from referee.results.dataframes import Results
-from referee.results.spreadsheet import csv_line
+from referee.results.spreadsheet import csv_line, for_excel
 
 GRADES = "grades.csv"
 _FROM_STANDINGS = (
-    *("group", "elo", "elo_low", "elo_high"),
+    *("rank", "group", "elo", "elo_low", "elo_high"),
     *("games", "win_rate", "mean_score", "solved", "faults"),
 )
-_FIRST = ("name", "id", "alias", "state", "version", "rank", *_FROM_STANDINGS)
+_WHO = ("name", "id", "alias", "state")
 _LAST = ("reason", "remarks", "page")
 _BY_BUILTIN = ("win_rate_vs_", "elo_over_", "score_over_")
 _SCORE = ("score", "score_low", "score_high")
 _DECIMALS = 4
-TEXT_COLUMNS = ("name", "id", "alias", "state", *_LAST)
 
 Row = dict[str, Any]
 
@@ -45,15 +44,27 @@ class Figures(NamedTuple):
     rank: int | None
     """Among the entrants of its group. Those who are level share one."""
     ranked: int
+    """How many entrants of its group have a rank."""
     records: list[MatchRecord]
+
+
+class Grades(NamedTuple):
+    """What grades.csv holds. A row lacks the columns for which it has no figure."""
+
+    figure_columns: list[str]
+    rows: list[Row]
+
+    def write(self, file: Path) -> None:
+        columns = [*_WHO, *self.figure_columns, *_LAST]
+        lines = [csv_line(columns), *(csv_line(map(row.get, columns)) for row in self.rows)]
+        with replacing(file) as draft:
+            draft.write_bytes(for_excel("".join(lines)))
 
 
 class Grading:
     """`results` are those of the anonymous store, whose names `aliases` gives."""
 
-    def __init__(
-        self, results: Results, aliases: Mapping[str, str], everyone: Sequence[Participant]
-    ) -> None:
+    def __init__(self, results: Results, aliases: Mapping[str, str]) -> None:
         self._aliases = aliases
         self._standings = {row["bot"]: row for row in plain_rows(results.standings)}
         self._by_score = "score" in results.standings
@@ -61,36 +72,33 @@ class Grading:
         self.builtins = [row for bot, row in self._standings.items() if bot not in entrants]
         meetings = results.head_to_head[~results.head_to_head["opponent"].isin(entrants)]
         self._meetings = {(row["bot"], row["opponent"]): row for row in plain_rows(meetings)}
-        played = (self._standing(each) for each in everyone if each.part is Part.PLAYED)
-        self._ranked = [row for row in played if row and row["rank"]]
+        self._ranked = Counter(row["group"] for row in self._standings.values() if row["rank"])
 
     def figures(self, participant: Participant) -> Figures | None:
         own = self._standing(participant)
         if not own:
             return None
-        rivals = [row for row in self._ranked if row["group"] == own["group"]]
-        rank = shared_rank(own, rivals) if own in rivals else None
         records = [
             MatchRecord(
                 other["bot"],
                 self._meetings.get((own["bot"], other["bot"])),
                 {key: own[key] - other[key] for key in ("elo", "score") if key in own}
-                if rank and own["group"] == other["group"]
+                if own["rank"] and own["group"] == other["group"]
                 else {},
             )
             for other in self.builtins
         ]
-        return Figures(own, rank, len(rivals), records)
+        return Figures(own, own["rank"], self._ranked[own["group"]], records)
 
-    def write(self, file: Path, pages: Iterable[tuple[Participant, str]]) -> None:
-        """A row for each participant, with the name of their page."""
+    def grades(self, pages: Iterable[tuple[Participant, str]]) -> Grades:
+        """Return a row for each participant, with the name of their page."""
         builtins = sorted(row["bot"] for row in self.builtins)
         scores, starts = (_SCORE, _BY_BUILTIN) if self._by_score else ((), _BY_BUILTIN[:-1])
-        columns = [*_FIRST, *scores, *(start + bot for bot in builtins for start in starts), *_LAST]
-        rows = (self._row(participant) | {"page": page} for participant, page in pages)
-        lines = [csv_line(_rounded(row.get(column)) for column in columns) for row in rows]
-        with replacing(file) as draft:
-            draft.write_text(csv_line(columns) + "".join(lines), encoding="utf-8", newline="")
+        by_builtin = (start + bot for bot in builtins for start in starts)
+        return Grades(
+            ["version", *_FROM_STANDINGS, *scores, *by_builtin],
+            [self._row(participant) | {"page": page} for participant, page in pages],
+        )
 
     def _standing(self, participant: Participant) -> Row | None:
         alias = self._aliases.get(participant.name)
@@ -106,16 +114,15 @@ class Grading:
             "alias": self._aliases.get(participant.name),
             "state": participant.part.value,
             "version": participant.version,
-            "reason": participant.reason,
+            "reason": participant.private_reason or participant.reason,
             "remarks": "; ".join(remarks),
         }
         if figures := self.figures(participant):
             row |= {key: figures.standing.get(key) for key in (*_FROM_STANDINGS, *_SCORE)}
-            row["rank"] = figures.rank
             for opponent, meetings, leads in figures.records:
                 row[f"win_rate_vs_{opponent}"] = meetings and meetings["win_rate"]
                 row |= {f"{key}_over_{opponent}": lead for key, lead in leads.items()}
-        return row
+        return {column: _rounded(value) for column, value in row.items()}
 
 
 def require_unedited(file: Path) -> None:
@@ -126,7 +133,8 @@ def require_unedited(file: Path) -> None:
     first_line = text_of(data).splitlines()[:1]
     headings = next(csv.reader(first_line), [])
     # Without its interval, a column "score" is the organiser's own.
-    ours = {*_FIRST, *_LAST, *(_SCORE if {*_SCORE} <= {*headings} else ())}
+    ours = {*_WHO, "version", *_FROM_STANDINGS, *_LAST}
+    ours |= {*(_SCORE if {*_SCORE} <= {*headings} else ())}
     for heading in headings:
         if heading not in ours and not heading.startswith(_BY_BUILTIN):
             raise InputError(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,7 +11,7 @@ from pathlib import Path
 from referee.contest.entries import storage
 from referee.contest.entries.record import Refused
 from referee.contest.entries.storage import Entrant, EntryState, submissions_folder
-from referee.results.aliases import is_builtin, latest_versions
+from referee.results.house import house_bots, latest_versions
 from referee.results.store.reader import Store, StoredBot
 
 
@@ -31,8 +30,9 @@ class Participant:
     name: str
     part: Part
     reason: str = ""
+    """Why it has not simply played, in words that the entrant may read."""
     has_results: bool = False
-    """Its games are in the standings, and the organiser has not withdrawn it since."""
+    """Whether its games are in the standings."""
     version: int | None = None
     """Of a submission: the one that played, or else the current one."""
     refusal: Refused | None = None
@@ -40,11 +40,20 @@ class Participant:
     platform_id: str = ""
     remarks: tuple[str, ...] = ()
     """For the organiser alone."""
+    private_reason: str = ""
+    """Why the organiser withdrew it, for the organiser alone."""
 
 
 def participants(store: Store, warn: Callable[[str], None]) -> list[Participant]:
     """Those who played, and those who handed in to this round or to one that it draws on."""
-    bots = {name: bot for name, bot in latest_versions(store).items() if _is_entrant(bot)}
+    house = house_bots(store)
+    bots = {
+        name: bot
+        for name, bot in latest_versions(store).items()
+        if name not in house and (bot.entered or bot.program.get("submitted"))
+    }
+    if store.is_final:  # Its versions were frozen, so what became of the entries does not count.
+        return [_from_store(name, bot) for name, bot in bots.items()]
     own, *earlier = [storage.entrants(file) for file in _tournament_files(store)] or [[]]
     records: dict[str, list[Entrant]] = {}
     for entrant in (entrant for entrants in (own, *earlier) for entrant in entrants):
@@ -77,10 +86,6 @@ def participants(store: Store, warn: Callable[[str], None]) -> list[Participant]
     return everyone
 
 
-def _is_entrant(bot: StoredBot) -> bool:
-    return bool(bot.program.get("submitted") or (bot.entered and not is_builtin(bot)))
-
-
 def _from_store(name: str, bot: StoredBot | None) -> Participant:
     if not bot:
         return Participant(name, Part.ABSENT, "it was left out of the last run")
@@ -91,22 +96,24 @@ def _from_store(name: str, bot: StoredBot | None) -> Participant:
 def _from_records(
     entrant: Entrant, refusal: Refused | None, bot: StoredBot | None, of_this_round: bool
 ) -> Participant:
-    has_results, version = False, entrant.version
-    if bot and entrant.state is not EntryState.WITHDRAWN:
+    private_reason = ""
+    if entrant.state is EntryState.WITHDRAWN:
+        part, reason, private_reason = Part.WITHDRAWN, entrant.told, entrant.reason
+    elif bot:
         part, reason = Part.WITHDRAWN if bot.withdrawn else Part.PLAYED, bot.withdrawn
-        has_results, version = True, _version_of(bot)
     elif entrant.state is EntryState.ENTERED:
         part = Part.ABSENT
         reason = "it came after the last run" if of_this_round else "it did not reach this round"
     else:
         part, reason = Part(entrant.state), entrant.reason
-    facts = refusal, entrant.platform_id, entrant.remarks
-    return Participant(entrant.name, part, reason, has_results, version, *facts)
+    version = _version_of(bot) if bot else entrant.version
+    facts = refusal, entrant.platform_id, entrant.remarks, private_reason
+    return Participant(entrant.name, part, reason, bool(bot), version, *facts)
 
 
 def _version_of(bot: StoredBot) -> int | None:
-    found = re.fullmatch(r"v([0-9]+)", Path(bot.program.get("folder", "")).name)
-    return int(found[1]) if found and bot.program.get("submitted") else None
+    submitted = bot.program.get("submitted")
+    return storage.version_in(Path(bot.program.get("folder", ""))) if submitted else None
 
 
 def _tournament_files(store: Store) -> list[Path]:

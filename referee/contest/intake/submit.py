@@ -14,14 +14,15 @@ from referee.config.loading import MOST_BOTS, load_tournament
 from referee.config.tournament import Tournament
 from referee.contest.entries import likeness, storage
 from referee.contest.entries.inspection import Refusal
-from referee.contest.entries.record import Accepted, Refused, read_record, write_record
+from referee.contest.entries.record import changing_record
 from referee.contest.entries.storage import Entrant, EntryState, submissions_folder
-from referee.contest.entries.wording import joined, one_line, storable
+from referee.contest.entries.wording import joined, one_line
 from referee.contest.intake import naming
+from referee.contest.intake.acceptance import accept, refuse
 from referee.contest.intake.download import hand_ins_in
 from referee.contest.intake.hand_in import HandIn, hand_in_at
 from referee.contest.intake.name_list import read_names
-from referee.contest.intake.trial import Trial, emptied
+from referee.contest.intake.trial import Trial, emptied, refusal_for
 from referee.errors import InputError
 from referee.hosting.process import sandbox
 from referee.tomlfile import check_name, locate
@@ -126,8 +127,10 @@ class _Intake:
                 digest = trial.found.digest
                 return self._enter(hand_in, trial)
         except Refusal as refusal:
-            reason, output = one_line(refusal.reason), storable(refusal.output)
-            self._remember(hand_in, digest, refusal=Refused(reason=reason, output=output))
+            refused = refusal_for(refusal, self._plan)
+            refuse(self._file, hand_in.name, refused)
+            self._remember_origin(hand_in, digest)
+            reason, output = refused.reason, refused.output
         except InputError as error:
             reason, output = one_line(str(error)), ""
         remarks = [reason, *hand_in.remarks]
@@ -159,35 +162,25 @@ class _Intake:
         if hand_in.from_download and (holder := self._holders.get(name)):
             if _is_nothing_new(digest, holder):
                 self._accepted[name] = hand_in.source
-                self._remember(hand_in, digest)
+                with changing_record(holder.home, name) as record:
+                    record.refusal = None
+                self._remember_origin(hand_in, digest)
                 return Ruling(hand_in, Result.UNCHANGED, holder.version, joined(withdrawn))
             if not self._replace:
                 raise InputError("it differs from its entry. Add --replace for a new version.")
 
         passed = trial.run()
-        remarks = [one_line(remark) for remark in (*hand_in.remarks, *passed.remarks)]
-        version = storage.enter(self._file, name, passed.folder).version
-        kept = Accepted(digest=digest, code_digest=passed.code_digest, remarks=remarks)
-        self._remember(hand_in, digest, {version: kept})
-        self._accepted[name], self._codes[name] = hand_in.source, passed.code_digest
+        version, _, remarks = accept(self._file, name, passed)
+        self._remember_origin(hand_in, digest)
+        self._accepted[name], self._codes[name] = hand_in.source, passed.facts.code_digest
         identical = likeness.identical_remark(likeness.sharing(name, self._codes))
         return Ruling(hand_in, Result.ACCEPTED, version, joined(remarks + identical + withdrawn))
 
-    def _remember(
-        self,
-        hand_in: HandIn,
-        digest: str,
-        versions: dict[int, Accepted] | None = None,
-        refusal: Refused | None = None,
-    ) -> None:
-        home = storage.home_of(self._file, hand_in.name)
-        record = read_record(home)
-        record.name, record.refusal = hand_in.name, refusal
-        record.platform_id = hand_in.platform_id or record.platform_id
+    def _remember_origin(self, hand_in: HandIn, digest: str) -> None:
         if hand_in.from_download:
-            record.download_digest = digest
-        record.versions |= versions or {}
-        write_record(home, record)
+            with changing_record(storage.home_of(self._file, hand_in.name), hand_in.name) as record:
+                record.platform_id = hand_in.platform_id or record.platform_id
+                record.download_digest = digest
 
 
 def _is_nothing_new(digest: str, entrant: Entrant) -> bool:

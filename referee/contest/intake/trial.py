@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import shutil
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,11 +17,14 @@ from referee.authoring.steps import Outcome, Step
 from referee.config.tournament import Tournament
 from referee.contest.entries import inspection, likeness
 from referee.contest.entries.inspection import Refusal, files_in, inspect
-from referee.contest.entries.wording import joined
+from referee.contest.entries.record import Accepted, Refused
+from referee.contest.entries.storage import submissions_folder
+from referee.contest.entries.wording import joined, one_line, storable
 from referee.contest.intake.hand_in import HandIn
 from referee.contest.intake.unpacking import Found, unpack
-from referee.errors import InputError
+from referee.errors import InputError, RefereeError
 from referee.hosting.faults import BotFault
+from referee.hosting.process import sandbox
 from referee.hosting.process.build import Tell, build
 from referee.hosting.process.disk_use import DiskLimit
 from referee.hosting.program import manifest
@@ -31,9 +35,7 @@ from referee.hosting.program.description import Program
 class Passed:
     folder: Path
     """As built, and ready to be moved into place."""
-    code_digest: str
-    remarks: tuple[str, ...]
-    seconds_a_game: float | None
+    facts: Accepted
 
 
 class Trial:
@@ -69,7 +71,12 @@ class Trial:
     def _try(self, found: Found, place: Path) -> Passed:
         place.mkdir()
         folder = found.folder.rename(place / "bot")
-        code_digest, remarks = likeness.code_digest(folder), [*found.remarks]
+        facts = Accepted(
+            digest=self.found.digest,
+            code_digest=likeness.code_digest(folder),
+            player_digest=likeness.player_digest(folder),
+        )
+        remarks = [*self._hand_in.remarks, *found.remarks]
         try:
             program = self._program_at(folder)
             manifest.require_game(program, self._plan.rules)
@@ -84,7 +91,8 @@ class Trial:
             for name in ("bot", "built"):
                 reason, output = (t.replace(f"{place / name}/", "") for t in (reason, output))
             raise Refusal(reason, output) from None
-        return Passed(program.folder, code_digest, tuple(remarks), self._seconds_a_game)
+        facts.remarks, facts.seconds_a_game = list(map(one_line, remarks)), self._seconds_a_game
+        return Passed(program.folder, facts)
 
     def _is_starter(self, program: Program) -> bool:
         starters = set(map(likeness.plain, starter_scripts(self._plan.rules)))
@@ -127,6 +135,18 @@ class Trial:
         if steps[-1].outcome is Outcome.FAILED:
             raise Refusal(_summary(steps[-1]), steps[-1].output)
         return [_summary(step) for step in steps if step.outcome is Outcome.WARNING]
+
+
+def refusal_for(error: Refusal | InputError, plan: Tournament) -> Refused:
+    """Return what the entrant is told. Raises RefereeError if this machine is to blame instead."""
+    assert plan.file
+    if plan.sandbox_submissions and (obstacle := sandbox.find_obstacle()):
+        raise RefereeError(f"the sandbox has stopped working: {obstacle}") from None
+    entries = submissions_folder(plan.file)
+    if shutil.disk_usage(entries).free < inspection.MOST_BYTES:
+        raise RefereeError(f"the disk of {entries} is nearly full") from None
+    output = error.output if isinstance(error, Refusal) else ""
+    return Refused(reason=one_line(str(error)), output=storable(output))
 
 
 def _summary(step: Step) -> str:

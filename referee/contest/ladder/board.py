@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-import itertools
 import time
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
-from referee.contest.ladder.players import entry_and_version
+from referee.contest.ladder.players import Player
 from referee.files import replacing
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _FILE = "board.json"
 
 
 class Gain(NamedTuple):
-    """How far a version is ahead of the latest before it that has a rating."""
+    """How far a version is ahead of the one it replaced, or of the last rated one before that."""
 
     earlier: int
     lead: float
@@ -37,7 +37,7 @@ class Rating(NamedTuple):
     games: int
     win_rate: float
     mean_score: float | None
-    forfeits: int
+    faults: int
     provisional: bool
     bound: str
     gain: Gain | None
@@ -98,7 +98,8 @@ def stored_board(folder: Path) -> Board:
     return Board()
 
 
-def refit(folder: Path, playing: Collection[str]) -> Board:
+def refit(folder: Path, playing: Collection[str], players: Mapping[str, Player]) -> Board:
+    """Fit all games, store the board and return it. `players` are the entries' versions."""
     from referee import ratings
     from referee.ratings.counting import counted_seats
     from referee.report.standings import plain_rows
@@ -109,14 +110,16 @@ def refit(folder: Path, playing: Collection[str]) -> Board:
     with open_store(folder) as store:
         columns = ["game", "deal", "same_as", "copies", "side", "bot", *ratings.RESULT_COLUMNS]
         seats = seat_frame(store)[columns]
-        rated = rate_store(store, seats, _retired(seats["bot"].cat.categories, playing))
+        rated = rate_store(store, seats, _retired(seats["bot"].cat.categories, playing, players))
+        failed = [(fault.game, fault.bot) for fault in store.faults()]
         anchor, _ = store.settings["anchor"]
     table = rated.table[rated.table["elo"].notna()]
     table = table[table["group"].isin(table["group"][table["bot"] == anchor])]
     seats = seats[counted_seats(seats)]
-    by_bot = seats.groupby("bot", observed=True)
-    deals, forfeits = by_bot["deal"].nunique().to_dict(), by_bot["forfeit"].sum().to_dict()
-    gains = _gains(rated, table["bot"][table["rank"].notna()].tolist())
+    deals = seats.groupby("bot", observed=True)["deal"].nunique().to_dict()
+    counted = set(seats["game"][seats["forfeit"]])
+    faults = Counter(bot for game, bot in failed if game in counted)
+    gains = _gains(rated, set(table["bot"][table["rank"].notna()]), players)
 
     games = seats["game"].nunique()
     repeated, by_score = games - distinct_games(seats), "score" in table
@@ -127,7 +130,7 @@ def refit(folder: Path, playing: Collection[str]) -> Board:
             **{key: row[key] for key in Rating._fields if key in row},
             margin=_margin(row, "elo"),
             deals=deals[bot],
-            forfeits=forfeits[bot],
+            faults=faults[bot],
             gain=gains.get(bot),
             known=row["rank"] is not None,
             repeated_games=row["games"] - row["distinct_games"],
@@ -142,12 +145,14 @@ def refit(folder: Path, playing: Collection[str]) -> Board:
     return board
 
 
-def _retired(players: Iterable[str], playing: Collection[str]) -> dict[str, str]:
-    """Return the players that no longer play, each with its entry's current version or with ""."""
-    current = {found[0]: each for each in playing if (found := entry_and_version(each))}
+def _retired(
+    bots: Iterable[str], playing: Collection[str], players: Mapping[str, Player]
+) -> dict[str, str]:
+    """Return the bots that no longer play, each with its entry's current version or with ""."""
+    current = {players[each].entry: each for each in playing if each in players}
     return {
-        each: current.get(found[0], "") if (found := entry_and_version(each)) else ""
-        for each in players
+        each: current.get(players[each].entry, "") if each in players else ""
+        for each in bots
         if each not in playing
     }
 
@@ -157,10 +162,15 @@ def _margin(row: Mapping[str, Any], figure: str) -> float | None:
     return None if high is None else high - row[figure]
 
 
-def _gains(rated: Ratings, players: Collection[str]) -> dict[str, Gain]:
-    versions = sorted((*found, bot) for bot in players if (found := entry_and_version(bot)))
-    steps = [(old, new) for old, new in itertools.pairwise(versions) if old[0] == new[0]]
-    leads = rated.leads([(new[2], old[2]) for old, new in steps])
+def _gains(rated: Ratings, ranked: set[str], players: Mapping[str, Player]) -> dict[str, Gain]:
+    steps = []
+    for name in sorted(ranked & players.keys()):
+        old = players.get(players[name].predecessor)
+        while old and old.name not in ranked:
+            old = players.get(old.predecessor)
+        if old:
+            steps.append((name, old))
+    leads = rated.leads([(new, old.name) for new, old in steps])
     return {
-        new[2]: Gain(old[1], *lead) for (old, new), lead in zip(steps, leads, strict=True) if lead
+        new: Gain(old.version, *lead) for (new, old), lead in zip(steps, leads, strict=True) if lead
     }

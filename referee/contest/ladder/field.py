@@ -9,9 +9,9 @@ from pathlib import Path
 
 from referee.config.tournament import Tournament
 from referee.contest.entries import storage
-from referee.contest.entries.record import EntryRecord, Refused, write_record
+from referee.contest.entries.record import Refused, changing_record
 from referee.contest.entries.storage import Entrant, EntryState
-from referee.contest.ladder.players import player_name
+from referee.contest.ladder.players import Player, player_name, players_of
 from referee.hosting.program import manifest
 from referee.hosting.program.description import Program
 
@@ -28,6 +28,10 @@ class Field:
         self.entrants: Mapping[str, Entrant] = {}
         self.playing: Mapping[str, str] = {}
         """By entry, the player that stands for it, even if that is paused."""
+        self.players: Mapping[str, Player] = {}
+        """Every version that any entry has had, by its name in the store."""
+        self.house_players: Collection[str] = ()
+        """The organiser's bots in the store, with those that no longer play."""
         self.house: Mapping[str, str] = {}
         """The player for each bot that the file lists."""
         self.paused: Mapping[str, str] = {}
@@ -49,6 +53,9 @@ class Field:
                 return
             entrants = {each.name: each for _, each in read.values() if each}
             adopt(entrants.keys() - self.entrants.keys())
+            changes = (each for name, each in entrants.items() if each != self.entrants.get(name))
+            players = {player.name: player for each in changes for player in players_of(each)}
+            self.players = {**self.players, **players}
             self._read, self.entrants = read, entrants
             self.playing = {
                 name: player_name(name, each.version)
@@ -66,14 +73,14 @@ class Field:
         with storage.locked(self._file):
             storage.make_current(self.home_of(entry), entry, version)
 
-    def withdraw(self, entry: str, why: str) -> None:
+    def withdraw(self, entry: str, why: str, told: str = "") -> None:
         home = self.home_of(entry)
         with storage.locked(self._file):
             if not (home.exists() and storage.entrant_at(home)):
-                nothing = Refused(reason="nothing has been uploaded")
-                write_record(home, EntryRecord(name=entry, refusal=nothing))
+                with changing_record(home, entry) as record:
+                    record.refusal = Refused(reason="nothing has been uploaded")
             if entrant := storage.entrant_at(home):
-                storage.withdraw(entrant, why)
+                storage.withdraw(entrant, why, told)
 
     def restore(self, entry: str) -> None:
         with storage.locked(self._file):

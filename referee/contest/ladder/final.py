@@ -3,24 +3,37 @@
 from __future__ import annotations
 
 import dataclasses
-import json
-import logging
 from collections.abc import Callable
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
+from pydantic import BaseModel
+
 from referee.config.tournament import Tournament
 from referee.contest.ladder.field import Field
 from referee.contest.ladder.jobs import FinalJob
 from referee.files import replacing
-from referee.ratings.scale import shared_rank
+from referee.games.base import AnyRules
+from referee.results.folder import ANONYMOUS_REPORT
 from referee.tournament.observer import Observer
 
 NAMED_REPORT = "report-named.html"
 """With the entries' names, but nothing that a bot said."""
 FEEDBACK = "feedback"
-_STANDINGS = "standings.json"
+_RESULTS = "results.json"
+
+Row = dict[str, Any]
+
+
+class FinalResults(BaseModel):
+    """The figures of a final that has ended, as its reports and feedback pages have them."""
+
+    standings: list[Row]
+    aliased_standings: list[Row]
+    figure_columns: list[str]
+    grades: dict[str, Row]
+    """By entry."""
 
 
 def final_folder(ladder: Path, final: int) -> Path:
@@ -41,9 +54,12 @@ def final_tournament(plan: Tournament, field: Field, job: FinalJob) -> Tournamen
     )
 
 
-def final_standings(folder: Path) -> list[dict[str, Any]]:
-    rows: list[dict[str, Any]] = json.loads((folder / _STANDINGS).read_bytes())
-    return rows
+def final_results(folder: Path) -> FinalResults:
+    return FinalResults.model_validate_json((folder / _RESULTS).read_bytes())
+
+
+def is_published(folder: Path) -> bool:
+    return (folder / _RESULTS).exists()
 
 
 def play_final(
@@ -55,32 +71,43 @@ def play_final(
     tell: Callable[[tuple[int, int] | str], None],
 ) -> None:
     """Play what is missing, and write every page. It tells its progress and its warnings."""
-    from referee.api import write_summaries
-    from referee.contest.grading.feedback import write_feedback
-    from referee.report.page import write_anonymous_report, write_report_on
-    from referee.report.standings import plain_rows
-    from referee.results.dataframes import results_of
-    from referee.results.store.anonymous import open_anonymous
-    from referee.results.store.writer import open_writer
     from referee.tournament.run import run
 
     tournament.rules.why_unplayable()  # Loads an outside game, which a store alone never does.
     run(tournament, folder, _Relay(tell), workers, scheduler)
+    publish_final(tournament.rules, job, folder, tell)
+
+
+def publish_final(
+    rules: AnyRules, job: FinalJob, folder: Path, warn: Callable[[str], None]
+) -> None:
+    """Write the reports, the feedback and the results, all from the final's store alone."""
+    from referee.api import write_summaries
+    from referee.contest.grading.feedback import write_feedback
+    from referee.report.page import write_report_on
+    from referee.report.standings import plain_rows
+    from referee.results.dataframes import results_of
+    from referee.results.store.anonymous import open_anonymous
+    from referee.results.store.writer import open_writer
+
+    def write_public_report(name: str, keep_names: bool) -> list[Row]:
+        with open_anonymous(folder, keep_names) as public:
+            write_report_on(public, results := results_of(public), folder / name)
+        return plain_rows(results.standings)
+
+    rules.why_unplayable()  # Loads an outside game, whose replays need its code.
     with open_writer(folder) as store, store.transaction():
         store.save_settings({"aliases": dict(job.aliases)})
-    results = write_summaries(folder)
-    write_anonymous_report(folder, None, tell)
-    with open_anonymous(folder, keep_names=True) as named:
-        write_report_on(named, results_of(named), folder / NAMED_REPORT)
-    # Its warnings are of entries that changed or were left out, which here is by design.
-    write_feedback(folder, folder / FEEDBACK, logging.getLogger("referee").debug)
-    with replacing(folder / _STANDINGS) as draft:
-        rows = plain_rows(results.standings)
-        # The house takes no rank, and those who are level share one, as in their grades.
-        ranked = [row for row in rows if row["rank"] and row["bot"] in job.versions]
-        ranks = {row["bot"]: shared_rank(row, ranked) for row in ranked}
-        rows = [row | {"rank": ranks.get(row["bot"])} for row in rows]
-        draft.write_text(json.dumps(rows), encoding="utf-8")
+    write_summaries(folder)
+    grades = write_feedback(folder, folder / FEEDBACK, warn)
+    published = FinalResults(
+        standings=write_public_report(NAMED_REPORT, keep_names=True),
+        aliased_standings=write_public_report(ANONYMOUS_REPORT, keep_names=False),
+        figure_columns=grades.figure_columns,
+        grades={row["name"]: row for row in grades.rows},
+    )
+    with replacing(folder / _RESULTS) as draft:
+        draft.write_text(published.model_dump_json(), encoding="utf-8")
 
 
 class _Relay(Observer):

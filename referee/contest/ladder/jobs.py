@@ -32,6 +32,8 @@ class FinalJob(NamedTuple):
     deals: int
     tables: int | None
     has_ended: bool
+    has_results: bool
+    """False while it plays, and if it ended with an error."""
 
 
 class Jobs(Protocol):

@@ -8,10 +8,10 @@ from collections.abc import Callable
 
 from referee.config.tournament import Tournament
 from referee.contest.ladder.field import Field
-from referee.contest.ladder.players import entry_and_version
 from referee.errors import InputError
 from referee.hosting.program.contents import Contents
 from referee.hosting.program.description import Program
+from referee.results.house import house_bots
 from referee.results.store.writer import Writer
 from referee.tournament.roster import Roster
 
@@ -36,6 +36,7 @@ class Lineup:
         self._programs: dict[str, Program | None] = {}
         with store.transaction():
             field.house = {name: self._enter_house_bot(name) for name in house.programs}
+        field.house_players = {*house_bots(store), *field.house.values()}
         self._listed_as = {player: name for name, player in field.house.items()}
         field.paused = {bot.name: bot.withdrawn for bot in store.field if bot.withdrawn}
         for player in field.paused.keys() & self._listed_as:
@@ -63,10 +64,10 @@ class Lineup:
         self._house.hold_to_versions(self._warn)
 
     def _load(self, player: str) -> Program | None:
-        if not (submitted := entry_and_version(player)):
+        if not (submitted := self._field.players.get(player)):
             return None
         try:
-            program = self._plan.shielded(self._field.program(*submitted))
+            program = self._plan.shielded(self._field.program(submitted.entry, submitted.version))
             program = dataclasses.replace(program, name=player)
             version = Contents(program).version
             if self._rows.get(player, (0, version))[1] != version:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from referee.config.loading import load_tournament
 from referee.config.tournament import Tournament, results_folder
-from referee.contest.ladder.players import entry_and_version
+from referee.contest.ladder.players import RESERVED_NAMES
 from referee.errors import InputError
 from referee.hosting.process import sandbox
 from referee.hosting.program import manifest
@@ -37,7 +37,7 @@ def ladder_plan(file: Path, folder: Path) -> Tournament:
         usual = [manifest.builtin_program(n) for n in _USUAL_BUILTINS if n not in plan.names]
         house += [program for program in usual if manifest.plays(program, plan.rules)]
     for program in house:
-        if entry_and_version(program.name):
+        if RESERVED_NAMES.fullmatch(program.name):
             raise InputError(f'{file}: "{program.name}" reads like an entry\'s version. Rename it.')
 
     builtins = [program.name for program in house if program.builtin]

@@ -17,7 +17,13 @@ from referee.contest.intake.trial import remove_staging
 from referee.contest.ladder.board import refit, stored_board
 from referee.contest.ladder.desk import Desk
 from referee.contest.ladder.field import Field
-from referee.contest.ladder.final import final_folder, final_tournament, play_final
+from referee.contest.ladder.final import (
+    final_folder,
+    final_tournament,
+    is_published,
+    play_final,
+    publish_final,
+)
 from referee.contest.ladder.jobs import FinalJob, Jobs
 from referee.contest.ladder.judging import STAGING
 from referee.contest.ladder.lineup import Lineup
@@ -70,6 +76,8 @@ class Ladder:
         self.anchor: str = store.settings["anchor"][0]
         self.desk.refresh()
         self.work = LadderWork(plan, store, lineup, self.desk, Random())
+        if (final := self.desk.final) and final.has_results:
+            self._publish(final)
 
     def play(self, workers: int | None, scheduler: str | None) -> None:
         """Until it is interrupted."""
@@ -141,11 +149,23 @@ class Ladder:
         jobs.final_ended(job.id, error)
         self.desk.refresh()
 
+    def _publish(self, final: FinalJob) -> None:
+        """Write a final's pages anew if they are missing, or are those of an earlier release."""
+        if is_published(folder := final_folder(self.folder, final.id)):
+            return
+        try:
+            with contextlib.closing(Child()) as child:
+                child.call(publish_final, self.plan.rules, final, folder, hear=self._observer.warn)
+        except RefereeError as failure:
+            self._observer.warn(error := f"the final's pages cannot be written: {failure}")
+            self.desk.jobs.final_ended(final.id, error)
+            self.desk.refresh()
+
     def _refit(self) -> None:
         field = self.desk.field
         playing = {*field.playing.values(), *field.house.values()}
         if (state := (self.desk.games_changed, playing)) != self._fitted:
-            self.desk.board = self._fitter.call(refit, self.folder, playing)
+            self.desk.board = self._fitter.call(refit, self.folder, playing, field.players)
             self._fitted = state
 
     def _repeat(self, chore: Callable[[], None], seconds: float, rest: float = 0) -> None:

@@ -9,9 +9,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 from referee.config.tournament import Tournament
 from referee.contest.ladder.board import Rating
+from referee.contest.ladder.field import Field
 from referee.contest.ladder.matchmaking import BURST, Contender, Matchmaker
 from referee.contest.ladder.open_block import OpenBlock, Outing
-from referee.contest.ladder.players import entry_and_version, player_name
 from referee.contest.ladder.shares import SLACK_SECONDS
 from referee.results.store.blocks import Block
 from referee.schedule.fixtures import Table
@@ -28,13 +28,16 @@ _MOST_WAITING = 2
 class Turns:
     """A block of slow bots yields between its rotations, so that others get their share."""
 
-    def __init__(self, plan: Tournament, deals: Mapping[str, int], rng: random.Random) -> None:
+    def __init__(
+        self, plan: Tournament, field: Field, deals: Mapping[str, int], rng: random.Random
+    ) -> None:
         keys = plan.ladder
         self._matchmaker = Matchmaker(
             plan.rules, plan.mixed, keys.min_deals, keys.settled_deals, rng
         )
         self._min_deals = keys.min_deals
         self._start_time = plan.limits.start_time
+        self._entries = field
         self._deals = deals
         self._known: dict[str, Contender] = {}
         self._field: list[Contender] = []
@@ -43,16 +46,17 @@ class Turns:
     def set_field(
         self, players: Collection[str], anchor: str, ratings: Mapping[str, Rating]
     ) -> None:
-        """A new version is taken to be as strong as the one before it."""
+        """A new version is taken to be as strong as the one that it replaced."""
         figures = {bot: rating.figure for bot, rating in ratings.items()}
         self._field = [self._contender(player) for player in sorted(players)]
         rated = [figures[player] for player in players if player in figures]
         usual = statistics.median(rated or [0])
         for each in self._field:
-            entry, version = entry_and_version(each.name) or ("", 0)
+            submitted = self._entries.players.get(each.name)
+            before = figures.get(submitted.predecessor, usual) if submitted else usual
             each.anchor, each.rated = each.name == anchor, each.name in figures
             each.ranked = each.rated and ratings[each.name].can_be_ranked(self._min_deals)
-            each.elo = figures.get(each.name, figures.get(player_name(entry, version - 1), usual))
+            each.elo = figures.get(each.name, before)
 
     def expect(self, player: str, seconds_a_game: float | None) -> None:
         """Until it has been timed in earnest."""
@@ -116,8 +120,8 @@ class Turns:
 
     def _contender(self, player: str) -> Contender:
         if player not in self._known:
-            submitted = entry_and_version(player)
-            entry, deals = submitted[0] if submitted else player, self._deals.get(player, 0)
+            submitted = self._entries.players.get(player)
+            entry, deals = submitted.entry if submitted else player, self._deals.get(player, 0)
             self._known[player] = Contender(player, entry, house=not submitted, deals=deals)
         return self._known[player]
 

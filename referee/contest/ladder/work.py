@@ -15,7 +15,6 @@ from referee.contest.ladder.jobs import ChallengeJob
 from referee.contest.ladder.lineup import Lineup
 from referee.contest.ladder.matchmaking import Contender
 from referee.contest.ladder.open_block import OpenBlock, Outing
-from referee.contest.ladder.players import entry_and_version
 from referee.contest.ladder.turns import Turns
 from referee.hosting.program.description import Program
 from referee.results.records import Play
@@ -52,7 +51,7 @@ class LadderWork:
         self._blocks = BlockWriter(store)
         self._lineup = lineup
         self._desk = desk
-        self._turns = Turns(plan, self._blocks.rated_deals(), rng)
+        self._turns = Turns(plan, desk.field, self._blocks.rated_deals(), rng)
         self._open: dict[int, OpenBlock] = {}
         self._out: dict[Hashable, Outing] = {}
         self._seen: tuple[object, ...] = ()
@@ -154,8 +153,9 @@ class LadderWork:
 
     def _can_play(self, player: str) -> bool:
         """A version that has been replaced still finishes its blocks."""
-        field, submitted = self._desk.field, entry_and_version(player)
-        if player in field.paused or (submitted and submitted[0] not in field.playing):
+        field = self._desk.field
+        submitted = field.players.get(player)
+        if player in field.paused or (submitted and submitted.entry not in field.playing):
             return False
         return self._lineup.program(player) is not None
 

@@ -124,7 +124,8 @@ class AnonymousStore(Store):
         )
 
     def _public_row(self, key: int, bot: StoredBot) -> tuple[int, str, str, bool, str]:
-        program = json.dumps({"builtin": bot.name not in self.aliases})
+        is_entrant = bot.name in self.aliases
+        program = json.dumps({"builtin": not is_entrant, "submitted": is_entrant})
         # What follows a colon is the bot's own message.
         reason = bot.withdrawn.partition(":")[0]
         return key, self.aliases.get(bot.name, bot.name), program, bot.entered, reason

@@ -104,6 +104,11 @@ class Store:
     def is_ladder(self) -> bool:
         return bool(self.settings.get("ladder"))
 
+    @property
+    def is_final(self) -> bool:
+        """Whether these are the games of a ladder's final, which brings the ladder's aliases."""
+        return "aliases" in self.settings
+
     @cached_property
     def has_same_deals(self) -> bool:
         """Whether all tables get the same cards, as they always do in a solitaire."""

@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import content_disposition_header
 
 from referee.contest.ladder.players import player_name
+from referee.contest.ladder.totals import Total, leaders_total
 from referee.report.faults import shown_output
 from referee.report.text import printable
 from referee.results.store.blocks import Block, Blocks
@@ -126,11 +127,13 @@ def _quotas(visit: Visit) -> Quotas:
     return Quotas(visit.contest, visit.entry, visit.ladder.desk.field)
 
 
-def _challenges(visit: Visit) -> list[tuple[Challenge, Block | None]]:
+def _challenges(visit: Visit) -> list[tuple[Challenge, Block | None, Total | None]]:
     if not (recent := visit.entry.challenges.order_by("-id")[:_RECENT]):
         return []
     with open_store(visit.ladder.folder) as store:
-        return [(each, Blocks(store).numbered(each.block or 0)) for each in recent]
+        blocks = Blocks(store)
+        found = [(each, blocks.numbered(each.block or 0)) for each in recent]
+        return [(each, block, leaders_total(blocks, block)) for each, block in found]
 
 
 def _player(visit: Visit, version: int) -> str:

@@ -15,7 +15,7 @@ from django.utils.http import content_disposition_header
 from referee.contest.people.class_list import read_class_list
 from referee.contest.people.sheet_of_people import MOST_BYTES
 from referee.errors import InputError
-from referee.results.spreadsheet import csv_line
+from referee.results.spreadsheet import csv_line, for_excel
 from referee.units import counted
 from referee.web import people
 from referee.web.archive import Archive
@@ -116,8 +116,9 @@ def manage(visit: Visit) -> HttpResponse:
 
 
 def withdraw(visit: Visit) -> HttpResponse:
-    name, why = visit.entry.name, " ".join(visit.request.POST.get("why", "").split())[:500]
-    visit.ladder.desk.field.withdraw(name, why)
+    name, given = visit.entry.name, visit.request.POST
+    why, told = (" ".join(given.get(key, "").split())[:500] for key in ("why", "tell"))
+    visit.ladder.desk.field.withdraw(name, why, told)
     visit.ladder.desk.refresh(name)
     waiting = visit.entry.uploads.filter(state=Upload.State.WAITING)
     waiting.update(state=Upload.State.REFUSED, remarks="the entry was withdrawn")
@@ -174,4 +175,4 @@ def _changes(form: BaseForm) -> str:
 def _csv(name: str, text: str) -> HttpResponse:
     Action.objects.create(text=f"Downloaded {name}.")
     headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(text, "text/csv; charset=utf-8", headers=headers)
+    return HttpResponse(for_excel(text), "text/csv; charset=utf-8", headers=headers)

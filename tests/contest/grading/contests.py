@@ -5,7 +5,7 @@ import html
 import re
 
 from referee.contest.entries import storage
-from referee.contest.entries.record import EntryRecord, Refused, write_record
+from referee.contest.entries.record import Refused, changing_record
 from referee.contest.grading.feedback import write_feedback
 from tests.cups import Cup
 from tests.report.cast import SEED
@@ -26,18 +26,16 @@ def hand_in(cup, name, fault_rate=0, code="", noting=False):
 
 
 def refuse(cup, name, reason, output=""):
-    record = EntryRecord(
-        name=name, platform_id="5099", refusal=Refused(reason=reason, output=output)
-    )
-    write_record(storage.home_of(cup.file, name), record)
+    with changing_record(storage.home_of(cup.file, name), name) as record:
+        record.platform_id, record.refusal = "5099", Refused(reason=reason, output=output)
 
 
-def withdraw(cup, name, why):
-    storage.withdraw(next(each for each in storage.entrants(cup.file) if each.name == name), why)
+def withdraw(cup, name, why, told=""):
+    storage.withdraw(storage.entrant_at(storage.home_of(cup.file, name)), why, told)
 
 
 def grades_in(folder):
-    with (folder / "grades.csv").open(encoding="utf-8", newline="") as file:
+    with (folder / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
         return {row["name"]: row for row in csv.DictReader(file)}
 
 

@@ -145,3 +145,19 @@ def test_who_meets_whom_and_who_plays_first_follow_from_the_seed_and_not_the_alp
     one, two = (first_tables(seed, players=4, challenger="a") for seed in ("one", "two"))
     assert set(one) == set(two)
     assert set(one[:16]) != set(two[:16])
+
+
+@pytest.mark.parametrize("pairs", ["'1,2', '3,4'", "'1,3', '2,4'", "'1,4', '2,3'"])
+def test_groups_of_one_size_have_the_same_numbers_and_ranks_under_aliases(pairs, tmp_path):
+    cup = contest(tmp_path / "cup", game="yukon", players=4, deals=1)
+    for name in NAMES[:4]:
+        hand_in(cup, name)
+    cup.simulate()
+    apart = f"""UPDATE games SET position = NULL WHERE tbl NOT IN (
+        SELECT tbl FROM games WHERE substr(lineup, 1, 3) IN ({pairs}))"""
+    results = altered(cup, tmp_path / "apart", apart)
+    named = load_results(results).standings.set_index("bot").rename(index=aliases_in(results))
+    with open_anonymous(results) as store:
+        aliased = results_of(store).standings.set_index("bot")
+    assert set(named["group"]) == {1, 2}
+    assert named[["group", "rank"]].to_dict() == aliased[["group", "rank"]].to_dict()

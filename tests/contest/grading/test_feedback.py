@@ -32,7 +32,7 @@ def heats(tmp_path_factory):
     for name, fault_rate in {FORMULA: 0, "Team 01": 0, "Team 02": 0.02, "Team 03": 1}.items():
         hand_in(cup, name, fault_rate)
     hand_in(cup, "Team 04")
-    withdraw(cup, "Team 04", "Team 04 copied from team 01")
+    withdraw(cup, "Team 04", "A private remark", "Team 04 copied from team 01")
     refuse(cup, "Team 05", "failed with SyntaxError", f'File "{folder}/x.py"\n{HOSTILE_ERROR}')
     cup.simulate()
     signed = """
@@ -66,6 +66,7 @@ def test_grades_and_pages_have_the_figures_of_the_standings(heats, feedback):
     results = load_results(heats.results)
     standings = results.standings.set_index("bot")
     ranked = [name for name in standings.dropna(subset="elo").index if name != "random"]
+    assert standings["rank"].dropna().to_dict() == dict(zip(ranked, (1, 2, 3), strict=True))
     meetings = results.head_to_head.set_index(["bot", "opponent"])
     assert len(ranked) == sum(map(bool, feedback.column("rank").values())) == 3
     for rank, name in enumerate(ranked, start=1):
@@ -101,6 +102,11 @@ def test_reason_for_a_refusal_or_a_withdrawal_is_given(feedback):
     assert "Withdrawn: reached max_faults = 12" in words_of(feedback.pages["Team 03"])
 
 
+def test_the_organisers_own_reason_is_in_the_grades_and_on_no_page(feedback):
+    assert feedback.grades["Team 04"]["reason"] == "A private remark"
+    assert not any("private remark" in everything_in(page) for page in feedback.pages.values())
+
+
 def test_turn_on_the_page_is_one_that_the_bot_failed(heats, feedback):
     faults = load_results(heats.results).faults.query("bot == 'Team 02'")["fault"]
     with open_store(heats.results) as store:
@@ -129,7 +135,9 @@ def test_changes_since_the_last_run_are_warned_of(copy, tmp_path):
     feedback = Feedback(copy.results, tmp_path / "out")
     assert "last run: Team 01, Team 02, Team 06." in feedback.warnings[0]
     assert feedback.column("state") == STATES | {"Team 01": "withdrawn", "Team 06": "absent"}
-    assert sorted(filter(None, feedback.column("rank").values())) == ["1", "2"]
+    ranks = load_results(copy.results).standings.set_index("bot")["rank"].dropna()
+    ranked = {name.lstrip("'"): rank for name, rank in feedback.column("rank").items() if rank}
+    assert ranked == ranks.astype(str).to_dict()
     assert feedback.grades["Team 02"]["version"] == "1"
     assert "latest hand-in was refused: it has no bot" in words_of(feedback.pages[f"'{FORMULA}"])
 

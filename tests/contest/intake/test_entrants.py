@@ -6,7 +6,7 @@ import pytest
 from referee import InputError
 from referee.config.loading import load_tournament
 from referee.contest.entries import storage
-from referee.contest.entries.record import EntryRecord, Refused, write_record
+from referee.contest.entries.record import Refused, changing_record
 
 
 @pytest.fixture
@@ -32,7 +32,8 @@ def test_format_1_is_listed_without_being_changed(file):
 def test_refusal_is_listed_with_or_without_an_older_version(file):
     refusal = Refused(reason="it has no bot", output="Traceback")
     for name in ("alice", "Team 07"):
-        write_record(storage.home_of(file, name), EntryRecord(name=name, refusal=refusal))
+        with changing_record(storage.home_of(file, name), name) as record:
+            record.refusal = refusal
     assert states(file) == {"alice": "entered", "Team 07": "refused", "Team Zoë": "entered"}
     assert [each.refusal for each in storage.entrants(file)] == [refusal, refusal, None]
     assert playing(file) == ["Team Zoë", "alice"]

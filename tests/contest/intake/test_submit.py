@@ -337,3 +337,16 @@ def test_storage_of_format_1_still_loads_and_plays(tmp_path):
     results = run_tournament(file, workers=1)
     assert set(results.standings["bot"]) == set(versions)
     assert results.faults.empty
+
+
+@pytest.mark.slow
+def test_submit_keeps_all_that_an_upload_does_and_knows_the_same_code_again(cup, tmp_path):
+    def version_of(*body):
+        (ruling,) = submit([script(tmp_path / "alice.py", *body)], cup.file, replace=True)
+        return ruling.version
+
+    versions = [version_of(), version_of("return turn.legal[-1]"), version_of()]
+    assert [*versions, version_of("return (turn.legal[-1])")] == [1, 2, 1, 3]
+    (alice,) = storage.entrants(cup.file)
+    assert alice.accepted.seconds_a_game > 0
+    assert alice.accepted.replaces == 1

@@ -198,3 +198,22 @@ def test_a_file_that_cannot_be_a_ladder_is_refused(tmp_path, monkeypatch, obstac
     cup = Cup(tmp_path, **{"bots": None} | keys)
     with pytest.raises(InputError, match=words):
         ladder_plan(cup.file, tmp_path / "ladder")
+
+
+def test_a_version_is_compared_with_the_one_that_it_replaced(club):
+    for _ in range(2):
+        club.enter("ann")
+        club.play(games=60)
+    club.desk.field.go_back("ann", 1)
+    club.enter("ann")
+    ratings = club.play(games=60).ratings
+    assert [ratings[f"ann v{number}"].gain.earlier for number in (2, 3)] == [1, 1]
+
+
+def test_a_fault_counts_once_where_a_bot_is_its_own_partner(tmp_path):
+    with ScriptedLadder(tmp_path, rules={"hands": 1, "partnerships": True}) as club:
+        club.enter("ann", "raise_error", "0.004")
+        club.play(games=100, until=lambda: all(block.ended for block in club.blocks()[:-1]))
+        board, results = club.play(), load_results(club.folder)
+        faults = results.faults["game"].isin(results.seats["game"]).sum()
+        assert board.ratings["ann v1"].faults == faults == results.seats["forfeit"].sum() / 2 > 0
