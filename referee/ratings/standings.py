@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from referee.names import natural_key
 from referee.ratings.arrays import Flags, Floats, Ints
 from referee.ratings.field import Field
 from referee.ratings.scale import (
@@ -112,7 +113,8 @@ def tabulate(
     score_margin = np.where(ranked, scores.each().margin if scores else np.nan, np.nan)
     merits = [mean_score, elo, *([scores.value] if scores else [])]
     keys = [-figure.round(LEVEL_DECIMALS) for figure in merits]
-    order = np.lexsort((*keys, ~ranked, group, ~rated, withdrawn))
+    by_name = np.argsort(sorted(range(len(group)), key=lambda at: natural_key(tally.bots[at])))
+    order = np.lexsort((by_name, *keys, ~ranked, group, ~rated, withdrawn))
     ahead, behind = order[:-1], order[1:]
     gaps = scores.leads(ahead, behind) if scores else uncertainty.leads(each[ahead], each[behind])
     chance_better = np.full(len(group), np.nan)

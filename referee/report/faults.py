@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from referee.names import natural_key
 from referee.report.text import printable
 from referee.report.tracebacks import places
 
@@ -89,7 +90,8 @@ def digest(faults: pd.DataFrame, redact: Callable[[str, str], str]) -> Digest:
         message = redact(bot, first["message"].iloc[0])
         others = faults["message"].iloc[rows].nunique() - 1 if place else 0
         groups.append(Group(bot, cause.kind, place, message, others, len(rows), output, cases))
-    return Digest(len(faults), kinds, groups)
+    by_name = {bot: kinds[bot] for bot in sorted(kinds, key=natural_key)}
+    return Digest(len(faults), by_name, groups)
 
 
 def shown_output(output: str) -> str:

@@ -17,6 +17,7 @@ from referee import __version__
 from referee.errors import InputError
 from referee.files import replacing
 from referee.games.registry import narrator_of
+from referee.names import natural_key
 from referee.ratings.scale import ranking_figure
 from referee.report import faults, figures
 from referee.report.recording import RESULT_TAGS
@@ -80,6 +81,7 @@ def write_report_on(store: Store, results: Results, output: Path | None = None) 
     selection.add_highlights(highlights(seats, ranking, digest.games))
     selection.add_others()
     limits = store.settings["limits"]
+    field = sorted(store.field, key=lambda bot: natural_key(bot.name))
     page = render(
         "report.html",
         store,
@@ -102,7 +104,7 @@ def write_report_on(store: Store, results: Results, output: Path | None = None) 
         faults=digest,
         replayed=replay_notice(store),
         limits=limits,
-        entrants=[(bot.name, bot.version, bot.program.get("author")) for bot in store.field],
+        entrants=[(bot.name, bot.version, bot.program.get("author")) for bot in field],
     )
     return write_page(page, output or store.folder / REPORT)
 

@@ -19,6 +19,7 @@ from referee.games.deal import derive
 from referee.games.options import suggest
 from referee.games.ranking import RankedBy, ranking_shown_by
 from referee.games.registry import is_built_in
+from referee.names import natural_key
 from referee.ratings.counting import counted_seats
 from referee.ratings.standings import rank_column
 from referee.results.export import seat_columns
@@ -170,7 +171,8 @@ def _standings(
     """The ratings, with what only a tournament knows, and with the bots that have no games yet."""
     rated = _with_groups_by_lot(store, rated)
     reasons = {bot.name: bot.withdrawn for bot in store.field}
-    order = sorted(dict.fromkeys([*rated["bot"], *reasons]), key=lambda bot: bool(reasons[bot]))
+    everyone = dict.fromkeys([*rated["bot"], *sorted(reasons, key=natural_key)])
+    order = sorted(everyone, key=lambda bot: bool(reasons[bot]))
     blank = {"games": 0, "provisional": False, "bound": ""}
     table = rated.set_index("bot").astype({"games": "Int64", "provisional": "boolean"})
     distinct = table["distinct_games"].reindex(order, fill_value=0)

@@ -8,9 +8,10 @@ import pytest
 from benchmarks.planted import mistaken
 from referee import load_results, sdk
 from referee.authoring.analysis.costs import Difference, losses, losses_within
+from referee.names import natural_key
 from tests.cups import Cup, bot, builtin, referee
 from tests.games.generic.kuhn import cup_of, kuhn
-from tests.report.cast import needs_chromium
+from tests.report.cast import FAINT_TEXTS, PHONE, needs_chromium
 
 
 def test_both_moves_are_played_out_on_the_same_cards():
@@ -81,6 +82,21 @@ def test_a_link_opens_the_viewer_at_the_marked_move(findings, visit):
     assert tab.get_attribute("#viewer", "data-game") == str(first["game"])
     assert f"greedy plays {first['other']}" in tab.inner_text("#caption")
     assert tab.input_value("#perspective") == str(first["seat"])
+
+
+@pytest.mark.slow
+@needs_chromium
+def test_the_page_scrolls_by_keyboard_and_every_heading_sorts(findings, visit):
+    tab = visit(Path(findings["page"]), viewport=PHONE)
+    tab.keyboard.press("PageDown")
+    tab.wait_for_function("() => scrollY > 100")
+    for column, key in ((2, "played"), (3, "other"), (4, "kind")):
+        tab.locator("#decisions thead button").nth(column).click()
+        shown = tab.locator(f"#decisions tbody tr > :nth-child({column + 1})").all_inner_texts()
+        assert shown == sorted((each[key] for each in findings["decisions"]), key=natural_key)
+    tab.locator("#decisions tbody a").first.click()
+    tab.wait_for_selector("#caption .mark")
+    assert tab.evaluate(FAINT_TEXTS)["faint"] == []
 
 
 @pytest.mark.slow

@@ -28,6 +28,40 @@ sdk.run(choose)
 LONG_NAMES = ["cs101-team-alpha-with-a-long-name-v1", "cs101_team_alpha_with_a_long_name_v2"]
 
 
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 667}
+
+# The texts whose contrast with all that may lie behind them is below WCAG's 4.5 to 1.
+FAINT_TEXTS = r"""() => {
+  const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  const luminance = (layers) => {
+    for (const colour of ["white", ...layers]) {
+      canvas.fillStyle = colour;
+      canvas.fillRect(0, 0, 1, 1);
+    }
+    const linear = (part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4);
+    const [r, g, b] = [...canvas.getImageData(0, 0, 1, 1).data].map((part) => linear(part / 255));
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b;
+  };
+  const backdrops = (node) => {
+    if (!node) return [[]];
+    const { backgroundColor, backgroundImage } = getComputedStyle(node);
+    const stops = backgroundImage.match(/rgba?\([^)]*\)/g) ?? ["transparent"];
+    const below = backdrops(node.parentElement);
+    return below.flatMap((layers) => stops.map((stop) => [...layers, backgroundColor, stop]));
+  };
+  const contrast = (node) => Math.min(...backdrops(node).map((layers) => {
+    const [a, b] = [luminance(layers), luminance([...layers, getComputedStyle(node).color])];
+    return (Math.max(a, b) + 0.05) / (Math.min(a, b) + 0.05);
+  }));
+  const hasText = (node) => [...node.childNodes].some((each) => each.data?.trim());
+  const nodes = [...document.querySelectorAll("body *:not(svg *)")];
+  const shown = nodes.filter((node) => hasText(node) && node.checkVisibility());
+  const faint = shown.filter((node) => contrast(node) < 4.5);
+  const told = faint.map((node) => `${contrast(node).toFixed(2)} ${node.outerHTML.slice(0, 80)}`);
+  return { checked: shown.length, faint: told };
+}"""
+
+
 def report_of(cup):
     return cup.results / "report.html"
 

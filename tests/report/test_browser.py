@@ -4,10 +4,11 @@ import pytest
 
 from referee import load_results
 from referee.games.cards import cards_text
-from referee.report.page import write_replay
+from referee.names import natural_key
+from referee.report.page import write_replay, write_report
 from referee.results.replay import Replay
 from referee.results.store.reader import open_store
-from tests.cups import referee
+from tests.cups import Cup, builtin, referee
 from tests.report.cast import (
     HOSTILE_ERROR,
     HOSTILE_NAME,
@@ -202,6 +203,19 @@ def test_standings_sort_from_the_keyboard_with_missing_figures_last(hostile_cup,
         tab.keyboard.press("Enter")
         assert tab.locator("#standings tbody .name").all_text_contents() == [*names, withdrawn]
         assert tab.inner_text(f'th[aria-sort="{order}"]') == "Elo"
+
+
+def test_page_orders_names_as_python_does(visit, tmp_path):
+    names = ["2nd", "10th", "adam", "Émile", "Eve", "team-01", "team-1", "Team-2", "team-10"]
+    assert sorted(set(names), key=natural_key) == names
+    bots = [builtin("random", name) for name in names]
+    cup = Cup(tmp_path, bots, game="yukon", players=4, deals=1, tables=8)
+    cup.simulate()
+    tab = visit(write_report(cup.results))
+    tab.get_by_role("button", name="Bot", exact=True).click()
+    assert tab.locator("#standings tbody .name").all_inner_texts() == names
+    assert tab.locator("#filter-bot option").all_inner_texts() == ["Any", *names]
+    assert tab.locator(".versions .name").all_inner_texts() == names
 
 
 def test_hostile_names_and_output_stay_text(hostile_cup, visit):

@@ -4,11 +4,20 @@ import pypdfium2
 import pytest
 
 from referee.report.page import write_report
-from tests.report.cast import LONG_NAMES, altered, needs_chromium, report_of, with_scene
+from tests.report.cast import (
+    DESKTOP,
+    FAINT_TEXTS,
+    LONG_NAMES,
+    PHONE,
+    altered,
+    needs_chromium,
+    recordings_in,
+    report_of,
+    with_scene,
+)
 
 pytestmark = [pytest.mark.slow, needs_chromium]
 
-DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 667}
 each_screen = pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
 WIDE_FONT = "body * { font-family: 'DejaVu Sans', monospace !important; letter-spacing: 0.06em }"
 DECK = [rank + suit for suit in "CDHS" for rank in "23456789TJQKA"]
@@ -100,6 +109,57 @@ def test_six_seats_and_the_buttons_fit_a_phone_together(full_table, visit):
     bar, felt, button = (box_of(tab, selector) for selector in ("nav", "#felt", "#next"))
     assert bar["y"] + bar["height"] <= felt["y"]
     assert felt["y"] + felt["height"] <= button["y"] <= PHONE["height"] - button["height"]
+
+
+def is_in_view(tab, selector):
+    """Whether all of it is on the screen, with nothing over its middle."""
+    return tab.locator(selector).first.evaluate("""node => {
+      const { left, right, top, bottom } = node.getBoundingClientRect();
+      const uppermost = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+      return top >= 0 && bottom <= innerHeight && node.contains(uppermost);
+    }""")
+
+
+@each_screen
+def test_each_caption_and_the_outcome_are_in_view(long_names, full_table, visit, screen):
+    for page in (long_names, report_of(full_table)):
+        tab = visit(page, "game=1", viewport=screen)
+        for key in ["ArrowRight"] * 6 + ["ArrowDown", "End"]:
+            tab.keyboard.press(key)
+            assert is_in_view(tab, "#caption .words") and is_in_view(tab, "#next")
+        seats = recordings_in(page)[1]["seats"]
+        assert tab.inner_text("#caption").endswith(" won.")
+        assert tab.locator("#caption .name").all_inner_texts() == [
+            seat["bot"] for seat in seats if seat["result"] == "won"
+        ]
+        assert tab.locator(".plate b").all_inner_texts() == [str(seat["score"]) for seat in seats]
+
+
+def test_table_says_on_which_side_it_has_more_columns(large_field, visit):
+    tab = visit(large_field, viewport=PHONE)
+    hint = "getComputedStyle(document.querySelector('#standings .scrolls'), '::before').content"
+    tab.wait_for_function(f"() => {hint}.includes('More columns →')")
+    tab.locator("#standings .scrolls").evaluate("box => box.scrollLeft = box.scrollWidth")
+    tab.wait_for_function(f"() => {hint}.includes('← More columns')")
+    tab.set_viewport_size(DESKTOP)
+    tab.wait_for_function(f"() => {hint} === 'none'")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_all_text_stands_out_from_its_background(hostile_cup, large_field, visit, scheme):
+    for page in (report_of(hostile_cup), large_field):
+        tab = visit(page, "game=1&turn=9", color_scheme=scheme)
+        shades = "".join(
+            f'<td class="shade-{shade}">50<small>1</small></td>' for shade in range(11)
+        )
+        tab.locator(".heat tbody").first.evaluate(
+            "(body, cells) => body.insertRow().innerHTML = `<th></th>${cells}`", shades
+        )
+        for key in ("ArrowRight", "End"):
+            tab.keyboard.press(key)
+            found = tab.evaluate(FAINT_TEXTS)
+            assert found["checked"] > 100
+            assert found["faint"] == []
 
 
 def test_large_head_to_head_names_its_columns_and_keeps_its_rows_names(large_field, visit):

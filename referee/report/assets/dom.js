@@ -1,4 +1,4 @@
-// Building elements. Strings only ever become text nodes, so a bot's name cannot become markup.
+// Building elements, and ordering names. Strings only become text nodes, so no name becomes markup.
 
 const byId = (id) => document.getElementById(id);
 
@@ -29,4 +29,15 @@ function seatBadge(seat) {
 
 function tag(text, kind = "") {
   return html("span", { class: `tag ${kind}` }, text);
+}
+
+/** As `natural_key` in names.py, which must give the same order. */
+function naturalKey(name) {
+  const letters = name.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+  return letters.replace(/0*([0-9]+)/g, (_, digits) => String(digits.length).padStart(4, "0") + digits);
+}
+
+function compareNames(a, b) {
+  const compare = (one, other) => (one > other) - (one < other);
+  return compare(naturalKey(a), naturalKey(b)) || compare(a, b);
 }

@@ -11,8 +11,8 @@ function listenForKeys(actionFor) {
   addEventListener("pointerdown", () => (clicked = true), true);
   addEventListener("keydown", ({ key }) => (clicked &&= key !== "Tab"), true);
 
-  // A report needs these keys for scrolling too, but a single game's page has only the viewer.
-  const scope = byId("library") ? byId("viewer") : document;
+  // Other pages need these keys for scrolling too.
+  const scope = isSingleGame ? document : byId("viewer");
   scope.addEventListener("keydown", (event) => {
     const owners = event.key === " " ? "select, #log, button" : "select, #log";
     const action = actionFor(event.key);

@@ -29,8 +29,7 @@ function listGames() {
     const reasons = html("span", { class: "reasons" }, recording.reasons.map((reason) => tag(reason)));
     const title = html("b", {}, `Game ${recording.game}`, html("small", {}, `deal ${recording.deal}`));
     const link = { href: linkTo({ game: recording.game }), "data-game": recording.game };
-    const why = html("span", { class: "explanation" }, withNames(recording.explanation, recording));
-    return html("li", {}, html("a", link, title, lineup(recording), Boolean(recording.explanation) && why, reasons));
+    return html("li", {}, html("a", link, title, lineup(recording), explanation(recording), reasons));
   };
   const count = `${matching.length} ${matching.length === 1 ? "game" : "games"}`;
   byId("game-count").replaceChildren(count, ...(bot ? [" of ", botName(bot)] : []));
@@ -64,7 +63,7 @@ function moveInList(event) {
 
 function setUpLibrary() {
   const bots = new Set(replays.recordings.flatMap((recording) => recording.seats.map((seat) => seat.bot)));
-  byId("filter-bot").append(...[...bots].sort().map((bot) => new Option(bot, bot)));
+  byId("filter-bot").append(...[...bots].sort(compareNames).map((bot) => new Option(bot, bot)));
   byId("filter-bot").addEventListener("input", listGames);
   byId("filter-outcome").addEventListener("input", listGames);
   byId("viewer").addEventListener("opened", markOpenGame);

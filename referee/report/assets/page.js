@@ -1,4 +1,4 @@
-// The theme switch and the sortable tables.
+// The theme switch, and tables that sort and scroll.
 
 const THEME_KEY = "referee-theme";
 
@@ -28,20 +28,24 @@ function setUpTheme() {
   apply();
 }
 
+/** A column sorts by its cells' figures if any has one, and otherwise by their text. */
 function sortBy(table, heading) {
+  const [body, column] = [table.tBodies[0], heading.cellIndex];
+  const hasFigures = [...body.rows].some((row) => "value" in row.cells[column].dataset);
   const opposite = { ascending: "descending", descending: "ascending" };
-  const order = opposite[heading.getAttribute("aria-sort")] ?? heading.dataset.first ?? "descending";
+  const first = heading.dataset.first ?? (hasFigures ? "descending" : "ascending");
+  const order = opposite[heading.getAttribute("aria-sort")] ?? first;
   for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", order);
 
   const sign = order === "ascending" ? 1 : -1;
+  const textOf = (cell) => (cell.querySelector(".name") ?? cell).textContent.trim();
   const compare = (a, b) => {
-    if (a.tagName === "TH") return sign * a.textContent.localeCompare(b.textContent);
+    if (!hasFigures) return sign * compareNames(textOf(a), textOf(b));
     // A figure that does not exist goes last either way.
     const missing = ("value" in b.dataset) - ("value" in a.dataset);
     return missing || sign * (a.dataset.value - b.dataset.value) || 0;
   };
-  const [body, column] = [table.tBodies[0], heading.cellIndex];
   body.append(...[...body.rows].sort((a, b) => compare(a.cells[column], b.cells[column])));
 }
 
@@ -53,6 +57,19 @@ function makeSortable(table) {
   }
 }
 
+/** Keeps `data-more` on the side at which a box cuts its content off, since a phone shows no scroll bar. */
+function markCutEdge(box) {
+  const mark = () => {
+    const cut = box.scrollWidth - box.clientWidth;
+    if (cut > 1) box.dataset.more = box.scrollLeft < cut - 1 ? "right" : "left";
+    else delete box.dataset.more;
+  };
+  const observer = new ResizeObserver(() => requestAnimationFrame(mark));
+  for (const each of [box, ...box.children]) observer.observe(each);
+  box.addEventListener("scroll", mark, { passive: true });
+}
+
 document.documentElement.classList.add("scripted");
 setUpTheme();
 document.querySelectorAll("table.sortable").forEach(makeSortable);
+document.querySelectorAll(".scrolls, .links").forEach(markCutEdge);

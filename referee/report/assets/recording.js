@@ -3,23 +3,29 @@
 const replays = JSON.parse(byId("replays-data").textContent);
 const recordings = new Map(replays.recordings.map((recording) => [recording.game, recording]));
 const alone = replays.sides.length === 1;
+/** Whether the page has nothing but the viewer. */
+const isSingleGame = document.querySelectorAll("main section").length === 1;
 
 async function unpackFrames(recording) {
   const bytes = Uint8Array.from(atob(recording.frames), (letter) => letter.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   let scene = {};
   let step = 0;
-  return (await new Response(stream).json()).map(([turn, kind, caption, made, changes]) => {
+  const frames = (await new Response(stream).json()).map(([turn, kind, caption, made, changes]) => {
     scene = { ...scene, ...changes };
     // One move can lead to several frames, which share its turn: the trick, the hand, a deal.
     step = made || !turn ? 0 : step + 1;
     const move = made && { seat: made[0], chooser: made[1], microseconds: made[2], note: made[3] };
     return { turn, step, kind, caption, move, scene };
   });
+  // The last hand may have gone to the loser, so a game ends on a frame with its result.
+  const last = frames.at(-1);
+  return [...frames, { ...last, step: last.step + 1, kind: "result", move: null }];
 }
 
 /** A frame's caption, with names for its `{seat}` and small cards for its `[cards]`. */
 function captionOf(frame, recording) {
+  if (frame.kind === "result") return [html("b", {}, withNames(recording.summary, recording)), explanation(recording)];
   return frame.caption.split(/(\{\d+\}|\[.*?\])/).flatMap((part) => {
     const inner = part.slice(1, -1);
     if (part.startsWith("[")) return cardsIn(inner).map(chip);
@@ -48,9 +54,20 @@ function withNames(sentence, recording) {
   });
 }
 
+/** What shaped the result besides the scores, if anything did. */
+function explanation(recording) {
+  const text = recording.explanation;
+  return Boolean(text) && html("span", { class: "explanation" }, withNames(text, recording));
+}
+
 function outcomeTag(recording, seat) {
   const { result } = recording.seats[seat];
   return result in replays.tags && tag(result, replays.tags[result]);
+}
+
+/** What a seat's name plate says at the end of the game. */
+function finalScore(recording, seat) {
+  return [outcomeTag(recording, seat), html("b", { title: "Final score" }, scoreText(recording.seats[seat].score))];
 }
 
 /** Who sat where, and how each of them did. */

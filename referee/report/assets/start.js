@@ -14,7 +14,6 @@ async function followAddress(viewer, address) {
   viewer.pause();
   byId("absent").hidden = true;
   const opening = { game: replays.opening };
-  const isSingleGame = !byId("library") && !byId("decisions");
   const asked = placeIn(location.hash) ?? (isSingleGame && !location.hash ? opening : null);
   if (recordings.has(asked?.game)) {
     if (!(await viewer.open(asked))) return;

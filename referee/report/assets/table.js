@@ -9,17 +9,17 @@ const SPOTS = {
   6: [["near", 4], ["left", 3], ["left", 2], ["far", 1], ["right", 2], ["right", 3]],
 };
 
-function namePlate({ scene, turn }, recording, seat) {
+function namePlate({ scene, turn, kind }, recording, seat) {
   const partner = replays.sides.findIndex(
     (side, other) => side === replays.sides[seat] && other !== seat,
   );
-  const remarks = [seat === scene.dealer && "dealer", partner >= 0 && `partner of ${partner}`];
+  const remarks = [seat === scene.dealer && kind !== "result" && "dealer", partner >= 0 && `partner of ${partner}`];
   return html(
     "div",
     { class: seat === scene.to_move ? "plate to-move" : "plate" },
     occupant(recording, seat, turn),
     html("small", {}, remarks.filter(Boolean).join(" · ")),
-    html("b", { title: "Points in this hand" }, `+${scene.points[seat]}`),
+    kind === "result" ? finalScore(recording, seat) : html("b", { title: "Points in this hand" }, `+${scene.points[seat]}`),
   );
 }
 
@@ -35,7 +35,8 @@ function heldCards(scene, seat, visible) {
   return backs;
 }
 
-function playedCards(scene, seat) {
+function playedCards({ scene, kind }, seat) {
+  if (kind === "result") return html("div", { class: "played" }, fan([]));
   const ahead = seat === scene.ahead;
   const words = [
     seat === scene.led && "led",
@@ -64,7 +65,7 @@ function drawScene({ recording, frame, viewpoint }) {
     const [edge, row] = SPOTS[players][(steps + players) % players];
     const cards = [
       withCount(heldCards(scene, seat, knows(viewpoint, seat))),
-      withCount(playedCards(scene, seat)),
+      withCount(playedCards(frame, seat)),
     ];
     return html(
       "div",

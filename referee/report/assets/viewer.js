@@ -193,7 +193,8 @@ class Viewer {
 
   #draw() {
     const { scene, turn } = this.frame;
-    const facts = html("p", { class: "facts" }, scene.facts.map((fact) => html("span", {}, fact)));
+    const told = this.atEnd && scene.hand ? ["End of the game", "Final scores"] : scene.facts;
+    const facts = html("p", { class: "facts" }, told.map((fact) => html("span", {}, fact)));
     byId("felt").replaceChildren(facts, drawScene(this));
     byId("perspective").value = this.viewpoint ?? "";
     byId("position").value = this.index;

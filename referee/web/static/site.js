@@ -19,6 +19,7 @@ function replacePart(part, fresh) {
     }
   });
   fresh.querySelectorAll(SCROLLING).forEach((box, index) => box.scrollTo(...(scrolled[index] ?? [0, 0])));
+  fresh.querySelectorAll(".scrolls").forEach(markCutEdge);
   fresh.querySelectorAll(".output").forEach((box) => box.scrollTo(0, box.scrollHeight));
 }
 
