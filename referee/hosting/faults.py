@@ -7,6 +7,7 @@ from enum import StrEnum
 _OUTPUT_LINES = 20
 # A frame of a Python traceback, its lines of source, and the first line that is less indented.
 _RAISED = re.compile(r'^([ |]*)  File ".*\n(?:\1(?:   |  \[).*\n)*\1(\S.*)', re.MULTILINE)
+_OUR_MODULE = re.compile(r"(?<![\w./])referee(?:\.[a-z_]\w*)+\.(?=_?[A-Z])")
 
 
 class FaultKind(StrEnum):
@@ -31,16 +32,22 @@ class BotFault(Exception):
     """A bot failed. Its process is gone by the time this is caught."""
 
     def __init__(self, kind: FaultKind, message: str, output: str = "") -> None:
+        message = _without_our_modules(message)
         super().__init__(message)
         self.kind = kind
         self.message = message
-        self.output = output
+        self.output = _without_our_modules(output)
         """Its traceback, or else the last that it printed."""
         self.seconds = 0.0
         self.suspects = 1
         """How many turns, from the oldest unanswered one on, may be the one that it failed."""
         self.excuse = ""
         """Why this is no fault after all, provided that a fresh process answers those turns."""
+
+
+def _without_our_modules(text: str) -> str:
+    """Return the text with Referee's classes named as a bot's author knows them, as IllegalMove."""
+    return _OUR_MODULE.sub("", text)
 
 
 def quoted(output: str) -> str:

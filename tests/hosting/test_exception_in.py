@@ -3,7 +3,7 @@ import traceback
 
 import pytest
 
-from referee.hosting.faults import exception_in
+from referee.hosting.faults import BotFault, FaultKind, exception_in
 
 
 def two_lines():
@@ -50,3 +50,11 @@ def test_a_python_exception_is_named_by_its_first_line(failing, line):
 
 def test_any_other_reason_is_named_by_its_last_line():
     assert exception_in("at choose (bot.js:3)\nno move found\n") == "no move found"
+
+
+def test_a_fault_names_referees_classes_without_their_modules():
+    raised = "referee.games.base.IllegalMove: <referee.sdk.turn.Turn object> is no move"
+    kept = "module 'referee.sdk' has no attribute 'x' in my.referee.own.Error"
+    fault = BotFault(FaultKind.ERROR, raised, f"{kept}\n{raised}")
+    assert fault.message == "IllegalMove: <Turn object> is no move"
+    assert fault.output == f"{kept}\n{fault.message}"
