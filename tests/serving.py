@@ -72,7 +72,8 @@ class Person:
             return answer.read().decode()
 
     def submit(self, page, action=None, **fields):
-        fields["csrfmiddlewaretoken"] = re.search(r'token" value="(\w+)', self.get(page))[1]
+        text, path = self.get(page), urllib.parse.urlsplit(self.at).path
+        fields = hidden_fields(text, action or path, path) | fields
         return self.get(action or self.at, urllib.parse.urlencode(fields).encode())
 
     def become_organiser(self):
@@ -101,6 +102,18 @@ class Person:
 
     def state_of(self, upload):
         return self.api(f"uploads/{upload}")["state"]
+
+
+def hidden_fields(page, action, address=None):
+    """Return the hidden fields of the form that is sent to `action`, on the page at `address`."""
+    for attributes, contents in re.findall(r"<form([^>]*)>(.*?)</form>", page, re.DOTALL):
+        named = re.search(r'action="([^"]*)"', attributes)
+        if (named[1] if named else address) == action:
+            found = re.findall(
+                r'<input type="hidden" name="([^"]+)"(?: value="([^"]*)")?', contents
+            )
+            return {name: html.unescape(value) for name, value in found}
+    return {}
 
 
 def with_replays_unpacked(page):

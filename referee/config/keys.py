@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import ipaddress
 import re
 import zoneinfo
 from typing import Annotated, Any, Literal
@@ -43,6 +44,17 @@ def _site_address(url: str) -> str:
     if not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?/?", url, re.ASCII | re.I):
         raise ValueError('must be an address with no path, such as "https://ladder.example.org"')
     return url.removesuffix("/").lower()
+
+
+def _network(text: str) -> str:
+    try:
+        ipaddress.ip_network(text, strict=False)
+    except ValueError:
+        examples = '"127.0.0.1", "::1" or "172.18.0.0/16"'
+        raise ValueError(
+            f'"{text}" is no address or network. Write one such as {examples}.'
+        ) from None
+    return text
 
 
 def _time_zone(name: str) -> str:
@@ -91,10 +103,18 @@ class LimitKeys(Section):
 
 class LadderKeys(Section):
     url: Annotated[str, AfterValidator(_site_address)] = ""
+    proxy: Annotated[Texts, AfterValidator(lambda each: list(map(_network, each)))] | None = None
     time_zone: Annotated[str, AfterValidator(_time_zone)] = "UTC"
     min_deals: Count = 20
     settled_deals: Count = 500
     upload_mb: Annotated[int, Field(ge=1, le=MOST_BYTES >> 20)] = 20
+
+    @property
+    def proxies(self) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
+        """Return the proxy's networks. With a `url` and no `proxy`, it is on this machine."""
+        usual = ["127.0.0.1", "::1"] if self.url else []
+        named = usual if self.proxy is None else self.proxy
+        return [ipaddress.ip_network(each, strict=False) for each in named]
 
 
 class AnchorKeys(Section):

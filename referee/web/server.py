@@ -23,6 +23,7 @@ from referee.errors import InputError
 from referee.report.page import ASSETS
 from referee.tournament.observer import Observer
 from referee.web.configuration import configure, in_a_url, is_loopback
+from referee.web.proxy import client_address
 from referee.web.rendering import STATIC
 from referee.web.replays import MOST_WAITING
 
@@ -84,9 +85,12 @@ def _application(site: Site) -> WSGIApplication:
     from referee.web.state import KEY
 
     django: Any = WSGIHandler()
+    proxies = site.ladder.plan.ladder.proxies
 
     def pages(environment: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
-        body: Iterable[bytes] = django(environment | {KEY: site}, start)
+        forwarded_for = environment.get("HTTP_X_FORWARDED_FOR", "")
+        client = client_address(environment["REMOTE_ADDR"], forwarded_for, proxies)
+        body: Iterable[bytes] = django(environment | {KEY: site, "REMOTE_ADDR": client}, start)
         return body
 
     with_files = WhiteNoise(pages, max_age=600, allow_all_origins=False)
@@ -97,7 +101,7 @@ def _application(site: Site) -> WSGIApplication:
 
 
 def _options(keys: LadderKeys) -> dict[str, Any]:
-    options = {
+    return {
         "threads": _THREADS,
         "asyncore_use_poll": True,
         "connection_limit": _allow_open_files() // 2,
@@ -106,11 +110,9 @@ def _options(keys: LadderKeys) -> dict[str, Any]:
         # Well above the limit, so that an upload which is too large is told so in our words.
         "max_request_body_size": (2 * keys.upload_mb + 10) * 2**20,
         "ident": "Referee",
+        "url_scheme": "https" if keys.url.startswith("https:") else "http",
+        "clear_untrusted_proxy_headers": False,  # Only `client_address` reads one of them.
     }
-    if keys.url.startswith("https:"):
-        proxy = {"trusted_proxy": "127.0.0.1", "trusted_proxy_headers": "x-forwarded-for"}
-        options |= proxy | {"url_scheme": "https"}
-    return options
 
 
 def _allow_open_files() -> int:
