@@ -10,14 +10,14 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, reverse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
 from referee.web import throttle
-from referee.web.declined import Declined
+from referee.web.declined import Declined, Refusal
 from referee.web.models import Entry, Token
-from referee.web.views.errors import refusal
+from referee.web.views.errors import beside_its_form, refusal
 from referee.web.visit import Visit
 
 Rule = Callable[[Visit, str | None], None]
@@ -36,22 +36,31 @@ def route(
     view: Callable[..., HttpResponseBase],
     methods: tuple[str, ...] = GET,
     waits: bool = False,
+    on: str = "",
 ) -> URLPattern:
-    """A view that `waits` for another process, like any POST, does not hold other pages up."""
+    """Return the route. Its refusals are shown `on` the page that has its form or its button.
+
+    A view that `waits` for another process, like any POST, does not hold other pages up.
+    """
 
     @require_http_methods(list(methods))
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
-        visit = Visit(request)
+        visit, slug, is_allowed = Visit(request), arguments.pop("entry", None), False
         try:
             with nullcontext() if waits or request.method == "POST" else visit.site.drawing:
-                rule(visit, arguments.pop("entry", None))
+                rule(visit, slug)
+                is_allowed = True
                 if request.method == "POST" and visit.person and not visit.is_organiser:
                     visit.site.throttle.spend(throttle.CHANGES, visit.person.username)
                 return view(visit, **arguments)
         except _NotSignedIn:
             return redirect_to_login(request.path if request.method in GET else "")
         except Declined as declined:
-            return refusal(request, str(declined), declined.status)
+            has_own_form = request.method == "POST" and "GET" in methods
+            if not is_allowed or not (on or has_own_form):
+                return refusal(request, str(declined), declined.status)
+            page = reverse(on, args=[slug] if slug else []) if on else request.path
+            return beside_its_form(request, Refusal(name, str(declined), page), declined.status)
 
     # A token is not sent by a browser of its own accord, so no other site can borrow it.
     return path(pattern, csrf_exempt(guarded) if rule is token_holder else guarded, name=name)

@@ -3,36 +3,40 @@
 from __future__ import annotations
 
 import math
-import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django import forms
 from django.contrib.auth import password_validation
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.core.exceptions import ValidationError
+from django.db.models import Model
+from django.http import QueryDict
+from django.utils import timezone
 
 from referee.config.tournament import Tournament
 from referee.contest.ladder.service import Ladder
+from referee.contest.people.class_list import Row, username_from
+from referee.contest.people.register import KnownPerson, TakenNames, doubles, folded
 from referee.games import seating
-from referee.schedule.fixtures import enough_tables, size_problem
+from referee.schedule.fixtures import enough_tables, least_tables, linking_problem, size_problem
 from referee.tomlfile import LONGEST_NAME, check_name
-from referee.web.models import Contest, Entry, Person, folded
-from referee.web.people import is_taken
-
-if TYPE_CHECKING:
-    _ContestForm = forms.ModelForm[Contest]
-    _EntryForm = forms.ModelForm[Entry]
-else:
-    _ContestForm = _EntryForm = forms.ModelForm
+from referee.web.models import Contest, Entry, Person, code_in
+from referee.web.register import read_register
+from referee.web.rendering import when
 
 _MOST = 1_000_000
 _FEW_TABLES = 100
+_ON_THE_ROSTER = (
+    "The organiser has made an account for somebody like you already. If that is you, open the "
+    "link that you were sent, or sign in. Otherwise tick the box, and the organiser will be asked."
+)
 
 
 def _moment(label: str, hint: str) -> forms.DateTimeField:
     widget = forms.DateTimeInput(
         {"type": "datetime-local", "min": "2000-01-01T00:00"}, "%Y-%m-%dT%H:%M"
     )
+    label = f"{label}, in the time zone {timezone.get_default_timezone_name()}"
     return forms.DateTimeField(label=label, help_text=hint, widget=widget, required=False)
 
 
@@ -42,12 +46,58 @@ def _count(label: str, hint: str = "", least: int = 0, required: bool = True) ->
     )
 
 
+class _Name(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=LONGEST_NAME, **options)
+
+    def clean(self, value: Any) -> str:
+        name = " ".join(super().clean(value).split())
+        try:
+            return name and check_name(name)
+        except ValueError as error:
+            raise ValidationError(f"Choose another: {error}.") from None
+
+
+class _ChangesForm(forms.Form):
+    """A form that sends along what it showed, so that only what was changed in it is changed."""
+
+    def __init__(self, data: QueryDict | None, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
+class _ModelChangesForm(_ChangesForm):
+    def __init__(self, data: QueryDict | None, instance: Model) -> None:
+        super().__init__(data, {name: getattr(instance, name) for name in self.base_fields})
+        self._row = type(instance)._default_manager.filter(pk=instance.pk)
+
+    def save_changes(self) -> str:
+        """Store the fields that were changed, and return the changes in words."""
+        self._row.update(**self.changes)
+        said = (f"{key.replace('_', ' ')} {_spelled(value)}" for key, value in self.changes.items())
+        return ", ".join(said) or "no change"
+
+
+def _spelled(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "none" if value is None else str(value) if isinstance(value, int) else when(value)
+
+
 class JoinForm(forms.Form):
     code = forms.CharField(
         max_length=40, help_text="The organiser's invitation, or a team mate's team code."
     )
-    name = forms.CharField(
-        label="Your name", max_length=LONGEST_NAME, help_text="For the organiser and your team."
+    name = _Name(label="Your name", help_text="For the organiser and your team.")
+    despite_roster = forms.BooleanField(
+        label="I have no link, or that is somebody else. Make me an account.",
+        required=False,
+        widget=forms.HiddenInput,
     )
     entry = forms.CharField(
         label="Name of your entry",
@@ -74,8 +124,7 @@ class JoinForm(forms.Form):
         self._team: Entry | None = None
 
     def clean_code(self) -> str:
-        letters = re.sub(r"[\W_]", "", self.cleaned_data["code"].lower())
-        code = "-".join(re.findall(".{1,4}", letters))
+        code = code_in(self.cleaned_data["code"])
         self._team = Entry.objects.filter(team_code=code).first()
         if not self._contest.invitation or not (self._team or code == self._contest.invitation):
             raise ValidationError("That is not a code of this ladder.")
@@ -90,9 +139,17 @@ class JoinForm(forms.Form):
             given["entry"] = check_name(given.get("entry") or given["username"])
         except ValueError as error:
             raise ValidationError({"entry": f"Choose another: {error}."}) from None
-        if not self._team and is_taken(given["entry"], self._ladder):
+        register, entry = read_register(self._ladder), given["entry"]
+        if not self._team and entry in TakenNames([*register.entries, *register.reserved]):
             self.add_error("entry", "That name is taken. To join its team, use the team's code.")
-        if Person.objects.filter(username=folded(given["username"])).exists():
+        # The code proves nothing of who they are, so it never opens an account from a roster.
+        username = folded(given["username"])
+        newcomer = KnownPerson(0, given.get("name", ""), username, entry=entry)
+        listed = [each for each in register.people.values() if each.from_roster]
+        if doubles([newcomer, *listed]) and not given["despite_roster"]:
+            self.fields["despite_roster"].widget = forms.CheckboxInput()
+            self.add_error("despite_roster", _ON_THE_ROSTER)
+        if Person.objects.called(username).exists():
             self.add_error("username", "That username is taken.")
 
     def save(self, hashed_password: str) -> Person:
@@ -106,7 +163,7 @@ class JoinForm(forms.Form):
         )
 
 
-class SettingsForm(_ContestForm):
+class SettingsForm(_ModelChangesForm):
     deadline = _moment("Deadline", "After it no version can be changed. Play goes on.")
     uploads_a_day = _count("Uploads a day", "For each entry, in any 24 hours.")
     challenges_a_day = _count("Requests for unrated games a day")
@@ -118,25 +175,39 @@ class SettingsForm(_ContestForm):
         label="Show aliases in place of the entries' names", required=False
     )
 
-    class Meta:
-        model = Contest
-        fields = (
-            "deadline",
-            "uploads_a_day",
-            "challenges_a_day",
-            "storage_mb",
-            "private",
-            "aliases",
-        )
 
-
-class ExceptionsForm(_EntryForm):
+class ExceptionsForm(_ModelChangesForm):
     extension = _moment("Extended deadline", "It counts where it is later than everybody's.")
     uploads_a_day = _count("Uploads a day", "Empty for the usual number.", required=False)
 
-    class Meta:
-        model = Entry
-        fields = ("extension", "uploads_a_day")
+
+class PersonForm(_ChangesForm):
+    name = _Name()
+    username = _Name()
+    platform_id = _Name(label="Id", required=False, help_text="As on your learning platform.")
+    team = _Name(
+        required=False, help_text="The name of any entry, or a new one. Empty for an entry alone."
+    )
+
+    def __init__(self, person: Person, data: QueryDict | None) -> None:
+        entry, self._person = person.entry, person.id
+        assert entry
+        team = entry.name if entry.is_roster_team or entry.members.count() > 1 else ""
+        facts = {name: getattr(person, name) for name in ("name", "username", "platform_id")}
+        super().__init__(data, facts | {"team": team})
+
+    def clean_username(self) -> str:
+        if not (username := username_from(self.cleaned_data["username"])):
+            raise ValidationError("A username needs a letter or a digit.")
+        return username
+
+    @property
+    def row(self) -> Row:
+        return Row(person=self._person, **self.changes)
+
+
+class TeamForm(forms.Form):
+    team = _Name(label="The team's name")
 
 
 class FinalForm(forms.Form):
@@ -156,6 +227,8 @@ class FinalForm(forms.Form):
         wanted = given["deals"], given.get("tables")
         if problem := size_problem(plan.rules, self.mixed, self._bots, *wanted, None):
             self.add_error(*problem)
+        elif too_few := linking_problem(plan.rules, self.mixed, self._bots, given.get("tables")):
+            self.add_error("tables", too_few)
 
     @property
     def mixed(self) -> bool:
@@ -163,7 +236,9 @@ class FinalForm(forms.Form):
 
     def _tables(self) -> int | None:
         size = seating.table_size(self._plan.rules.sides, self.mixed, self._bots)
-        if self._plan.tables or size < 2 or math.comb(self._bots, size) <= _FEW_TABLES:
-            return self._plan.tables
+        if self._plan.tables:
+            return max(self._plan.tables, least_tables(self._bots, size))
+        if size < 2 or math.comb(self._bots, size) <= _FEW_TABLES:
+            return None
         enough = enough_tables(self._bots, size)
         return enough if enough < math.comb(self._bots, size) else None

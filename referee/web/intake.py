@@ -15,7 +15,7 @@ from django.db import transaction
 
 from referee.web.declined import Declined
 from referee.web.jobs import UPLOADS
-from referee.web.models import Upload
+from referee.web.models import Person, Upload
 from referee.web.quotas import Quotas
 from referee.web.visit import Visit
 
@@ -41,6 +41,8 @@ def take_upload(visit: Visit, name: str, size: int, source: _Readable) -> Upload
     try:
         _save(source, target)
         with transaction.atomic():
+            if not Person.objects.filter(id=visit.person.id, entry=visit.entry.id).exists():
+                raise Declined("You were moved to another entry just then. Upload it there.")
             quotas().require_upload()  # A team mate may have been quicker.
             earlier = visit.entry.uploads.order_by("id").last()
             upload = visit.entry.uploads.create(sender=visit.person.name, file=str(file))

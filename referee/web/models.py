@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import hashlib
+import re
 import secrets
-import unicodedata
 from datetime import datetime
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 
+from referee.contest.people.register import folded
 from referee.results.aliases import draw_alias
 from referee.tomlfile import LONGEST_NAME
 
@@ -23,17 +24,17 @@ def new_code() -> str:
     return "-".join("".join(secrets.choice(_UNMISTAKABLE) for _ in range(4)) for _ in range(3))
 
 
+def code_in(text: str) -> str:
+    """Return a code as it is stored, however it was typed."""
+    return "-".join(re.findall(".{1,4}", re.sub(r"[\W_]", "", text.lower())))
+
+
 def new_slug() -> str:
     return secrets.token_hex(6)
 
 
 def new_seed() -> str:
     return str(secrets.randbits(128))
-
-
-def folded(name: str) -> str:
-    """The same for names that a reader would take to be the same."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 class Contest(models.Model):
@@ -73,11 +74,18 @@ class Entry(models.Model):
 
 class People(BaseUserManager["Person"]):
     def get_by_natural_key(self, username: str | None) -> Person:
-        return self.get(username=folded(username or ""))
+        return self.called(username or "").get()
+
+    def called(self, username: str) -> models.QuerySet[Person]:
+        """Return whoever signs in with this username."""
+        name = folded(username)
+        return self.filter(models.Q(username=name) | models.Q(other_username=name))
 
 
 class Person(AbstractBaseUser):
     username = models.CharField(max_length=150, unique=True)
+    other_username = models.CharField(max_length=150, unique=True, null=True)
+    """The one that they had before a merge or a correction. It still signs them in."""
     name = models.CharField(max_length=LONGEST_NAME)
     platform_id = models.TextField(blank=True)
     from_roster = models.BooleanField(default=False)

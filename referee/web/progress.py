@@ -47,17 +47,18 @@ class Progress(NamedTuple):
 
 def progress_of_all(ladder: Ladder, scoreboard: Scoreboard) -> list[Progress]:
     field = ladder.desk.field
+    entrants = field.entrants  # Once, as another thread may replace it.
     counts = Upload.objects.values_list("entry").annotate(Count("id"), Max("id"))
     uploads = {entry: (count, last) for entry, count, last in counts}
     latest = Upload.objects.defer("output").in_bulk([last for _, last in uploads.values()])
-    codes = {name: each.accepted.code_digest for name, each in field.entrants.items()}
+    codes = {name: each.accepted.code_digest for name, each in entrants.items()}
     final = Final.current()
     results = _results_of(final, ladder)
 
     def progress(entry: Entry) -> Progress:
         members, row = list(entry.members.all()), scoreboard.by_slug.get(entry.slug)
         count, last = uploads.get(entry.id, (0, 0))
-        upload, entrant, detail = latest.get(last), field.entrants.get(entry.name), ""
+        upload, entrant, detail = latest.get(last), entrants.get(entry.name), ""
         grades = results.grades.get(entry.name, {}) if results else {}
         if entrant and entrant.state is EntryState.WITHDRAWN:
             stage, detail = Stage.WITHDRAWN, entrant.reason or entrant.told

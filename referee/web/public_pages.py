@@ -71,11 +71,6 @@ class PublicPages:
             seed_hash=self._ladder.seed_hash,
         )
 
-    def opponents(self) -> Markup:
-        """The options of a list to choose from."""
-        rows = self.scoreboard.rows
-        return self._once("opponents", lambda: self._draw("opponents.html", rows=rows))
-
     def block(self, block: Block) -> Markup:
         with open_store(self._ladder.folder) as store:
             games = Blocks(store).played(block)

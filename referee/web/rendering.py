@@ -49,6 +49,7 @@ def frame_values(plan: Tournament, link: Link) -> dict[str, Any]:
         "person": None,
         "messages": (),
         "path": "",
+        "refusal": None,
     }
 
 

@@ -12,12 +12,24 @@ from referee.web.access import (
     signed_in,
     token_holder,
 )
-from referee.web.views import accounts, api, blocks, entry, errors, final, organising, public
+from referee.web.views import (
+    accounts,
+    api,
+    blocks,
+    entry,
+    errors,
+    final,
+    managing,
+    organising,
+    people,
+    public,
+)
 
 FORM = GET + POST
 _ENTRY = "entries/<slug:entry>/"
 _VERSION = _ENTRY + "versions/<int:version>/"
 _MANAGED = "organiser/entries/<slug:entry>/"
+_PERSON = _MANAGED + "people/<int:person>/"
 
 # fmt: off
 urlpatterns = [
@@ -35,43 +47,55 @@ urlpatterns = [
 
     route("join", "join/", anybody, accounts.join, FORM),
     route("sign-in", "sign-in/", anybody, accounts.sign_in, FORM),
-    route("sign-out", "sign-out/", anybody, accounts.sign_out, POST),
+    route("sign-out", "sign-out/", anybody, accounts.sign_out, POST, on="account"),
     route("welcome", "welcome/<uidb64>/<token>/", anybody, accounts.welcome, FORM),
     route("first-in", "organiser/welcome/<uidb64>/<token>/", anybody, accounts.first_in, FORM),
     route("home", "home/", signed_in, accounts.home),
     route("account", "account/", signed_in, accounts.account),
     route("password", "account/password/", signed_in, accounts.password, FORM),
-    route("new-token", "account/tokens/", signed_in, accounts.new_token, POST),
-    route("revoke", "account/tokens/<int:token>/revoke/", signed_in, accounts.revoke, POST),
+    route("new-token", "account/tokens/", signed_in, accounts.new_token, POST, on="account"),
+    route("revoke", "account/tokens/<int:token>/revoke/", signed_in, accounts.revoke, POST,
+          on="account"),
 
     route("entry", _ENTRY, member_or_organiser, entry.overview),
-    route("send", _ENTRY + "uploads/", member, entry.send, POST),
+    route("send", _ENTRY + "uploads/", member, entry.send, POST, on="entry"),
     route("upload", _ENTRY + "uploads/<int:upload>/", member_or_organiser, entry.upload),
-    route("challenge", _ENTRY + "challenges/", member, entry.challenge, POST),
+    route("challenge", _ENTRY + "challenges/", member, entry.challenge, POST, on="entry"),
+    route("join-team", _ENTRY + "team/", member, entry.join_team, POST, on="entry"),
     route("feedback", _ENTRY + "feedback/", member_or_organiser, final.feedback),
     route("version", _VERSION, member_or_organiser, entry.version),
     route("log", _VERSION + "log.txt", member_or_organiser, entry.log),
     route("turn", _VERSION + "<int:fault>.turn", member_or_organiser, entry.turn, waits=True),
-    route("play", _VERSION + "play/", member, entry.play, POST),
+    route("play", _VERSION + "play/", member, entry.play, POST, on="entry"),
 
     route("organiser", "organiser/", organiser, organising.overview),
     route("settings", "organiser/settings/", organiser, organising.settings, FORM),
-    route("invitation", "organiser/invitation/", organiser, organising.invitation, POST),
-    route("roster", "organiser/roster/", organiser, organising.roster, POST),
-    route("freeze", "organiser/freeze/", organiser, organising.freeze, POST),
+    route("invitation", "organiser/invitation/", organiser, organising.invitation, POST,
+          on="organiser"),
+    route("freeze", "organiser/freeze/", organiser, organising.freeze, POST, on="organiser"),
     route("actions", "organiser/log/", organiser, organising.actions),
     route("links", "organiser/links.csv", organiser, organising.links),
     route("grades", "organiser/grades.csv", organiser, organising.grades),
     route("archive", "organiser/archive.zip", organiser, organising.archive, waits=True),
-    route("start-final", "organiser/final/", organiser, final.start, FORM),
-    route("retry-final", "organiser/final/retry/", organiser, final.retry, POST),
-    route("discard-final", "organiser/final/discard/", organiser, final.discard, POST),
-    route("manage", _MANAGED, organiser, organising.manage, FORM),
-    route("withdraw", _MANAGED + "withdraw/", organiser, organising.withdraw, POST),
-    route("restore", _MANAGED + "restore/", organiser, organising.restore, POST),
-    route("recheck", _MANAGED + "recheck/", organiser, organising.recheck, POST),
-    route("reset", _MANAGED + "people/<int:person>/reset/", organiser, organising.reset, POST),
-    route("remove", _MANAGED + "people/<int:person>/remove/", organiser, organising.remove, POST),
+    route("start-final", "organiser/final/", organiser, final.start, FORM, on="organiser"),
+    route("retry-final", "organiser/final/retry/", organiser, final.retry, POST, on="organiser"),
+    route("discard-final", "organiser/final/discard/", organiser, final.discard, FORM,
+          on="organiser"),
+
+    route("manage", _MANAGED, organiser, managing.manage, FORM),
+    route("withdraw", _MANAGED + "withdraw/", organiser, managing.withdraw, POST, on="manage"),
+    route("restore", _MANAGED + "restore/", organiser, managing.restore, POST, on="manage"),
+    route("recheck", _MANAGED + "recheck/", organiser, managing.recheck, POST, on="manage"),
+    route("delete", _MANAGED + "delete/", organiser, managing.delete, POST, on="manage"),
+    route("reset", _PERSON + "reset/", organiser, managing.reset, FORM, on="manage"),
+    route("remove", _PERSON + "remove/", organiser, managing.remove, FORM, on="manage"),
+
+    route("roster", "organiser/roster/", organiser, people.roster, POST, on="organiser"),
+    route("confirm", "organiser/plan/", organiser, people.confirm, POST, on="organiser"),
+    route("name-team", _MANAGED + "team/", organiser, people.name_team, FORM),
+    route("person", _PERSON, organiser, people.correct, FORM),
+    route("merge", _PERSON + "merge/", organiser, people.merge, FORM),
+    route("tell-apart", _PERSON + "apart/", organiser, people.tell_apart, POST, on="manage"),
 
     route("api-entry", "api/v1/entry", token_holder, api.entry),
     route("api-send", "api/v1/uploads", token_holder, api.send, POST),

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from referee.contest.ladder.service import Ladder
 from referee.results.store.blocks import Block
-from referee.web import state
+from referee.web import seen, state
+from referee.web.declined import REFUSAL
 from referee.web.models import Action, Contest, Entry, Person
 from referee.web.public_pages import PublicPages
 from referee.web.publisher import Freeze
@@ -36,6 +37,10 @@ class Visit:
     def person(self) -> Person | None:
         user = getattr(self.request, "user", None)
         return user if isinstance(user, Person) else None
+
+    @property
+    def posted(self) -> QueryDict | None:
+        return self.request.POST if self.request.method == "POST" else None
 
     @property
     def is_organiser(self) -> bool:
@@ -96,4 +101,6 @@ def page_values(request: HttpRequest) -> dict[str, Any]:
         "person": visit.person,
         "messages": messages.get_messages(request),
         "path": request.path,
+        "refusal": request.META.get(REFUSAL),
+        "seen": seen,
     }

@@ -15,8 +15,19 @@ from referee.web import models, state
 from referee.web.jobs import DatabaseJobs
 from tests.ladders import ScriptedLadder
 from tests.scripted_pool import ScriptedPool
+from tests.serving import hidden_fields
 
 PASSWORD = "correct horse battery"
+
+_PAGES = {
+    **dict.fromkeys(["invitation", "freeze", "retry-final"], "organiser"),
+    **dict.fromkeys(["withdraw", "restore", "recheck"], "manage"),
+    **{
+        own: own
+        for own in ("settings", "manage", "reset", "remove", "start-final", "discard-final")
+    },
+}
+"""The page of each form that has hidden fields."""
 
 
 class Browser(Client):
@@ -31,10 +42,45 @@ class Browser(Client):
         return text_of(self.get(reverse(route, args=arguments), follow=True), status)
 
     def send(self, route, *arguments, status=200, **fields):
-        return text_of(self.post(reverse(route, args=arguments), fields, follow=True), status)
+        """Send a form from a page that was opened just now."""
+        return self.open_form(route, *arguments)(status=status, **fields)
+
+    def open_form(self, route, *arguments):
+        """Open the page that has a form, and return the function that sends it from that tab."""
+        address, hidden = reverse(route, args=arguments), {}
+        if page := _PAGES.get(route):
+            page = reverse(page, args=arguments)
+            hidden = hidden_fields(self.get(page).getvalue().decode(), address, page)
+            hidden.pop("csrfmiddlewaretoken", None)
+
+        def send(status=200, **fields):
+            return text_of(self.post(address, hidden | fields, follow=True), status)
+
+        return send
+
+    def preview(self, route, *arguments, **fields):
+        """Send a form that leads to a plan."""
+        return Preview(self, self.post(reverse(route, args=arguments), fields))
+
+    def preview_roster(self, text, encoding="utf-8"):
+        return self.preview("roster", roster=SimpleUploadedFile("class.csv", text.encode(encoding)))
 
     def upload(self, code=b"# a bot", name="bot.py", status=200):
         return self.send("send", self.slug, bot=SimpleUploadedFile(name, code), status=status)
+
+
+class Preview:
+    def __init__(self, browser, response):
+        self._browser, self.page = browser, response.getvalue().decode()
+        self.text = text_of(response, 200)
+
+    def confirm(self, **fields):
+        """Return the next page, which may be another preview."""
+        hidden = hidden_fields(self.page, reverse("confirm"))
+        del hidden["csrfmiddlewaretoken"]
+        return Preview(
+            self._browser, self._browser.post(reverse("confirm"), hidden | fields, follow=True)
+        )
 
 
 def text_of(response, status):
@@ -61,10 +107,11 @@ class Club(ScriptedLadder):
     def browser(self, **options):
         return Browser(self, **options)
 
-    def join(self, username, entry="", code=None, status=200):
+    def join(self, username, entry="", code=None, status=200, **others):
         browser = self.browser()
         code = code or models.Contest.objects.get().invitation
         fields = {"name": f"{username.title()} Example", "entry": entry, "password": PASSWORD}
+        fields |= others
         browser.said = browser.send("join", code=code, username=username, status=status, **fields)
         if status == 200:
             browser.entry = models.Person.objects.get(username=username).entry

@@ -19,7 +19,7 @@ PUBLIC = {
 }
 OF_ANY_ACCOUNT = {"home", "account", "password", "new-token"}
 TEAM_READS = {"entry", "upload", "feedback", "version", "log", "turn"}
-TEAM_DOES = {"send", "challenge", "play", "revoke"}
+TEAM_DOES = {"send", "challenge", "play", "revoke", "join-team"}
 API = {"api-entry", "api-send", "api-upload"}
 """All other routes are the organiser's."""
 
@@ -128,7 +128,8 @@ def test_the_owner_reaches_their_own_secrets_but_no_seed(contest):
     seen = visit_all(contest, contest.owner)
     assert allowed(seen) == PUBLIC | WAYS_IN | OF_ANY_ACCOUNT | TEAM_READS | TEAM_DOES | API
     assert secrets_in(seen, contest) == {
-        "secret": {"entry", "upload", "api-upload", "version", "log"},
+        # A form that is refused shows the entry's page.
+        "secret": {"entry", "upload", "api-upload", "version", "log"} | TEAM_DOES - {"revoke"},
         "failed on purpose": {"version", "game"}
         | showing(seen, "failed on purpose") & {"feedback"},
         "thinks aloud": {"game", "feedback"},

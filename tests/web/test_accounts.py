@@ -9,15 +9,10 @@ from referee.hosting.program.description import file_name
 PASSWORD = "correct horse battery"
 
 
-def add_roster(club, text, status=200, encoding="utf-8"):
-    file = io.BytesIO(text.encode(encoding))
-    file.name = "class.csv"
-    return club.organiser.send("roster", roster=file, status=status)
-
-
 def links(club):
     return {
-        row["username"]: row for row in csv.DictReader(io.StringIO(club.organiser.read("links")))
+        row["username"]: row
+        for row in csv.DictReader(io.StringIO(club.organiser.read("links").removeprefix("\ufeff")))
     }
 
 
@@ -64,8 +59,8 @@ def test_no_code_works_once_joining_is_closed(club):
 
 def test_a_roster_gives_each_person_a_link_that_works_once(club):
     roster = "Name;ID;Team\r\nZoë Ash;17;Red\r\nLi Wei;18;Red\r\nLi Wei;19;\r\nLi Wei;20;\r\n"
-    assert "Made 4 accounts" in add_roster(club, roster, encoding="cp1252")
-    assert "Made 0 accounts from class.csv. 4 had one already" in add_roster(club, roster)
+    assert "4 added" in club.organiser.preview_roster(roster, "cp1252").confirm().text
+    assert "4 to leave as they are" in club.organiser.preview_roster(roster).text
     rows = links(club)
     entries = {username: row["entry"] for username, row in rows.items()}
     assert entries == {"17": "Red", "18": "Red", "19": "Li Wei", "20": "Li Wei (20)"}
@@ -77,27 +72,13 @@ def test_a_roster_gives_each_person_a_link_that_works_once(club):
     assert "Red" in club.browser().send("sign-in", username="17", password=PASSWORD)
 
 
-@pytest.mark.parametrize(
-    ("roster", "words"),
-    [
-        ("who,what\nCy,1\n", 'needs a header with the column "name"'),
-        ("name\nCy\nDee\nCy\n", 'row 4: two rows would have the username "cy"'),
-        ("name,team\nCy,Blue\nDee,The Aces\n", 'row 3: the name "The Aces" is taken'),
-        ("name,username\nCy,cy\nAnn,Ann\n", 'row 3: somebody has the username "ann"'),
-        ("name,team\nPhoenix,\nDee,phoenix\n", 'row 3: the name "phoenix" is taken'),
-        ("name\nAsh, Zoë\n", "row 2: has 2 cells"),
-    ],
-)
-def test_a_roster_with_a_mistake_adds_nobody(club, roster, words):
-    club.join("ann", "The Aces")
-    assert words in add_roster(club, roster, status=400)
-    assert not links(club)
-
-
 def test_a_reset_ends_sessions_tokens_and_the_old_password(club):
     ann = club.join("ann")
     bearer = {"Authorization": f"Bearer {club.token_of(ann)}"}
-    page = club.organiser.send("reset", ann.slug, ann.entry.members.get().id)
+    person = ann.entry.members.get().id
+    assert "Reset the sign-in of Ann Example?" in club.organiser.read("reset", ann.slug, person)
+    assert "signed in as ann" in ann.read("account")
+    page = club.organiser.send("reset", ann.slug, person)
     assert "forgotten your password" in ann.read("account")
     assert club.visitor.get("/api/v1/entry", headers=bearer).status_code == 401
     assert "correct username" in ann.send("sign-in", username="ann", password=PASSWORD)
@@ -121,6 +102,14 @@ def test_a_revoked_token_is_refused(club):
     assert secret not in ann.read("account")
     ann.send("revoke", club.models.Token.objects.get().id)
     assert "revoked" in club.visitor.get("/api/v1/entry", headers=bearer).json()["error"]
+
+
+def test_a_reload_makes_no_second_token_and_shows_the_first_no_more(club):
+    ann = club.join("ann")
+    shown = ann.post("/account/tokens/", follow=True)
+    assert (shown.request["REQUEST_METHOD"], b"TOKEN=" in shown.content) == ("GET", True)
+    assert b"TOKEN=" not in ann.get(shown.request["PATH_INFO"]).content
+    assert club.models.Token.objects.count() == 1
 
 
 def test_guessing_a_password_is_stopped_but_nobody_else_is(club):

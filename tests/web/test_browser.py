@@ -4,13 +4,14 @@ import csv
 import os
 import re
 import shutil
+import time
 import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.cups import PATIENCE, needs, needs_sandbox, referee
-from tests.serving import PASSWORD, Server, with_replays_unpacked
+from tests.cups import PATIENCE, needs, needs_sandbox, referee, wait_until
+from tests.serving import PASSWORD, Person, Server, with_replays_unpacked
 
 pytestmark = [pytest.mark.slow, needs_sandbox, needs(shutil.which("chromium"), "chromium")]
 
@@ -92,7 +93,9 @@ def test_a_contest_from_an_empty_folder_to_the_final(tmp_path, open_tab):
         choose_password(organiser)
         (tmp_path / "class.csv").write_text("name,id\nBob Byte,7\nCy Absent,8\n")
         organiser.set_input_files("[name=roster]", tmp_path / "class.csv")
-        click(organiser, "Add them")
+        click(organiser, "Preview it")
+        fits(organiser, "roster")
+        click(organiser, "Confirm")
         links = list(csv.DictReader(download(organiser, "links.csv", tmp_path).open()))
         bob = open_tab(links[0]["link"])
         choose_password(bob)
@@ -173,3 +176,44 @@ def test_a_contest_from_an_empty_folder_to_the_final(tmp_path, open_tab):
     reader.wait_for_selector("#viewer[data-game]")
     for folder in ("", "final-1"):
         referee("verify", tmp_path / "cup/results/tournament-ladder" / folder)
+
+
+def click_twice(tab, name):
+    """Return the requests. The answer to the first click is too late for the browser."""
+    session = tab.context.new_cdp_session(tab)
+    session.send("Network.enable")
+    slow = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+    session.send("Network.emulateNetworkConditions", slow | {"latency": 1500})
+    sent = []
+    tab.on("request", lambda request: request.method == "POST" and sent.append(request))
+    button = tab.get_by_role("button", name=name)
+    button.scroll_into_view_if_needed()
+    box = button.bounding_box()
+    for _ in range(2):
+        tab.mouse.click(box["x"] + 5, box["y"] + 5)
+        time.sleep(0.5)
+    session.send("Network.emulateNetworkConditions", slow | {"latency": 0})
+    return sent
+
+
+def test_double_clicks_without_javascript_make_one_account_and_one_upload(tmp_path, open_tab):
+    file = tmp_path / "cup.toml"
+    file.write_text('game = "yukon"')
+    (tmp_path / "bot.py").write_text("from referee import sdk\nsdk.run(lambda turn: 'ZZ')")
+    with Server(file, "--workers", 1) as server:
+        code = Person(server).become_organiser()
+        ann = open_tab(f"{server.url}/join/?code={code}", java_script_enabled=False)
+        for field, value in {"name": "Ann", "username": "ann", "password": PASSWORD}.items():
+            ann.fill(f"[name={field}]", value)
+        joins = click_twice(ann, "Join")
+        ann.set_input_files("#bot", tmp_path / "bot.py")
+        assert len(joins) == 2
+        uploads = click_twice(ann, "Upload")
+        ann.wait_for_url("**/uploads/1/")
+        assert len(uploads) == 2
+        wait_until(lambda: "Refused" in ann.reload().text())
+        assert "failed with IllegalMove" in ann.inner_text("#verdict")
+        assert "referee." not in ann.inner_text("main")
+        click(ann, "My entry")
+        expect(ann.locator("#uploads li")).to_have_count(1)
+        ann.close()

@@ -72,9 +72,7 @@ def test_unrated_games_are_few_and_only_for_those_who_asked(club):
 
 
 def test_one_page_says_who_has_not_joined_uploaded_or_passed(club):
-    roster = io.BytesIO(b"name\nAbsent\n")
-    roster.name = "class.csv"
-    club.organiser.send("roster", roster=roster)
+    club.organiser.preview_roster("name\nAbsent\n").confirm()
     club.join("idle"), club.entrant("fine"), club.join("broken").upload()
     club.desk.jobs.refuse(club.desk.jobs.lease_upload([]).id, "no bot", "")
     page = club.organiser.read("organiser")

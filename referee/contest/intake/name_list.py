@@ -35,7 +35,7 @@ class NameList:
 
 def read_names(file: Path, warn: Callable[[str], None]) -> NameList:
     names: dict[str, str] = {}
-    for place, cells in _LAYOUT.rows(str(file), read_small(file, MOST_BYTES), warn):
+    for place, cells in _LAYOUT.read(str(file), read_small(file, MOST_BYTES), warn).rows:
         written, name = cells["id"], cells["name"]
         if not (key := key_of(written)) or not name:
             warn(f"{place}: skipped, as it has no {'name' if key else 'id'}.")

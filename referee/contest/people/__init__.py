@@ -1,1 +1,1 @@
-"""Lists of the people in a class."""
+"""The one list of a contest's people, and the rosters that change it."""

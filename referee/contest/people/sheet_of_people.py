@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from referee.errors import InputError
 from referee.files import text_of
@@ -17,6 +18,14 @@ MOST_BYTES = 10_000_000
 _DELIMITERS = ",;\t|"
 # Moodle's worksheet says "Participant 12345", and a spreadsheet may add ".0" or drop a first 0.
 _NUMBER = re.compile(r"(?:participant ?)?0*([0-9]+)(?:[.,]0+)?")
+
+
+class Sheet(NamedTuple):
+    header: list[str]
+    columns: dict[str, int]
+    """Where each column of the layout is in the header, if it is there."""
+    rows: Iterator[tuple[str, dict[str, str]]]
+    """The place and the cells of each row below the header."""
 
 
 @dataclass(frozen=True)
@@ -28,10 +37,8 @@ class SheetLayout:
     needs: str
     """The same in words."""
 
-    def rows(
-        self, file: str, data: bytes, warn: Callable[[str], None]
-    ) -> Iterator[tuple[str, dict[str, str]]]:
-        """The place and the cells of each row below the header, which may follow a title."""
+    def read(self, file: str, data: bytes, warn: Callable[[str], None]) -> Sheet:
+        """Return the file's header, which may follow a title, and its rows. Raises InputError."""
         text = _text_of(file, data, warn)
         for delimiter in _DELIMITERS:
             lines = io.StringIO(text, newline="")
@@ -43,7 +50,12 @@ class SheetLayout:
                     break
         else:
             raise InputError(f"{file}: needs a header with {self.needs}.")
-        columns = self._columns(header)
+        return Sheet(header, self._columns(header), self._rows(file, header, rows))
+
+    def _rows(
+        self, file: str, header: list[str], rows: Any
+    ) -> Iterator[tuple[str, dict[str, str]]]:
+        columns, delimiter = self._columns(header), rows.dialect.delimiter
         while True:
             place = f"{file}: row {rows.line_num + 1}"
             unclosed = InputError(

@@ -1,4 +1,4 @@
-// Parts of a page that keep themselves up to date, and two checks before a form is sent.
+// Parts of a page that keep themselves up to date, and a check before a form is sent.
 
 const SCROLLING = ".scrolls, .bounded";
 const liveParts = () => [...document.querySelectorAll("[data-live]")];
@@ -57,8 +57,7 @@ for (const input of document.querySelectorAll("input[data-most-bytes]")) {
     if (input.files.length) input.reportValidity();
   });
 }
-document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
+// A refused form is answered at its own address, where a reload would send it again.
+const refusal = document.querySelector(".refusal");
+if (refusal) history.replaceState(null, "", refusal.dataset.page);
 keepUpToDate();

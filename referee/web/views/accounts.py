@@ -12,16 +12,20 @@ from django.contrib.auth.tokens import PasswordResetTokenGenerator, default_toke
 from django.db import transaction
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 
+from referee.contest.people.register import folded
 from referee.results.store.reader import clamp
 from referee.web import throttle
 from referee.web.declined import Declined
 from referee.web.forms import JoinForm
-from referee.web.models import Token, folded
+from referee.web.models import Token
 from referee.web.people import ORGANISER_TOKENS
 from referee.web.visit import Visit
 
 _MOST_TOKENS = 10
+_NEW_TOKEN = "new-token"
+"""The cookie that takes a new token to the page that shows it, as the server keeps none."""
 
 
 def join(visit: Visit) -> HttpResponse:
@@ -87,9 +91,14 @@ def home(visit: Visit) -> HttpResponse:
     return redirect("entry", entry.slug) if entry else redirect("organiser")
 
 
-def account(visit: Visit, secret: str = "") -> HttpResponse:
+def account(visit: Visit) -> HttpResponse:
     assert visit.person
-    return visit.page("account.html", tokens=visit.person.tokens.order_by("id"), secret=secret)
+    tokens, secret = visit.person.tokens.order_by("id"), visit.request.COOKIES.get(_NEW_TOKEN, "")
+    is_theirs = tokens.filter(digest=Token.digest_of(secret)).exists()
+    response = visit.page("account.html", tokens=tokens, secret=secret if is_theirs else "")
+    if secret:
+        response.delete_cookie(_NEW_TOKEN, reverse("account"))
+    return response
 
 
 def password(visit: Visit) -> HttpResponseBase:
@@ -114,7 +123,11 @@ def new_token(visit: Visit) -> HttpResponse:
         raise Declined(f"You have {_MOST_TOKENS} tokens. Revoke one first.")
     secret, label = secrets.token_hex(24), visit.request.POST.get("label", "")[:60]
     visit.person.tokens.create(digest=Token.digest_of(secret), label=label)
-    return account(visit, secret)
+    response = redirect("account")
+    response.set_cookie(
+        _NEW_TOKEN, secret, 60, path=response.url, secure=visit.request.is_secure(), httponly=True
+    )
+    return response
 
 
 def revoke(visit: Visit, token: int) -> HttpResponse:

@@ -17,11 +17,12 @@ from referee.report.text import printable
 from referee.results.store.blocks import Block, Blocks
 from referee.results.store.reader import FaultRow, open_store
 from referee.tournament.logs import log_path
-from referee.web import throttle
+from referee.web import teams, throttle
 from referee.web.declined import Declined
 from referee.web.intake import take_upload, too_large
 from referee.web.models import Challenge, Final
 from referee.web.quotas import Quotas
+from referee.web.scoreboard import Bot
 from referee.web.visit import Visit
 
 _MOST_FAULTS = 20
@@ -44,7 +45,7 @@ def overview(visit: Visit) -> HttpResponse:
         uploads=entry.uploads.defer("output").order_by("-id")[:_RECENT],
         quotas=_quotas(visit),
         too_large=too_large(visit.ladder.plan.ladder.upload_mb),
-        opponents=visit.public.opponents(),
+        opponents=_opponents(visit),
         challenges=_challenges(visit),
         has_feedback=final.has_results and entry.name in final.versions and not visit.freeze,
     )
@@ -64,15 +65,20 @@ def upload(visit: Visit, upload: int) -> HttpResponse:
 
 
 def challenge(visit: Visit) -> HttpResponse:
-    opponent = visit.public.scoreboard.by_slug.get(visit.request.POST.get("opponent", ""))
-    if not opponent or opponent.paused or opponent.bot.slug == visit.entry.slug:
+    if not (opponent := _opponents(visit).get(visit.request.POST.get("opponent", ""))):
         raise Declined("Choose another bot that is playing.", HTTPStatus.BAD_REQUEST)
     with transaction.atomic():
         _quotas(visit).require_challenge()
-        visit.entry.challenges.create(opponent=opponent.bot.real_name)
+        visit.entry.challenges.create(opponent=opponent.real_name)
     visit.ladder.desk.refresh()
-    news = f'Asked for unrated games against "{opponent.bot.name}".'
+    news = f'Asked for unrated games against "{opponent.name}".'
     return visit.done(news, "entry", visit.entry.slug)
+
+
+def join_team(visit: Visit) -> HttpResponse:
+    given = visit.request.POST
+    team = teams.join_team(visit, given.get("code", ""), "withdraw" in given)
+    return visit.done(f'You are now in "{team.name}".', "entry", team.slug)
 
 
 def version(visit: Visit, version: int) -> HttpResponse:
@@ -125,6 +131,12 @@ def play(visit: Visit, version: int) -> HttpResponse:
 
 def _quotas(visit: Visit) -> Quotas:
     return Quotas(visit.contest, visit.entry, visit.ladder.desk.field)
+
+
+def _opponents(visit: Visit) -> dict[str, Bot]:
+    """Return the bots against which the entry may ask for unrated games, by their slugs."""
+    playing = (row.bot for row in visit.public.scoreboard.rows if not row.paused)
+    return {bot.slug: bot for bot in playing if bot.slug != visit.entry.slug}
 
 
 def _challenges(visit: Visit) -> list[tuple[Challenge, Block | None, Total | None]]:

@@ -4,15 +4,33 @@ from __future__ import annotations
 
 from http import HTTPStatus
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
+from django.urls import resolve
+
+from referee.web.declined import REFUSAL, Refusal
+
+_HEADINGS = {
+    HTTPStatus.NOT_FOUND: "There is nothing here",
+    HTTPStatus.TOO_MANY_REQUESTS: "Please wait a little",
+}
 
 
 def refusal(request: HttpRequest, message: str, status: HTTPStatus) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"error": message}, status=status)
-    values = {"heading": status.phrase.capitalize(), "message": message}
+    values = {"heading": _HEADINGS.get(status, "That cannot be done"), "message": message}
     return render(request, "refusal.html", values, status=status)
+
+
+def beside_its_form(request: HttpRequest, refused: Refusal, status: HTTPStatus) -> HttpResponseBase:
+    """Return the page that has the form as it is now, with the refusal on it."""
+    request.method, request.META[REFUSAL] = "GET", refused
+    page = resolve(refused.page)
+    response: HttpResponseBase = page.func(request, **page.kwargs)
+    if response.status_code == HTTPStatus.OK:
+        response.status_code = status
+    return response
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

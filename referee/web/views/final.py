@@ -13,11 +13,13 @@ from referee.contest.ladder.final import FEEDBACK, final_folder
 from referee.hosting.program.description import file_name
 from referee.results.folder import REPORT
 from referee.units import counted
+from referee.web import seen
 from referee.web.archive import public_report
 from referee.web.declined import Declined
 from referee.web.forms import FinalForm
 from referee.web.models import Entry, Final, Upload
 from referee.web.policy import CONTENT_POLICY, OF_A_REPORT
+from referee.web.rendering import when
 from referee.web.views.public import framed
 from referee.web.visit import Visit
 
@@ -41,7 +43,7 @@ def feedback(visit: Visit) -> FileResponse:
 
 
 def start(visit: Visit) -> HttpResponse:
-    desk, data = visit.ladder.desk, visit.request.POST if visit.request.method == "POST" else None
+    desk = visit.ladder.desk
     desk.refresh()
     with transaction.atomic():  # So that no upload slips in.
         final = Final.current()
@@ -55,7 +57,8 @@ def start(visit: Visit) -> HttpResponse:
         final.versions = {name: entrants[name].version for name in desk.field.playing}
         if not final.versions:
             raise Declined("No entry has a version that could play in a final.")
-        form = FinalForm(visit.ladder.plan, len(final.versions), data=data)
+        seen.require(visit.request, seen.final(final), "the final")
+        form = FinalForm(visit.ladder.plan, len(final.versions), data=visit.posted)
         if form.is_valid():
             final.deals, final.tables = form.cleaned_data["deals"], form.cleaned_data.get("tables")
             final.aliases = dict(Entry.objects.values_list("name", "alias"))
@@ -64,15 +67,16 @@ def start(visit: Visit) -> HttpResponse:
     if not final.started:
         deadlines = (entry.deadline(visit.contest) for entry in Entry.objects.all())
         still_open = sum(bool(each and each > timezone.now()) for each in deadlines)
-        entries = len(final.versions)
-        return visit.page("start_final.html", form=form, entries=entries, still_open=still_open)
+        return visit.page("start_final.html", form=form, final=final, still_open=still_open)
     desk.refresh()
     size = f"{counted(len(final.versions), 'version')} and {counted(final.deals, 'deal')} a table"
     return visit.done(f"Started the final, with {size}.", "final")
 
 
 def retry(visit: Visit) -> HttpResponse:
-    stopped = Final.objects.filter(id=Final.current().id).exclude(error="")
+    final = Final.current()
+    seen.require(visit.request, seen.final(final), "the final")
+    stopped = Final.objects.filter(id=final.id).exclude(error="")
     if not stopped.update(error="", ended=None):
         raise Declined("The final has not stopped with an error.")
     visit.ladder.desk.refresh()
@@ -81,11 +85,16 @@ def retry(visit: Visit) -> HttpResponse:
 
 def discard(visit: Visit) -> HttpResponse:
     with transaction.atomic():
-        if not Final.current().started:
+        final = Final.current()
+        seen.require(visit.request, seen.final(final), "the final")
+        if not final.started:
             raise Declined("There is no final to discard.")
+        if visit.posted is None:
+            return visit.page("ask_discard.html", final=final)
         Final.objects.create()
     visit.ladder.desk.refresh()
-    return visit.done("Discarded the final, and opened the ladder again.", "organiser")
+    news = f"Discarded the final of {when(final.started)}, and opened the ladder again."
+    return visit.done(news, "organiser")
 
 
 def _published(visit: Visit) -> Final:
