@@ -70,7 +70,7 @@ def test_a_ladder_opens_whole_and_its_final_is_put_right(released):
 
         organiser.submit("/organiser/", "/organiser/freeze/", thaw="")
         assert "private remark" not in cy.get(cy.at + "feedback/")
-        organiser.submit("/organiser/", "/organiser/final/discard/")
+        organiser.submit("/organiser/final/discard/")
         wait_until(lambda: len(load_results(folder).seats) > len(games.seats))
         assert re.search(r"Block \d", ann.get(home))
     assert set(load_results(folder).standings["bot"]) == set(games.standings["bot"])
