@@ -12,6 +12,8 @@ from referee.contest.people.sheet_of_people import key_of
 
 _GONE = "That account or its entry no longer exists."
 _MOST_CHOICES = 5
+_MOST_NAMESAKES = 50
+"""No more are looked at, so that a list of one name over and over is as quick as any."""
 
 
 @dataclass
@@ -63,7 +65,8 @@ class _Matcher:
         if row.person is not None:
             person = people.get(row.person)
             exists = row.absorbs is None or row.absorbs in people
-            if not person or not exists or (row.entry and row.entry not in self._register.entries):
+            exists &= not row.entry or row.entry in self._register.entries
+            if not (person and person.entry and exists):
                 return Match(person, _GONE)
             return Match(person, choices=[None] if row.place else [])
         holder = self._by_username.get(row.username or "")
@@ -84,7 +87,7 @@ class _Matcher:
         return match
 
     def _namesakes(self, row: Row) -> list[KnownPerson]:
-        people = self._by_name.get(words_of(row.name), ()) if row.name else ()
+        people = self._by_name.get(words_of(row.name), [])[:_MOST_NAMESAKES] if row.name else []
         return [person for person in people if person.key not in self._claimed]
 
     def _fitting(self, row: Row) -> list[KnownPerson]:
