@@ -8,9 +8,10 @@ from typing import Annotated
 import typer
 
 from referee.cli import terminal
-from referee.cli.options import ResultsFolder, TrustedGame
+from referee.cli.options import ResultsFolder, TrustedGame, Workers
+from referee.errors import InputError
 from referee.report.text import printable
-from referee.units import counted
+from referee.units import counted, seconds_in
 
 
 def feedback(
@@ -18,13 +19,34 @@ def feedback(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FOLDER", help="Made if it does not exist.")
     ],
+    analyse: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TIME", help="Name each bot's costliest decisions, in this time each."
+        ),
+    ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="OTHER", help="The bot that --analyse asks. By default expert."),
+    ] = None,
     trusted: TrustedGame = None,
+    workers: Workers = None,
 ) -> None:
     """Write a private page for each entrant, and grades.csv for the organiser."""
+    from referee.cli.progress import TerminalObserver
     from referee.cli.rules import bring_game
     from referee.contest.grading.feedback import write_feedback
+    from referee.contest.grading.feedback_analysis import AnalysisOptions
     from referee.contest.grading.grades import GRADES
 
-    bring_game(folder, trusted, terminal.warn)
-    pages = counted(len(write_feedback(folder, output, terminal.warn).rows), "page")
+    options = None
+    if analyse is not None:
+        if not (seconds := seconds_in(analyse, bare_is_seconds=True)):
+            raise InputError(f'--analyse: "{analyse}" is not a time. Write 30s or 5min.')
+        options = AnalysisOptions(seconds, against, trusted, workers, TerminalObserver())
+    elif against or workers:
+        raise InputError("--against and --workers are for an analysis. Add --analyse 30s.")
+    # An analysis cannot make do with the moves alone.
+    bring_game(folder, trusted, None if options else terminal.warn)
+    pages = counted(len(write_feedback(folder, output, terminal.warn, options).rows), "page")
     print(printable(f"Wrote {pages} to {output}. {output / GRADES} says whose each is."))

@@ -78,7 +78,7 @@ def write_report_on(store: Store, results: Results, output: Path | None = None) 
     if isinstance(store, AnonymousStore):
         # Those games do not say who met a withdrawn bot, and a highlight would.
         seats = seats[~seats.groupby("game")["withdrawn"].transform("any")]
-    selection.add_highlights(highlights(seats, ranking, digest.games))
+    selection.add_highlights(highlights(store.rules, seats, ranking, digest.games))
     selection.add_others()
     limits = store.settings["limits"]
     field = sorted(store.field, key=lambda bot: natural_key(bot.name))

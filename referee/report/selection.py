@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from referee.games.base import AnyRules
+from referee.ratings.counting import counted_seats
 from referee.report.recording import Recording, make_recording
 from referee.report.redaction import Redactor
 from referee.report.story import Story
@@ -91,31 +93,46 @@ class Selection:
 
 
 def highlights(
-    seats: pd.DataFrame, ranking: Sequence[str], faults: Sequence[int]
+    rules: AnyRules, seats: pd.DataFrame, ranking: Sequence[str], faults: Sequence[int]
 ) -> list[Highlight]:
     """Best and worst deals from the top of the `ranking` down, taking turns with `faults`.
 
     So if there is no room for all, neither kind crowds the other out.
     """
-    extremes = list(_extremes(seats, ranking))
+    extremes = list(_extremes(leads(rules, seats), ranking))
     failures = [Highlight(game, "fault") for game in faults]
     ordered = [*enumerate(extremes), *enumerate(failures)]
     return [highlight for _, highlight in sorted(ordered, key=lambda pair: pair[0])]
 
 
-def leads(seats: pd.DataFrame) -> pd.DataFrame:
-    """The seats that were played to the end, from the worst deals to the best.
+def leads(rules: AnyRules, seats: pd.DataFrame) -> pd.DataFrame:
+    """Return the seats that may stand for a bot's best or worst deal, from the worst to the best.
 
-    `lead` is how far the bot's mean score on that deal lay above the mean of all its seats.
+    `own` is the bot's mean score in the rotations of a deal at one table, `field` the mean of all
+    seats in those games, and `lead` the difference. In a solitaire all bots are one table.
+    A deal in which the bot forfeited is left out, and so are games that do not count for it.
     """
-    lead = seats["score"] - seats.groupby("deal")["score"].transform("mean")
-    played = seats.assign(lead=lead)[~seats["forfeit"]]
-    played["lead"] = played.groupby(["bot", "deal"])["lead"].transform("mean")
-    return played.sort_values(["lead", "score", "game"])
+    seats = seats.assign(
+        table=0 if rules.has_one_side else seats["table"],
+        void=~counted_seats(seats) & ~seats["withdrawn"],
+    )
+    if rules.has_one_side:  # A stand-in resigns, which says nothing of the deal.
+        seats = seats[~seats["forfeit"]]
+    table, own = seats.groupby(["deal", "table"]), seats.groupby(["deal", "table", "bot"])
+    seats = seats.assign(
+        own=own["score"].transform("mean"),
+        field=table["score"].transform("mean"),
+        met_stand_in=table["forfeit"].transform("any"),
+    )
+    forfeited = seats.groupby(["deal", "bot"])["forfeit"].transform("any")
+    seats = seats[~forfeited & ~own["void"].transform("any")]
+    # A lead over a stand-in says little, so it is taken only where a bot has no other.
+    seats = seats[seats["met_stand_in"] == seats.groupby("bot")["met_stand_in"].transform("all")]
+    return seats.assign(lead=seats["own"] - seats["field"]).sort_values(["lead", "score", "game"])
 
 
 def _extremes(seats: pd.DataFrame, ranking: Sequence[str]) -> Iterator[Highlight]:
-    by_bot = leads(seats).groupby("bot")["game"]
+    by_bot = seats.groupby("bot")["game"]
     best, worst = by_bot.last(), by_bot.first()
     for bot in ranking:
         if bot in best.index:

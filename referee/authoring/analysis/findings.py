@@ -17,10 +17,12 @@ from time import monotonic
 from typing import NamedTuple, TypeVar
 
 from referee.authoring.analysis.costs import Difference, losses_within
-from referee.authoring.analysis.second_opinion import Inquiry, Opinions, ask_about
+from referee.authoring.analysis.inquiry import Inquiry
+from referee.authoring.analysis.second_opinion import Opinions, ask_about
 from referee.hosting.process import cores
 from referee.means import Mean
 from referee.tournament.observer import Observer
+from referee.units import counted
 from referee.workers.child import Child
 
 T = TypeVar("T")
@@ -53,6 +55,11 @@ class Findings:
     kinds: list[KindOfDecision]
     decisions: list[Decision]
     faults: list[str]
+
+    def fault_warning(self, other: str) -> str:
+        """Return the sentence that says how the bot that was asked failed."""
+        left_out = f"{counted(len(self.faults), 'turn')}, which were left out"
+        return f'"{other}" failed {left_out}. First it {self.faults[0]}.'
 
 
 class _Stopped(Exception):

@@ -6,35 +6,20 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from time import monotonic
 
 from referee.authoring.analysis.costs import Difference, losses
+from referee.authoring.analysis.inquiry import Inquiry
 from referee.errors import InputError
-from referee.games.base import AnyRules
 from referee.games.registry import narrator_of, package_of
 from referee.hosting.dialogue.hosted import hosted_player
 from referee.hosting.dialogue.player import Player
 from referee.hosting.faults import BotFault, quoted
-from referee.hosting.limits import Limits
 from referee.hosting.process.host import Host
-from referee.hosting.program.description import Program
 from referee.results.replay import Replay
 from referee.results.store.reader import Store, open_store
 
 _FIRST_SAMPLES = 16
-
-
-@dataclass(frozen=True)
-class Inquiry:
-    folder: Path
-    rules: AnyRules
-    bot: str
-    other: Program
-    limits: Limits
-    seed: str
-    by_own_score: bool
-    """Whether a loss is one of the seat's own score, and not of its lead."""
 
 
 @dataclass

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from referee.authoring.analysis.findings import Decision, Findings
+from referee.authoring.analysis.findings import Findings
+from referee.authoring.analysis.listing import Listing
 from referee.games.registry import narrator_of
 from referee.report.drawing import Artist, aligned
 from referee.report.page import render, write_page
@@ -16,7 +17,7 @@ from referee.report.selection import Selection
 from referee.report.story import Story, seat_names
 from referee.report.text import inert_json, printable
 from referee.results.store.reader import Store
-from referee.units import counted, points_text
+from referee.units import points_text
 
 
 class Telling:
@@ -25,34 +26,20 @@ class Telling:
         self._bot, self._other = bot, other
         self._findings = findings
         self._page = page.absolute()
-        self._decisions = list(map(self._described, findings.decisions))
-        self._turns = sum(kind.turns for kind in findings.kinds)
-        self._differences = sum(kind.differences for kind in findings.kinds)
+        self._listing = Listing(store.rules, bot, other, findings)
+        self._decisions = list(map(self._described, self._listing.decisions))
 
     def write_page(self) -> None:
         selection = Selection(self._store, Redactor(self._store))
-        for each in self._decisions:
-            selection.add_game(each["game"])
-            mark = {"turn": each["turn"], "seat": each["seat"], "text": self._remark(each)}
-            selection.recordings[each["game"]]["marks"].append(mark)
-        values = {"bot": self._bot, "other": self._other, "decisions": self._decisions}
+        self._listing.mark_in(selection)
         opening = next(iter(selection.recordings), None)
-        headline, kinds = self._headline(), self._findings.kinds
-        page = render(
-            "analysis.html",
-            self._store,
-            selection,
-            opening,
-            headline=headline,
-            kinds=kinds,
-            **values,
-        )
+        page = render("analysis.html", self._store, selection, opening, listing=self._listing)
         write_page(page, self._page)
 
     def json(self) -> str:
         document = {
             **{"bot": self._bot, "against": self._other, "games": self._findings.games},
-            **{"turns": self._turns, "differences": self._differences},
+            **{"turns": self._listing.turns, "differences": self._listing.differences},
             "decisions": self._decisions,
             "kinds": [kind._asdict() for kind in self._findings.kinds],
             "page": str(self._page),
@@ -60,14 +47,14 @@ class Telling:
         return inert_json(json.dumps(document, indent=2, ensure_ascii=False))
 
     def lines(self) -> Iterator[str]:
-        yield printable(self._headline())
+        yield printable(self._listing.headline)
         for number, each in enumerate(self._decisions, 1):
             place = f"Game {each['game']}, turn {each['turn']} ({each['kind']})"
             yield from ("", printable(f"{number:2}. {place}: {self._bot} played {each['played']}."))
-            yield printable(f"    {self._remark(each)}")
+            yield printable(f"    {self._listing.remark(each)}")
             yield from (f"      {line}" for line in each["position"])
             yield f"    {each['link']}"
-        if self._differences:
+        if self._listing.differences:
             rows = [
                 (
                     "Kind of decision",
@@ -87,37 +74,13 @@ class Telling:
             ]
             yield from ("", *aligned(rows))
 
-    def _headline(self) -> str:
-        asked = f"{counted(self._turns, 'turn')} of {counted(self._findings.games, 'game')}"
-        if not self._differences:
-            return f"{self._other} would have played as {self._bot} did in all {asked}."
-        differs = f"{self._other} differs from {self._bot} in {self._differences:,} of {asked}."
-        if not self._store.rules.can_sample:
-            return f"{differs} This game cannot be sampled, so here are the first, with no costs."
-        if not self._decisions:
-            return f"{differs} None of those moves proved to cost points."
-        return f"{differs} These cost the most:"
-
-    def _remark(self, each: dict[str, Any]) -> str:
-        remark = f"{self._other} plays {each['other']}"
-        if each["loss"] is not None:
-            remark += f", for {points_text(each['loss'], each['margin'])} points more"
-        return printable(f"{remark}.")
-
-    def _described(self, decision: Decision) -> dict[str, Any]:
-        found, loss, rules = *decision, self._store.rules
-        game = self._store.game(found.game)
-        *_, before = (frame for turn, frame, _ in Story(rules, game) if turn < found.turn)
-        artist = Artist(narrator_of(rules).layout, seat_names(rules, game), found.seat)
-        place = f"#game={found.game}&turn={found.turn}&seat={found.seat}"
-        return {
-            **{key: value for key, value in found._asdict().items() if key != "view"},
-            "loss": loss.value if loss else None,
-            "margin": loss.margin if loss else None,
-            "samples": loss.count if loss else 0,
-            "position": [
-                *artist.scene(before.scene),
-                *["; ".join(before.scene["facts"])] * bool(before.scene["facts"]),
-            ],
-            "link": self._page.as_uri() + place,
+    def _described(self, decision: dict[str, Any]) -> dict[str, Any]:
+        """Return the decision with the position before it, and with a link to it."""
+        rules, game = self._store.rules, self._store.game(decision["game"])
+        *_, before = (frame for turn, frame, _ in Story(rules, game) if turn < decision["turn"])
+        artist = Artist(narrator_of(rules).layout, seat_names(rules, game), decision["seat"])
+        facts = before.scene["facts"]
+        return decision | {
+            "position": [*artist.scene(before.scene), *["; ".join(facts)] * bool(facts)],
+            "link": self._page.as_uri() + "#game={game}&turn={turn}&seat={seat}".format(**decision),
         }

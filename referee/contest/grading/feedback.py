@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
+from referee.contest.grading.feedback_analysis import AnalysisOptions, EntrantAnalysis
 from referee.contest.grading.feedback_page import FeedbackPages
 from referee.contest.grading.grades import GRADES, Grades, Grading, require_unedited
 from referee.contest.grading.participants import participants
@@ -18,8 +19,13 @@ from referee.results.store.database import FILE_NAME
 from referee.results.store.reader import open_store
 
 
-def write_feedback(folder: Path, output: Path, warn: Callable[[str], None]) -> Grades:
-    """Write the pages and grades.csv, and return the grades, which have a row for each page."""
+def write_feedback(
+    folder: Path, output: Path, warn: Callable[[str], None], analyse: AnalysisOptions | None = None
+) -> Grades:
+    """Write the pages and grades.csv, and return the grades, which have a row for each page.
+
+    With `analyse`, each page also names its bot's costliest decisions.
+    """
     output = at_home(output)
     # In this order, so that during a run the second holds every game that the first does.
     with open_anonymous(folder) as public, open_store(folder) as store:
@@ -28,6 +34,7 @@ def write_feedback(folder: Path, output: Path, warn: Callable[[str], None]) -> G
         everyone = participants(store, warn)
         if not everyone:
             raise InputError(f"only built-in bots played in {folder}, so nobody is owed feedback")
+        analysis = EntrantAnalysis(store, public, analyse) if analyse else None
         _prepare(output)
         if not store.settings["finished"]:
             warn("this tournament is not finished, so ranks and figures may still change.")
@@ -36,7 +43,7 @@ def write_feedback(folder: Path, output: Path, warn: Callable[[str], None]) -> G
 
         results = results_of(public)
         grading = Grading(results, public.aliases)
-        pages = FeedbackPages(store, public, results, grading, everyone)
+        pages = FeedbackPages(store, public, results, grading, everyone, analysis)
         named = [(each, f"{file_name(each.name)}.html") for each in everyone]
         for participant, page in named:
             pages.write(participant, output / page)

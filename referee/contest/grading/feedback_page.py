@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from referee.authoring.analysis.listing import Listing
+from referee.contest.grading.feedback_analysis import EntrantAnalysis
 from referee.contest.grading.grades import Figures, Grading
 from referee.contest.grading.participants import Participant
 from referee.protocol.questions import for_a_file
@@ -17,6 +19,7 @@ from referee.report import faults, figures
 from referee.report.page import render, write_page
 from referee.report.redaction import Redactor
 from referee.report.selection import Highlight, Selection, leads
+from referee.report.standings import plain_rows
 from referee.results.aliases import mentions_of
 from referee.results.dataframes import Results
 from referee.results.replay import Replay
@@ -25,12 +28,17 @@ from referee.results.store.reader import Store
 from referee.units import mean_score_format
 
 _DEALS_OF_EACH_KIND = 2
+_DECIMALS = 3
 
 
 class NotableDeal(NamedTuple):
     kind: str
     game: int
     deal: int
+    scores: list[tuple[int, float]]
+    """The bot's score in each of its seats, with that game."""
+    own: float
+    field: float
     lead: float
 
 
@@ -42,6 +50,7 @@ class FeedbackPages:
         results: Results,
         grading: Grading,
         everyone: Sequence[Participant],
+        analysis: EntrantAnalysis | None = None,
     ) -> None:
         """`results` are those of `public`."""
         self._store = store
@@ -49,7 +58,8 @@ class FeedbackPages:
         self._results = results
         self._grading = grading
         self._redact = Redactor(store)
-        self._leads = leads(results.seats)
+        self._leads = leads(public.rules, results.seats)
+        self._analysis = analysis
         self._faults = {fault.fault: fault for fault in store.faults()}
         self._mentions = mentions_of({*public.aliases, *(each.name for each in everyone)})
 
@@ -93,6 +103,10 @@ class FeedbackPages:
             [Highlight(deal.game, f"{deal.kind} deal") for deal in deals]
             + [Highlight(game, "fault") for game in digest.games]
         )
+        for game, _ in (score for deal in deals for score in deal.scores):
+            selection.add_game(game)
+        if listing := self._costliest_decisions(name, alias):
+            listing.mark_in(selection)
         oneself = own.standing | {"bot": as_oneself(alias)}
         compared = [row for row in (oneself, *self._grading.builtins) if row["elo"] is not None]
         compared.sort(key=merit, reverse=True)
@@ -107,6 +121,7 @@ class FeedbackPages:
             "time_axis": figures.time_axis([oneself], limits["move_time"]),
             "limits": limits,
             "notable_deals": deals,
+            "listing": listing,
             "faults": digest,
             "turns": {fault: self._saved_turn(fault) for fault in firsts},
         }
@@ -118,10 +133,17 @@ class FeedbackPages:
         best = best.head(min(_DEALS_OF_EACH_KIND, (len(best) + 1) // 2))
         worst = seats[~seats["deal"].isin(best["deal"])].drop_duplicates("deal")
         return [
-            NotableDeal(kind, row["game"], row["deal"], row["lead"])
+            _notable(kind, row, seats)
             for kind, rows in (("best", best), ("worst", worst.head(_DEALS_OF_EACH_KIND)[::-1]))
-            for row in rows.to_dict("records")
+            for row in plain_rows(rows)
         ]
+
+    def _costliest_decisions(self, name: str, alias: str) -> Listing | None:
+        if not self._analysis:
+            return None
+        seats = self._results.seats
+        played = seats[(seats["bot"] == alias) & ~(seats["withdrawn"] & seats["forfeit"])]
+        return self._analysis.of(name, played["game"].tolist())
 
     def _own_faults(self, alias: str) -> pd.DataFrame:
         """With the page's numbers for their games, and with what the bot said."""
@@ -141,3 +163,13 @@ class FeedbackPages:
         game, turn = self._store.fault(fault)
         replay = Replay(self._store, game)
         return base64.b64encode(for_a_file(replay.question(replay.seek(turn)))).decode()
+
+
+def _notable(kind: str, row: dict[str, Any], seats: pd.DataFrame) -> NotableDeal:
+    """Return the deal of this row of a bot's `seats`, with figures that add up as shown."""
+    there = seats[(seats["deal"] == row["deal"]) & (seats["table"] == row["table"])]
+    there = there.sort_values(["game", "seat"])
+    # Partners share a score, which is shown once if the bot is its own partner.
+    scores = there.drop_duplicates(["game", "side"])[["game", "score"]].itertuples(False, None)
+    own, field = round(row["own"], _DECIMALS), round(row["field"], _DECIMALS)
+    return NotableDeal(kind, row["game"], row["deal"], list(scores), own, field, own - field)

@@ -38,7 +38,7 @@ function drawCaption({ recording, frame, viewpoint }) {
 
 function drawScores({ recording, frame, atEnd }) {
   const row = (score, seat) => {
-    const who = [...occupant(recording, seat, frame.turn), atEnd && outcomeTag(recording, seat)];
+    const who = [...occupant(recording, seat, atEnd ? 0 : frame.turn), atEnd && outcomeTag(recording, seat)];
     const heading = html("th", { scope: "row", class: "left" }, html("span", { class: "entry" }, who));
     return html("tr", {}, heading, html("td", {}, scoreText(score)));
   };

@@ -10,7 +10,7 @@ function drawScene({ recording, frame: { scene, turn, kind }, viewpoint }) {
       html(
         "div",
         { class: seat === scene.to_move ? "plate to-move" : "plate" },
-        occupant(recording, seat, turn),
+        occupant(recording, seat, kind === "result" ? 0 : turn),
         kind === "result" && finalScore(recording, seat),
       ),
       !overview && knows(viewpoint, seat) && text(view),

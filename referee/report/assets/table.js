@@ -17,7 +17,7 @@ function namePlate({ scene, turn, kind }, recording, seat) {
   return html(
     "div",
     { class: seat === scene.to_move ? "plate to-move" : "plate" },
-    occupant(recording, seat, turn),
+    occupant(recording, seat, kind === "result" ? 0 : turn),
     html("small", {}, remarks.filter(Boolean).join(" · ")),
     kind === "result" ? finalScore(recording, seat) : html("b", { title: "Points in this hand" }, `+${scene.points[seat]}`),
   );

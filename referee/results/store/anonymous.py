@@ -96,6 +96,10 @@ class AnonymousStore(Store):
         view._reader = alias
         return view
 
+    def original_numbers(self) -> dict[int, int]:
+        """Return each game's number in the file, by its number here. No page may show them."""
+        return dict(self._sql("SELECT id, original FROM games"))
+
     def game(self, number: int) -> StoredGame:
         game = super().game(number)
         withdrawn = {bot.name for bot in self.field if bot.withdrawn}

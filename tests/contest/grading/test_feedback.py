@@ -2,14 +2,18 @@ import base64
 import re
 import shutil
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 
 from referee import InputError, load_results
 from referee.authoring.reproduce import find_turn
+from referee.results.replay import Replay
+from referee.results.store.anonymous import open_anonymous
 from referee.results.store.reader import open_store
 from tests.contest.grading.contests import Feedback, contest, hand_in, refuse, withdraw, words_of
-from tests.cups import bot, builtin
+from tests.cups import bot, builtin, referee
+from tests.games.generic.kuhn import cup_of, kuhn
 from tests.report.cast import HOSTILE_ERROR, SEED, altered, everything_in, recordings_in
 
 FORMULA = '=HYPERLINK("x")'
@@ -115,16 +119,85 @@ def test_turn_on_the_page_is_one_that_the_bot_failed(heats, feedback):
     assert base64.b64decode(offered) in failed
 
 
-def test_best_and_worst_deals_are_the_entrants_own(heats, feedback):
-    seats = load_results(heats.results).seats
-    lead = seats["score"] - seats.groupby("deal")["score"].transform("mean")
-    leads = sorted(lead[seats["bot"] == "Team 01"].groupby(seats["deal"]).mean(), reverse=True)
-    page = feedback.pages["Team 01"]
-    shown = re.findall(r"a lead of (\S+)", words_of(page))
-    assert shown == [f"{each:+z.1f}" for each in (*leads[:2], *leads[-2:])]
-    oneself = f"{feedback.grades['Team 01']['alias']} (you)"
-    lineups = [[seat["bot"] for seat in game["seats"]] for game in recordings_in(page).values()]
-    assert [lineup.count(oneself) for lineup in lineups] == [1] * 4 * 3
+def notable_deals(page):
+    """By deal, its lead, the entrant's mean, the mean of all, and the games that it links."""
+    table = page.read_text("utf-8").partition('id="notable"')[2].partition("</table>")[0]
+    rows = re.findall(r"<tr>\s*<th scope=\"row\".*?</tr>", table, re.S)
+    return [
+        (
+            *map(float, re.findall(r'data-value="[^"]*">([-+\d.]+)<', row)),
+            set(map(int, re.findall(r"#game=(\d+)", row))),
+        )
+        for row in rows
+    ]
+
+
+@pytest.mark.parametrize("same_deals", [True, False])
+def test_notable_deals_have_no_forfeit_and_leads_that_the_shown_scores_give(tmp_path, same_deals):
+    house = [builtin("random"), builtin("greedy")]
+    cup = contest(tmp_path, house, limits={"max_faults": 99}, deals=8, same_deals=same_deals)
+    hand_in(cup, "steady")
+    hand_in(cup, "flaky", 0.004)
+    seats = cup.simulate().seats
+    assert seats["forfeit"].any()
+    feedback = Feedback(cup.results, tmp_path / "feedback")
+    for name, page in feedback.pages.items():
+        oneself, recordings = f"{feedback.grades[name]['alias']} (you)", recordings_in(page)
+        deals = notable_deals(page)
+        assert len(deals) == 4
+        for lead, own, everyone, games in deals:
+            shown = [seat for game in games for seat in recordings[game]["seats"]]
+            assert len(games) == 3 and "forfeit" not in [seat["result"] for seat in shown]
+            scores = [seat["score"] for seat in shown if seat["bot"] == oneself]
+            assert own == pytest.approx(fmean(scores), abs=0.001)
+            assert everyone == pytest.approx(fmean(seat["score"] for seat in shown), abs=0.001)
+            assert lead == pytest.approx(own - everyone)
+        own_seats = seats[seats["bot"] == name]
+        tables = seats[~seats["deal"].isin(own_seats["deal"][own_seats["forfeit"]])]
+        possible = [
+            games["score"][games["bot"] == name].mean() - games["score"].mean()
+            for _, games in tables.groupby(["deal", "table"])
+            if name in set(games["bot"]) and not games["forfeit"].any()
+        ]
+        assert deals[0][0] == pytest.approx(max(possible), abs=0.002)
+        assert [deal[0] for deal in deals] == sorted((deal[0] for deal in deals), reverse=True)
+
+
+@pytest.mark.slow
+def test_analysis_marks_the_entrants_own_moves_and_names_nobody_else(tmp_path):
+    game, names = kuhn(tmp_path), ["alice", "bobby"]
+    source = "from referee import sdk\nsdk.run(lambda turn: turn.legal[{}])"
+    (tmp_path / "judge").mkdir()
+    (tmp_path / "judge/bobby.py").write_text(source.format(0))
+    (tmp_path / "last.py").write_text(source.format(-1))
+    cup = cup_of(tmp_path, game, [{"name": name, "path": "last.py"} for name in names], deals=9)
+    cup.play()
+    plain = Feedback(cup.results, tmp_path / "plain")
+    command = "feedback", cup.results, "--output", tmp_path / "analysed", "--game", game
+    assert "--against" in referee(*command, "--analyse", 60, status=2).stderr
+    assert not (tmp_path / "analysed").exists()
+    referee(*command, "--analyse", 60, "--against", tmp_path / "judge/bobby.py", "--workers", 1)
+    for name, other in (names, names[::-1]):
+        page, alias = (
+            tmp_path / "analysed" / plain.grades[name]["page"],
+            plain.grades[name]["alias"],
+        )
+        assert "costliest" not in words_of(plain.pages[name])
+        assert "A reference bot differs from your bot in" in words_of(page)
+        assert other not in everything_in(page)
+        listed = re.findall(
+            r"#game=(\d+)&amp;turn=(\d+)&amp;seat=(\d).*?<code>(.*?)<",
+            page.read_text("utf-8"),
+            re.S,
+        )
+        assert len(listed) == 5
+        with open_anonymous(cup.results) as public:
+            for game, turn, seat, played in listed:
+                replay = Replay(public, public.game(int(game)))
+                assert str(replay.seek(int(turn)).move) == played
+                assert public.game(int(game)).bots[int(seat)] == alias
+                marks = recordings_in(page)[int(game)]["marks"]
+                assert int(turn) in [mark["turn"] for mark in marks]
 
 
 def test_changes_since_the_last_run_are_warned_of(copy, tmp_path):

@@ -1,0 +1,69 @@
+"""Finds each entrant's costliest decisions, in the terms of the anonymous store."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterable
+
+from referee.authoring.analysis.findings import Analysis
+from referee.authoring.analysis.inquiry import prepare_inquiry
+from referee.authoring.analysis.listing import Listing
+from referee.bundle import BUILTIN_BOTS
+from referee.games.registry import with_code
+from referee.hosting.process.cores import default_workers
+from referee.results.store.anonymous import AnonymousStore
+from referee.results.store.reader import Store
+from referee.tournament.observer import Observer
+
+_DECISIONS_ON_A_PAGE = 5
+
+
+@dataclasses.dataclass(frozen=True)
+class AnalysisOptions:
+    seconds: float
+    """The budget for each entrant."""
+    against: str | None = None
+    """A path or a name. By default the strongest built-in bot is asked."""
+    trusted: str | None = None
+    """The game from outside that the user vouches for."""
+    workers: int | None = None
+    observer: Observer = dataclasses.field(default_factory=Observer)
+
+
+class EntrantAnalysis:
+    def __init__(self, store: Store, public: AnonymousStore, options: AnalysisOptions) -> None:
+        """Raise InputError if there is no bot to ask."""
+        if options.trusted:  # So that other processes may load it too.
+            store.rules = with_code(store.rules, options.trusted)
+        self._options = options
+        self._originals = public.original_numbers()
+        seed = store.settings["seed_hash"]
+        self._inquiry = prepare_inquiry(store, "", options.against, seed, options.observer)
+        # Any other name might be that of an entrant, or of an entrant's folder.
+        name = self._inquiry.other.name
+        is_known = name in BUILTIN_BOTS and name not in public.aliases
+        self._other = name if is_known else "A reference bot"
+
+    def of(self, bot: str, games: Iterable[int]) -> Listing | None:
+        """Return the findings on these games, or None if no turn of the bot could be compared.
+
+        Games have the anonymous store's numbers, here and in the findings.
+        """
+        if not (numbers := {self._originals[game]: game for game in games}):
+            return None
+        options, inquiry = self._options, dataclasses.replace(self._inquiry, bot=bot)
+        options.observer.note(f"Analysing {bot}.")
+        workers = options.workers or default_workers(inquiry.limits.threads)
+        # Its progress is that of one entrant, which says little of the whole.
+        with Analysis(inquiry, workers, options.seconds, Observer()) as analysis:
+            findings = analysis.findings(list(numbers), _DECISIONS_ON_A_PAGE)
+        if findings.faults:
+            options.observer.warn(findings.fault_warning(inquiry.other.name))
+        if not findings.kinds:
+            return None
+        decisions = [
+            each._replace(difference=each.difference._replace(game=numbers[each.difference.game]))
+            for each in findings.decisions
+        ]
+        findings = dataclasses.replace(findings, decisions=decisions, faults=[])
+        return Listing(inquiry.rules, "your bot", self._other, findings)
