@@ -25,7 +25,7 @@ from referee.hosting.limits import EXIT_SECONDS
 from referee.hosting.process.host import Host
 from referee.hosting.program import states
 from referee.hosting.program.changes import Change
-from referee.hosting.program.contents import Contents
+from referee.hosting.program.contents import Contents, walk
 from referee.hosting.program.description import Program
 from referee.hosting.program.footprint import Footprint
 from referee.hosting.program.inputs import Input, Inputs, Reach
@@ -47,9 +47,12 @@ def prove_unchanged(
     The bot is started only if there is a `trial`, whose rules and limits it then gets.
     """
     program, inputs = footprint.program, footprint.new_inputs()
-    covered = _covered(program, earlier, _stored_paths(program, earlier))
+    record = earlier.program.get("uncounted") or {}
+    began_ns = record.get("time_ns") or min(each.lstat().st_mtime_ns for each in results.iterdir())
+    paths = _stored_paths(program, earlier)
+    covered = _covered(program, earlier, paths)
     if covered is None and "paths" in earlier.program:
-        return inputs, [Change("its command or one of its files has changed")]
+        return inputs, _likely_changes(program, paths, began_ns)
     writes = Writes()
     watch = Watch(footprint, inputs, writes, writes)
     if trial and footprint.is_observed and not _observe(watch, writes, trial):
@@ -59,30 +62,33 @@ def prove_unchanged(
         inside = [Path(footprint.path_of(key)) for key in used if key.name[:2] != ".."]
         covered = _covered(program, earlier, (*program.paths, *filter(os.path.isfile, inside)))
     if covered is None:
-        return inputs, [Change("its command or one of its files has changed")]
+        return inputs, _likely_changes(program, paths, began_ns)
 
     if not program.builtin:
         inputs.reach = max(inputs.reach, Reach.DATA)  # It may load more than it did in the trial.
-    evidence = _Evidence(footprint, earlier, covered, results)
+    evidence = _Evidence(footprint, covered, set(record.get("fingerprints", ())), began_ns)
     doubts = [key for key in used if not evidence.proves(key, inputs)]
     doubts += [key for key in footprint.unseen(inputs) if not evidence.is_old(key.name)]
     return inputs, [Change.of(key, "may have changed") for key in dict.fromkeys(doubts)]
 
 
+def _likely_changes(program: Program, paths: tuple[Path, ...], began_ns: int) -> list[Change]:
+    """Return the newer files. No `ignore` can help, as the earlier version is one hash of all."""
+    files = walk(dataclasses.replace(program, paths=tuple(filter(Path.exists, paths))))
+    newer = sorted(file for file in files if file.lstat().st_mtime_ns >= began_ns)
+    changes = [Change(f"{os.path.relpath(f, program.folder)} is new or has changed") for f in newer]
+    return changes or [Change("its command or one of its files has changed")]
+
+
+@dataclasses.dataclass
 class _Evidence:
-    def __init__(
-        self, footprint: Footprint, earlier: Earlier, covered: set[str], results: Path
-    ) -> None:
-        record = earlier.program.get("uncounted") or {}
-        self._footprint = footprint
-        self._covered = covered
-        self._fingerprints = set(record.get("fingerprints", ()))
-        self._began_ns = record.get("time_ns") or min(
-            each.lstat().st_mtime_ns for each in results.iterdir()
-        )
+    footprint: Footprint
+    covered: set[str]
+    fingerprints: set[str]
+    began_ns: int
 
     def proves(self, key: Input, inputs: Inputs) -> bool:
-        footprint = self._footprint
+        footprint = self.footprint
         if key.kind == "variable":
             return False
         if key.kind == "listing":
@@ -92,18 +98,18 @@ class _Evidence:
         path, program = Path(footprint.path_of(key)), footprint.program
         in_own_folder = program.folder in program.paths and path.is_relative_to(footprint.folder)
         nearest = next(folder for folder in path.parents if folder.exists())
-        return in_own_folder or states.changed_ns(str(nearest)) < self._began_ns
+        return in_own_folder or states.changed_ns(str(nearest)) < self.began_ns
 
     def is_old(self, name: str) -> bool:
-        path = Path(self._footprint.path_of(Input("file", name)))
-        if name in self._covered or not path.is_file():
+        path = Path(self.footprint.path_of(Input("file", name)))
+        if name in self.covered or not path.is_file():
             return True
         status = path.stat()
         is_small = 0 < status.st_size <= _LARGEST_FINGERPRINTED
         stamp = status.st_size and (status.st_size, status.st_mtime_ns)
         state = path.read_bytes() if is_small else repr(stamp).encode()
         fingerprint = hashlib.blake2s(os.fsencode(name) + b"\0" + state, digest_size=6)
-        return fingerprint.hexdigest() in self._fingerprints or status.st_ctime_ns < self._began_ns
+        return fingerprint.hexdigest() in self.fingerprints or status.st_ctime_ns < self.began_ns
 
 
 def _stored_paths(program: Program, earlier: Earlier) -> tuple[Path, ...]:

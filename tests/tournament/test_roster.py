@@ -421,7 +421,7 @@ def as_the_release_stored_it(runs):
     ("file", "why"),
     [
         ("README.md", ""),
-        ("brain.py", "one of its files has changed"),
+        ("brain.py", "brain.py is new or has changed"),
         ("level1", "level1 may have changed"),
         ("level2", "level2 may have changed"),
     ],
