@@ -1,6 +1,7 @@
 """How often a duel's verdict is wrong: python -m benchmarks.duel_errors
 
-A's true lead is put exactly on each bound in turn, which is where an error is most likely.
+A's true lead is put exactly on each bound in turn, which is where an error is most likely. With
+--coverage it is put between them too, and the intervals are counted that hold it.
 """
 
 from __future__ import annotations
@@ -13,7 +14,8 @@ from functools import partial
 
 from referee.ratings import SequentialTest, Verdict
 from referee.ratings.paired import PairedTest
-from referee.ratings.scale import expected_share
+from referee.ratings.scale import Estimate, expected_share
+from referee.ratings.sequential import WIDENING_AFTER_A_VERDICT
 
 Deals = Callable[[random.Random, float], float]
 """Draws one deal's share, given the true mean share."""
@@ -68,13 +70,36 @@ def duel_against(
     return test
 
 
+def holds(estimate: Estimate | None, elo: float) -> bool:
+    assert estimate
+    low, high = estimate.low, estimate.high
+    return (low is None or low < elo) and (high is None or elo < high)
+
+
+def print_coverage(duels: int, alpha: float, beta: float) -> None:
+    print(f"{'true lead':>10}{'ordinary':>10}{'widened':>10}{'mean error':>12}")
+    for elo in (ELO0, ELO1 / 4, ELO1 / 2, ELO1, 2 * ELO1):
+        rng = random.Random(1)
+        tests = [duel(rng, two_games, elo, alpha, beta) for _ in range(duels)]
+        ordinary, widened = (
+            statistics.fmean(holds(test.widened_estimate(widening), elo) for test in tests)
+            for widening in (1, WIDENING_AFTER_A_VERDICT)
+        )
+        error = statistics.fmean(each.elo - elo for test in tests if (each := test.estimate))
+        print(f"{elo:10g}{ordinary:10.1%}{widened:10.1%}{error:+12.1f}", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--duels", type=int, default=4000)
     parser.add_argument("--alpha", type=float, default=0.05)
     parser.add_argument("--beta", type=float, default=0.05)
+    parser.add_argument("--coverage", action="store_true")
     args = parser.parse_args()
     print(f"Elo bounds {ELO0} and {ELO1}, alpha {args.alpha}, beta {args.beta}")
+    if args.coverage:
+        print_coverage(args.duels, args.alpha, args.beta)
+        return
     print(f"{'':16}{'false better':>14}{'false not better':>18}{'mean deals':>12}")
     kinds = {deals.__name__: partial(duel, deals=deals) for deals in KINDS}
     kinds |= {f"against {elo:+} Elo": partial(duel_against, opponent=elo) for elo in (0, -300)}

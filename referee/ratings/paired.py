@@ -48,12 +48,17 @@ class PairedTest:
     @property
     def estimate(self) -> Estimate | None:
         """A's lead, or None before the first deal. An end beyond a perfect score is left open."""
+        return self.widened_estimate(1)
+
+    def widened_estimate(self, widening: float) -> Estimate | None:
+        """Return the `estimate` with an interval of so many times the standard errors."""
         if not (deals := self.deals):
             return None
         padded = Mean()
         padded.count, padded.squares = deals, self._leads.squares + _SWING**2
         lead = self._leads.value * deals / (deals + 1)
-        low, elo, high = (self._elo_of(lead + side * padded.margin) for side in (-1, 0, 1))
+        margin = padded.margin * widening
+        low, elo, high = (self._elo_of(lead + side * margin) for side in (-1, 0, 1))
         assert elo is not None
         return Estimate(elo, low, high)
 

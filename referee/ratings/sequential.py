@@ -23,6 +23,9 @@ The hypotheses' distributions are estimated, so a bound for the whole rate would
 """
 ROUT_PART = 0.05
 """The part of each error rate that may go on ending a one-sided duel early."""
+WIDENING_AFTER_A_VERDICT = 1.25
+"""A test stops when its results look clearest, so an ordinary 95% interval holds the true lead in
+as few as 86% of tests. For a random walk between two bounds, this much more restores 95%."""
 
 _NEAR = 1e-12
 """How close to 0 or 1 a share or a stake may come, as logarithms there are infinite."""
@@ -73,17 +76,22 @@ class SequentialTest:
     @property
     def estimate(self) -> Estimate | None:
         """A's lead, or None before the first deal. After a perfect score it is only a bound."""
+        return self.widened_estimate(1)
+
+    def widened_estimate(self, widening: float) -> Estimate | None:
+        """Return the `estimate` with an interval of so many times the standard errors."""
         if not self.deals:
             return None
         mean = self._total / self.deals
         variance = sum(n * (share - mean) ** 2 for share, n in self._shares.items()) / self.deals
-        margin = _Z * math.sqrt(variance / self.deals)
+        errors = _Z * widening
+        margin = errors * math.sqrt(variance / self.deals)
         above = sum(n for share, n in self._shares.items() if share > mean)
         if min(above, self.deals - above) >= ENOUGH_DEALS and margin < min(mean, 1 - mean):
             return Estimate(elo_of(mean), elo_of(mean - margin), elo_of(mean + margin))
         # Half a deal each way keeps a perfect score finite, as the penalty does in standings.
         finite = mean if 0 < mean < 1 else (self._total + 0.5) / (self.deals + 1)
-        return Estimate(elo_of(finite), self._last_plausible(0), self._last_plausible(1))
+        return Estimate(elo_of(finite), *(self._last_plausible(end, errors) for end in (0, 1)))
 
     def _judge(self, against0: float, against1: float) -> Verdict | None:
         lower, upper = self.bounds
@@ -111,13 +119,13 @@ class SequentialTest:
         stake = _best_stake(gains)
         return sum(n * math.log1p(stake * gain) for gain, n in gains)
 
-    def _last_plausible(self, end: float) -> float | None:
+    def _last_plausible(self, end: float, errors: float) -> float | None:
         """The end of the likelihood-ratio interval that lies towards the share `end`."""
         inside = self._total / self.deals
         if inside == end:
             return None
         start, stop = (min(max(share, _NEAR), 1 - _NEAR) for share in (inside, end))
-        return elo_of(_root(lambda mean: self._evidence_against(mean) - _Z**2 / 2, start, stop))
+        return elo_of(_root(lambda mean: self._evidence_against(mean) - errors**2 / 2, start, stop))
 
 
 def _best_stake(gains: list[tuple[float, int]]) -> float:

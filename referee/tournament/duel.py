@@ -9,6 +9,7 @@ from referee.config.tournament import Tournament
 from referee.means import Mean
 from referee.ratings import LeadTest, SequentialTest
 from referee.ratings.paired import PairedTest
+from referee.ratings.sequential import WIDENING_AFTER_A_VERDICT
 from referee.results.store.reader import Store
 from referee.tournament.duel_deals import DealResult, DuelDeals, Repeats
 
@@ -82,7 +83,9 @@ class Judge:
 
     def summary(self, store: Store) -> DuelSummary:
         wins, score, lead, repeats = self.by_wins, self._by_score, self.lead, self.repeats.deals
-        elo, has_interval = None if repeats else wins.estimate, lead.count > 1 and not repeats
+        widening = WIDENING_AFTER_A_VERDICT if self._over and self.test.verdict else 1
+        elo = None if repeats else wins.widened_estimate(widening)
+        margin = lead.margin * widening if lead.count > 1 and not repeats else None
         deals, faults = self._deals, Counter(fault.bot for fault in store.faults())
         return DuelSummary(
             a=deals.a,
@@ -93,8 +96,8 @@ class Judge:
             elo_low=elo.low if elo else None,
             elo_high=elo.high if elo else None,
             points=lead.value if lead.count else None,
-            points_low=lead.value - lead.margin if has_interval else None,
-            points_high=lead.value + lead.margin if has_interval else None,
+            points_low=None if margin is None else lead.value - margin,
+            points_high=None if margin is None else lead.value + margin,
             deals=deals.read,
             games=self._games,
             distinct_games=self.repeats.distinct_games,

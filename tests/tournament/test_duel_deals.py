@@ -107,6 +107,20 @@ def test_a_deals_share_and_lead_are_over_the_comparisons_of_the_two_bots(tmp_pat
     assert ours.points != 0
 
 
+def test_a_duel_that_stopped_at_its_verdict_has_wider_intervals_than_a_fixed_match(tmp_path):
+    cup = Cup(tmp_path, THREE[:2], game="yukon", players=4, deals=60)
+    cup.simulate()
+    judge = Judge(load_tournament(cup.file), SequentialTest(-200, -100))
+    with open_store(cup.results) as store:
+        deals, stopped = judge.enough(store), judge.summary(store)
+    cup.edit(deals=deals).simulate()
+    _, fixed = judged(cup)
+    assert (stopped.verdict, stopped.elo, stopped.points) == ("better", fixed.elo, fixed.points)
+    assert stopped.elo_low < fixed.elo_low < fixed.elo_high < stopped.elo_high
+    margins = [each.points_high - each.points for each in (stopped, fixed)]
+    assert margins[0] == pytest.approx(1.25 * margins[1])
+
+
 def test_by_score_a_forfeit_is_a_loss_however_well_the_stand_in_does(tmp_path):
     bots = [bot("misbehaving", "raise_error", 1, name="a"), THREE[1]]
     cup = Cup(tmp_path, bots, game="yukon", players=4, deals=30, limits={"max_faults": 1000})
