@@ -47,6 +47,20 @@ def test_with_too_few_deals_it_cannot_tell_and_two_copies_are_named_apart(tmp_pa
 
 
 @pytest.mark.slow
+def test_a_resumed_duel_judges_the_bot_as_it_is_now(tmp_path):
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new" / "bot.py").write_text(
+        "from referee import sdk\nsdk.run(sdk.player(open('../style').read()))\n"
+    )
+    flags = ("new", "random", *QUICK, "--max-deals", 40, "--out", "out", "--workers", 1)
+    (tmp_path / "style").write_text("greedy")
+    referee("duel", *flags, cwd=tmp_path)
+    (tmp_path / "style").write_text("random")
+    said = referee("duel", *flags, cwd=tmp_path, status=1).stderr
+    assert '"new" plays its games again: ../style has changed.' in said
+
+
+@pytest.mark.slow
 def test_a_withdrawal_ends_the_duel_and_bots_and_limits_come_from_a_file(tmp_path):
     bots = [builtin("random", "steady"), bot("misbehaving", "raise_error", 1, name="bad")]
     cup = Cup(tmp_path, bots, game="yukon-solitaire", limits={"max_faults": 2})
