@@ -104,12 +104,9 @@ class Watch:
             self._writes_known = len(self._all_bots.in_order)
         findings = Findings(lacking=self._lacking)
         for key, root, changes in self._suspects:
-            if key.kind == "listing" and changes:
-                changes = self._changes(
-                    key, root
-                )  # Without what turned out to be written by a bot.
-                if not changes:
-                    continue
+            # A listing is compared again, without what turned out to be written by a bot.
+            if key.kind == "listing" and changes and not (changes := self._changes(key, root)):
+                continue
             if key not in self.inputs.states or self._is_own_work(key, root):
                 self._give_up(key)
             elif changes:
