@@ -122,14 +122,16 @@ class Coordinator:
         """Take in the workers' news. Returns the tasks that have ended, and how."""
         ended = []
         for worker, message in pool.receive(_POLL_SECONDS):
+            assignment = self._busy.get(worker)
             if isinstance(message, Lost):
                 self._count_loss(message)
-            if not (assignment := self._busy.get(worker)):
-                continue
-            if isinstance(message, Progress):
+                self._dispatcher.release(worker, len(assignment.finished) if assignment else 0)
+            elif assignment:
                 self._take_in(assignment, message)
-            if isinstance(message, Lost) or message.done:
-                self._dispatcher.release(worker, len(assignment.finished))
+                if not message.done:
+                    continue
+                self._dispatcher.release(worker, len(assignment.finished), message.thinking)
+            if assignment:
                 ended.append((self._busy.pop(worker).task, message))
         return ended
 

@@ -11,7 +11,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections import defaultdict, deque
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Mapping
 from typing import Protocol
 
 from referee.schedule.pairing import Pairing
@@ -70,7 +70,9 @@ class Dispatcher:
         self._handed_out += len(unit)
         return unit
 
-    def release(self, worker: Hashable, finished: int) -> None:
+    def release(
+        self, worker: Hashable, finished: int, thinking: Mapping[str, float] | None = None
+    ) -> None:
         """The worker's task has ended. What it left unplayed comes up again in the next wave."""
         if finished < len(self._out.pop(worker, ())):
             self._source.reconsider()

@@ -22,8 +22,13 @@ class Dispatch(Protocol):
     def take(self, worker: Hashable, workers: int) -> list[Pairing]:
         """The next games for a free worker, if there are any."""
 
-    def release(self, worker: Hashable, finished: int) -> None:
-        """The worker's task has ended, with so many games. They are recorded next."""
+    def release(
+        self, worker: Hashable, finished: int, thinking: Mapping[str, float] | None = None
+    ) -> None:
+        """The worker's task has ended, with so many games, which are recorded next.
+
+        `thinking` has the seconds that each bot took. It is None if the worker has been lost.
+        """
 
     def discard_wave(self) -> None:
         """Games that have yet to be taken may no longer be the ones that are wanted."""

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from time import monotonic
 
 from referee.hosting.dialogue.player import Player
 from referee.hosting.faults import BotFault
@@ -12,6 +15,8 @@ from referee.results.outcome import settle
 from referee.results.records import BY_RULES, BY_STAND_IN, CUT_SHORT, Fault, Note, Play, SeatResult
 from referee.schedule.pairing import Pairing, Slot
 from referee.workers.messages import Setup, Unit
+
+_OUR_SECONDS_PER_TURN = 0.0002
 
 
 class _GameInPlay:
@@ -49,14 +54,31 @@ class GameLoop:
         self._deaf = deaf
         self._setup = setup
         self._rules = setup.rules
-        self._players = players
+        self.players = players
         self._pairings = unit.pairings
         self._withdrawals = unit.withdrawals
         self._games: list[_GameInPlay] = []
+        self._deadline = math.inf
+        self._steps = self._visits()
+        self.thinking: dict[str, float] = defaultdict(float)
+        """By bot, the seconds that it has cost in the latest `play`."""
+        self.is_over = False
 
-    def play(self) -> Iterator[list[Play]]:
-        """After each visit, the games that have ended since the last."""
-        queues: dict[Slot | None, list[_GameInPlay]] = {slot: [] for slot in (*self._players, None)}
+    def play(self, seconds: float = math.inf) -> Iterator[list[Play]]:
+        """Yield the games as they end, for about so many seconds. The next call plays on."""
+        self._deadline, self.thinking = monotonic() + seconds, defaultdict(float)
+        for ended in self._steps:
+            yield ended
+            if self._time_is_up():
+                return
+        self.is_over = True
+
+    def _time_is_up(self) -> bool:
+        return monotonic() > self._deadline
+
+    def _visits(self) -> Iterator[list[Play]]:
+        """Yield after each visit the games that have ended since the last."""
+        queues: dict[Slot | None, list[_GameInPlay]] = {slot: [] for slot in (*self.players, None)}
         self._games = [
             _GameInPlay(self._setup, pairing, [queues[slot] for slot in pairing.slots()])
             for pairing in self._pairings
@@ -66,9 +88,11 @@ class GameLoop:
             slot, queue = max(queues.items(), key=lambda each: len(each[1]))
             games = queue[:]
             queue.clear()
-            if asking := self._play_unasked(games):
+            asking = self._play_unasked(games)
+            while asking:
                 assert slot
-                self._ask(self._players[slot], asking)
+                if asking := self._ask(slot, asking):
+                    yield []
             yield self._pass_on(games)
 
     def _play_unasked(self, games: list[_GameInPlay]) -> list[_GameInPlay]:
@@ -86,22 +110,27 @@ class GameLoop:
                 asking.append(game)
         return asking
 
-    def _ask(self, player: Player, games: list[_GameInPlay]) -> None:
-        while games:
-            turns = [game.questioner.question(len(game.times) + 1) for game in games]
-            answers, faults = player.ask(turns)
-            for index, text in answers.notes.items():
-                game = games[index]
-                game.notes.append(Note(len(game.times) + 1, game.state.seat, text))
-            answered = list(zip(games, answers.choices, answers.microseconds, strict=False))
-            rest = games[len(answered) :]
-            for index, fault in faults.items():
-                self._forfeit(answered.pop(index)[0], fault)
-            for game, choice, time in answered:
-                game.questioner.charge(time)
-                game.state.play(game.state.legal[choice])
-                game.times.append(time)
-            games = [game for game in rest if not game.cut_short]
+    def _ask(self, slot: Slot, games: list[_GameInPlay]) -> list[_GameInPlay]:
+        """Make the moves that a bot chooses, and return the games that it has yet to be asked."""
+        turns = [game.questioner.question(len(game.times) + 1) for game in games]
+        answers, faults = self.players[slot].ask(turns, self._time_is_up)
+        self.thinking[slot[0]] += (
+            sum(answers.microseconds) / 1e6
+            + len(answers.choices) * _OUR_SECONDS_PER_TURN
+            + sum(fault.seconds for fault in faults.values())
+        )
+        for index, text in answers.notes.items():
+            game = games[index]
+            game.notes.append(Note(len(game.times) + 1, game.state.seat, text))
+        answered = list(zip(games, answers.choices, answers.microseconds, strict=False))
+        rest = games[len(answered) :]
+        for index, fault in faults.items():
+            self._forfeit(answered.pop(index)[0], fault)
+        for game, choice, time in answered:
+            game.questioner.charge(time)
+            game.state.play(game.state.legal[choice])
+            game.times.append(time)
+        return [game for game in rest if not game.cut_short]
 
     def _stand_in(self, game: _GameInPlay) -> None:
         game.state.play(self._rules.stand_in(game.state.legal))
@@ -148,7 +177,7 @@ class GameLoop:
                 if slot:
                     seats.setdefault(slot, []).append((game, seat))
         for slot, own in seats.items():
-            bot, player = slot[0], self._players[slot]
+            bot, player = slot[0], self.players[slot]
             to_the_end = [(game, seat) for game, seat in own if not game.standing_in >> seat & 1]
             if to_the_end and bot not in self._deaf and player.wants_events:
                 last_turns = [game.questioner.last_question(seat) for game, seat in to_the_end]

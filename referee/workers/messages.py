@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from referee.games.base import AnyRules
 from referee.hosting.limits import Limits
@@ -33,6 +34,13 @@ class Unit:
     """By the names that the pairings use."""
     withdrawals: Withdrawals
     """As they stand, so that the worker need not play on with a bot that goes out."""
+    seconds: float = math.inf
+    """After so long the worker sets the unfinished games aside, with their bots paused.
+
+    It goes on where it was when it is sent those games again.
+    """
+    set_aside: frozenset[int] = frozenset()
+    """The games that are still wanted, of those that it has set aside. It drops any others."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +84,8 @@ class Progress:
     """Whether its bots have had to queue for their cores much of the time."""
     deaf: frozenset[str] = frozenset()
     """The bots that it no longer tells how their games ended, since they failed at that."""
+    thinking: Mapping[str, float] = field(default_factory=dict)
+    """By bot, the seconds of its turns and its faults in a unit that is done."""
     start_failure: tuple[str, str] | None = None
     """After a TrialStart that failed: what happened, and the end of the bot's output."""
 

@@ -84,6 +84,13 @@ class BotProcesses(Generic[Bot, T]):
             self._live.append(live)
         return {slot: leased[slot].process for slot in slots}
 
+    def set_aside(self, processes: Iterable[T]) -> Callable[[], None]:
+        """Neither lease nor stop these processes until the function that is returned is called."""
+        wanted = list(processes)
+        apart = [live for live in self._live if live.process in wanted]
+        self._live = [live for live in self._live if live not in apart]
+        return lambda: self._live.extend(apart)
+
     def _stop_superseded(self, bots: Mapping[str, Bot]) -> None:
         """Those whose name now means another program, as a tuned bot's does at each candidate."""
         for live in [each for each in self._live if bots.get(each.name, each.bot) != each.bot]:

@@ -10,9 +10,10 @@ import queue
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection
 from time import monotonic, process_time
+from typing import NamedTuple
 
 from referee.errors import RefereeError
 from referee.games.registry import package_of
@@ -32,12 +33,21 @@ from referee.workers.process_reuse import BotProcesses
 _REPORT_SECONDS = 0.25
 
 
+class _SetAside(NamedTuple):
+    """A unit that ran out of time, and waits to be played on."""
+
+    games: frozenset[int]
+    loop: GameLoop
+    take_back_bots: Callable[[], None]
+
+
 class Worker:
     def __init__(self, setup: Setup, host: Host) -> None:
         self._setup = setup
         self._host = host
         self._pacings: dict[Program, Pacing | None] = {}
         self._deaf: set[str] = set()
+        self._set_aside: list[_SetAside] = []
         self._bots = BotProcesses(
             setup.most_live_bots,
             start=self._player,
@@ -60,15 +70,34 @@ class Worker:
         return hosted_player(self._host, program, self._pacings[program])
 
     def _play(self, unit: Unit) -> Iterator[Progress]:
-        players = self._bots.seat(unit.pairings, unit.programs)
+        games = frozenset(pairing.game for pairing in unit.pairings)
+        loop = self._take_back(games, unit.set_aside) or GameLoop(
+            self._setup, unit, self._bots.seat(unit.pairings, unit.programs), self._deaf
+        )
         plays: list[Play] = []
         reported, began = monotonic(), process_time()
-        for ended in GameLoop(self._setup, unit, players, self._deaf).play():
+        for ended in loop.play(unit.seconds):
             plays += ended
             if monotonic() - reported > _REPORT_SECONDS:
                 yield self._progress(plays, done=False)
                 plays, reported = [], monotonic()
-        yield self._progress(plays, done=True, cpu_seconds=process_time() - began)
+        if not loop.is_over:
+            take_back_bots = self._bots.set_aside(loop.players.values())
+            self._set_aside.append(_SetAside(games, loop, take_back_bots))
+        last = self._progress(plays, done=True, cpu_seconds=process_time() - began)
+        yield dataclasses.replace(last, thinking=dict(loop.thinking))
+
+    def _take_back(self, games: frozenset[int], wanted: frozenset[int]) -> GameLoop | None:
+        """Return the loop that was set aside with these games, and drop any that is not wanted."""
+        found = None
+        for each in [each for each in self._set_aside if each.games.isdisjoint(wanted)]:
+            self._set_aside.remove(each)
+            each.take_back_bots()
+            if each.games & games:
+                found = each.loop
+            else:
+                _retire(list(each.loop.players.values()))  # They remember games that never end.
+        return found
 
     def _try(self, program: Program) -> Progress:
         failure, slot = None, (program.name, 0)

@@ -81,7 +81,9 @@ class TuningWork:
             return self._out[worker]
         return []
 
-    def release(self, worker: Hashable, finished: int) -> None:
+    def release(
+        self, worker: Hashable, finished: int, thinking: Mapping[str, float] | None = None
+    ) -> None:
         self._out.pop(worker, None)
 
     def discard_wave(self) -> None:

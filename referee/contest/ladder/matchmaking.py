@@ -91,11 +91,16 @@ class Matchmaker:
             seated[:1] = [each for each in field if each.anchor] or seated[:1]
         return tuple(sorted(each.name for each in (leader, *seated))), mixed
 
-    def charge(self, contender: Contender, seconds: float, entries: int) -> None:
-        """The house plays all the `entries`, and is allowed time to match."""
+    def charge(
+        self, contender: Contender, seconds: float, entries: int, in_full: bool = False
+    ) -> None:
+        """Count time against an entry. A newcomer pays less, unless it is charged `in_full`.
+
+        The house plays all the `entries`, and is allowed time to match.
+        """
         if contender.house:
             seconds /= max(1, _HOUSE * entries)
-        elif contender.deals < self._min_deals:
+        elif contender.deals < self._min_deals and not in_full:
             seconds /= BURST
         self.shares.charge(contender.entry, seconds)
 

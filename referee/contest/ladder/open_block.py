@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from referee.games.deal import Deal
-from referee.results.records import Play
 from referee.results.store.blocks import Block
 from referee.results.store.reader import Store
 from referee.schedule.pairing import Pairing
 from referee.tournament.logs import LOG_BYTES
-
-_OUR_SECONDS_PER_TURN = 0.0002
 
 
 class OpenBlock:
@@ -39,33 +36,37 @@ class OpenBlock:
         self.taken.update(each.game for each in pairings)
         return pairings
 
+    def give_back(self, pairings: Iterable[Pairing]) -> None:
+        self.taken.difference_update(each.game for each in pairings)
+
     def keep_output(self, output: Mapping[str, bytes]) -> None:
         for bot, printed in output.items():
             self.output[bot] = (self.output.get(bot, b"") + printed)[-LOG_BYTES // 2 :]
 
 
-@dataclass
+@dataclass(eq=False)
 class Outing:
-    """A rotation of a block, on a worker."""
+    """A rotation of a block, on a worker. One that takes long is played a slice at a time."""
 
     block: OpenBlock
-    pairings: dict[int, Pairing]
-    began: float
-    estimate: Mapping[str, float]
-    """The seconds that each bot was charged beforehand."""
-    plays: list[Play] = field(default_factory=list)
-    has_ended: bool = False
+    worker: Hashable
+    pairings: list[Pairing]
+    began: float = 0
+    """The start of its latest slice."""
+    estimate: Mapping[str, float] = field(default_factory=dict)
+    """The seconds that each bot was charged before that slice."""
+    thinking: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    """The seconds that each bot has taken in all its slices."""
+    was_set_aside: bool = False
 
-    def thinking(self) -> dict[str, float]:
-        """By bot, the seconds of its turns and its faults."""
-        seconds = dict.fromkeys(self.estimate, 0.0)
-        for play in self.plays:
-            bots = self.pairings[play.game].bots
-            for bot, seat in zip(bots, play.seats, strict=True):
-                seconds[bot] += seat.microseconds / 1e6 + seat.turns * _OUR_SECONDS_PER_TURN
-            for fault in play.faults:
-                seconds[bots[fault.seat]] += fault.seconds
-        return seconds
+    @property
+    def bots(self) -> list[str]:
+        return sorted({bot for each in self.pairings for bot in each.bots})
 
-    def games(self) -> Counter[str]:
-        return Counter(bot for play in self.plays for bot in set(self.pairings[play.game].bots))
+    @property
+    def unfinished(self) -> list[Pairing]:
+        return [each for each in self.pairings if each.game in self.block.missing]
+
+    @property
+    def slowest(self) -> str:
+        return max(self.bots, key=self.thinking.__getitem__)

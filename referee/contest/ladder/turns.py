@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import statistics
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping
 
 from referee.config.tournament import Tournament
 from referee.contest.ladder.board import Rating
@@ -17,6 +17,10 @@ from referee.results.store.blocks import Block
 from referee.schedule.fixtures import Table
 
 _ROTATION_SECONDS = 10
+SLICE_SECONDS = 15
+"""A rotation that takes longer is set aside, and goes on when its slowest bot's turn has come."""
+_MOST_SET_ASIDE = 8
+"""On one worker, which keeps their bots' processes."""
 _MOST_DEALS = 20
 _DEALS_OF_STRANGERS = 2
 _UNTIMED_SECONDS = 2 * BURST * SLACK_SECONDS
@@ -26,7 +30,7 @@ _MOST_WAITING = 2
 
 
 class Turns:
-    """A block of slow bots yields between its rotations, so that others get their share."""
+    """Shares the workers' time out evenly, a rotation or a slice of one at a time."""
 
     def __init__(
         self, plan: Tournament, field: Field, deals: Mapping[str, int], rng: random.Random
@@ -41,6 +45,7 @@ class Turns:
         self._deals = deals
         self._known: dict[str, Contender] = {}
         self._field: list[Contender] = []
+        self._free: list[Contender] = []
         self._seconds_a_game: dict[str, float] = {}
 
     def set_field(
@@ -64,26 +69,43 @@ class Turns:
             self._seconds_a_game.setdefault(player, seconds_a_game)
 
     def next(
-        self, blocks: Collection[OpenBlock], now: float, asking: Collection[str]
-    ) -> OpenBlock | Contender | None:
-        """A block to go on with, or the leader of a new one."""
-        waiting = [each for each in blocks if each.is_waiting]
+        self,
+        blocks: Collection[OpenBlock],
+        set_aside: Collection[Outing],
+        worker: Hashable,
+        now: float,
+        asking: Collection[str],
+    ) -> Outing | OpenBlock | Contender | None:
+        """Return a rotation or a block to go on with, or the leader of a new block."""
+        # A bot that has had a rotation set aside begins nothing else before that has gone on.
+        held = {each.slowest for each in set_aside}
+        self._free = [each for each in self._field if each.house or each.name not in held]
+        held -= {each.name for each in self._free}
+        waiting = [b for b in blocks if b.is_waiting and held.isdisjoint(b.block.table)]
         led = Counter(each.block.leader for each in waiting)
-        free = [each for each in self._field if led[each.name] < _MOST_WAITING]
-        leader, shares = self._matchmaker.leader(free, now, asking), self._matchmaker.shares
+        leaders = [each for each in self._free if led[each.name] < _MOST_WAITING]
+        leader, shares = self._matchmaker.leader(leaders, now, asking), self._matchmaker.shares
 
-        def most_used(each: OpenBlock) -> float:
+        def most_used(each: Outing | OpenBlock) -> float:
+            if isinstance(each, Outing):
+                payer = self._payer(each.block.block, each.slowest)
+                return shares.used(payer.entry) + SLICE_SECONDS
             # A block does not wait for the house, which may be in every one of them.
-            payers = map(self._contender, _payers(each.block))
+            payers = (self._payer(each.block, bot) for bot in each.block.table)
             return max(shares.used(payer.entry) for payer in payers if not payer.house)
 
+        own = [each for each in set_aside if each.worker == worker]
+        if len(own) >= _MOST_SET_ASIDE:
+            return min(own, key=most_used)
+        begun: list[Outing | OpenBlock] = [*own, *waiting]
         if not leader:
-            return min(waiting, key=most_used, default=None)
+            return min(begun, key=most_used, default=None)
         limit = shares.used(leader.entry) + SLACK_SECONDS
-        return next((each for each in waiting if most_used(each) <= limit), leader)
+        return next((each for each in begun if most_used(each) <= limit), leader)
 
     def table(self, leader: Contender) -> tuple[Table, bool]:
-        return self._matchmaker.table(leader, self._field)
+        """Return the table for the leader that `next` gave, and whether partners are mixed."""
+        return self._matchmaker.table(leader, self._free)
 
     def deals_for(self, table: Table) -> int:
         """Enough to be worth the starting of processes, but not to keep a worker for long."""
@@ -92,31 +114,45 @@ class Turns:
         seconds = 1e-6 + sum(self._seconds_a_game[bot] for bot in table)
         return max(1, min(_MOST_DEALS, int(_ROTATION_SECONDS / seconds)))
 
-    def charge_ahead(self, block: Block, bots: Sequence[str], games: int) -> dict[str, float]:
-        """Or a slow bot would be given every worker before it had been charged for any."""
-        known = self._seconds_a_game
-        estimate = {bot: games * known[bot] if bot in known else _UNTIMED_SECONDS for bot in bots}
-        self._charge(block, estimate)
-        return estimate
+    def charge_ahead(self, outing: Outing, now: float) -> None:
+        """Charge for a slice as it begins, so that a slow bot is not given every worker."""
+        known, games = self._seconds_a_game, len(outing.unfinished)
+        outing.began = now
+        outing.estimate = {
+            bot: games * known[bot] if bot in known else _UNTIMED_SECONDS for bot in outing.bots
+        }
+        self._charge(outing, outing.estimate)
 
-    def settle(self, outing: Outing, now: float) -> None:
-        """Each pays for its own thinking, and all alike for the rest, such as starting."""
-        thinking = outing.thinking()
-        rest = (now - outing.began - sum(thinking.values())) / len(thinking)
+    def settle(self, outing: Outing, thinking: Mapping[str, float], now: float) -> None:
+        """Charge each bot for its own thinking in a slice, and all alike for the rest of it."""
+        rest = (now - outing.began - sum(thinking.values())) / len(outing.estimate)
         rest = max(0, min(rest, self._start_time))
-        owed = {bot: thinking[bot] + rest - outing.estimate[bot] for bot in thinking}
-        self._charge(outing.block.block, owed)
-        self._seconds_a_game |= {bot: thinking[bot] / n for bot, n in outing.games().items()}
+        self.refund(outing)
+        owed = {bot: thinking.get(bot, 0) + rest for bot in outing.estimate}
+        self._charge(outing, owed, in_full=outing.was_set_aside)
+        for bot, seconds in thinking.items():
+            outing.thinking[bot] += seconds
+            so_far = outing.thinking[bot] / len(outing.pairings)
+            at_least = self._seconds_a_game.get(bot, 0) if outing.unfinished else 0
+            self._seconds_a_game[bot] = max(so_far, at_least)
+
+    def refund(self, outing: Outing) -> None:
+        """Give back what was charged ahead."""
+        self._charge(outing, {bot: -seconds for bot, seconds in outing.estimate.items()})
 
     def ended(self, block: Block, rated_deals: int, now: float) -> None:
         for contender in map(self._contender, block.table if block.rated else ()):
             contender.deals += rated_deals
             contender.last_played = now
 
-    def _charge(self, block: Block, seconds: Mapping[str, float]) -> None:
+    def _charge(self, outing: Outing, seconds: Mapping[str, float], in_full: bool = False) -> None:
         for bot, amount in seconds.items():
-            payer = self._contender(bot if block.rated else block.leader)
-            self._matchmaker.charge(payer, amount, len(self._field))
+            payer = self._payer(outing.block.block, bot)
+            self._matchmaker.charge(payer, amount, len(self._field), in_full)
+
+    def _payer(self, block: Block, bot: str) -> Contender:
+        """Return who pays for a bot's time. Whoever asks for unrated games pays for all of it."""
+        return self._contender(bot if block.rated else block.leader)
 
     def _contender(self, player: str) -> Contender:
         if player not in self._known:
@@ -124,7 +160,3 @@ class Turns:
             entry, deals = submitted.entry if submitted else player, self._deals.get(player, 0)
             self._known[player] = Contender(player, entry, house=not submitted, deals=deals)
         return self._known[player]
-
-
-def _payers(block: Block) -> Sequence[str]:
-    return block.table if block.rated else [block.leader]

@@ -15,7 +15,7 @@ from referee.contest.ladder.jobs import ChallengeJob
 from referee.contest.ladder.lineup import Lineup
 from referee.contest.ladder.matchmaking import Contender
 from referee.contest.ladder.open_block import OpenBlock, Outing
-from referee.contest.ladder.turns import Turns
+from referee.contest.ladder.turns import SLICE_SECONDS, Turns
 from referee.hosting.program.description import Program
 from referee.results.records import Play
 from referee.results.store.blocks import Block, BlockWriter
@@ -54,6 +54,8 @@ class LadderWork:
         self._turns = Turns(plan, desk.field, self._blocks.rated_deals(), rng)
         self._open: dict[int, OpenBlock] = {}
         self._out: dict[Hashable, Outing] = {}
+        self._released: dict[Hashable, Mapping[str, float] | None] = {}
+        self._set_aside: list[Outing] = []
         self._seen: tuple[object, ...] = ()
         self._players: set[str] = set()
         window = min(_GAMES_PER_FAULT * plan.limits.max_faults, sys.maxsize)
@@ -63,28 +65,41 @@ class LadderWork:
         return False
 
     def dispatcher(self, pace: Pace) -> Self:
+        for outing in self._out.values():
+            self._turns.refund(outing)
         self._open = {b.number: OpenBlock(self._store, b) for b in self._blocks.in_play()}
-        self._out, self._seen = {}, ()
+        self._out, self._released, self._set_aside, self._seen = {}, {}, [], ()
         return self
 
     def take(self, worker: Hashable, workers: int) -> list[Pairing]:
         self._catch_up()
+        # A slow version that has been replaced would use up the time of the new one.
+        for each in [each for each in self._set_aside if each.slowest not in self._players]:
+            self._end(each.block)
         challenges = {each.entry: each for each in reversed(self._playable_challenges())}
-        chosen = self._turns.next(self._open.values(), monotonic(), challenges)
+        blocks = self._open.values()
+        chosen = self._turns.next(blocks, self._set_aside, worker, monotonic(), challenges)
         if isinstance(chosen, Contender):
             chosen = self._begin(chosen, challenges.get(chosen.entry))
-        if not chosen:
+        if isinstance(chosen, OpenBlock):
+            chosen = Outing(chosen, worker, chosen.take_rotation())
+        elif chosen:
+            self._set_aside.remove(chosen)
+        else:
             return []
-        pairings = chosen.take_rotation()
-        bots = sorted({bot for each in pairings for bot in each.bots})
-        estimate = self._turns.charge_ahead(chosen.block, bots, len(pairings))
-        games = {each.game: each for each in pairings}
-        self._out[worker] = Outing(chosen, games, monotonic(), estimate)
-        return pairings
+        self._turns.charge_ahead(chosen, monotonic())
+        self._out[worker] = chosen
+        return chosen.unfinished
 
-    def release(self, worker: Hashable, finished: int) -> None:
-        if outing := self._out.get(worker):
-            outing.has_ended = True
+    def release(
+        self, worker: Hashable, finished: int, thinking: Mapping[str, float] | None = None
+    ) -> None:
+        if worker in self._out:
+            self._released[worker] = thinking
+        if thinking is None:
+            for outing in [each for each in self._set_aside if each.worker == worker]:
+                self._set_aside.remove(outing)
+                outing.block.give_back(outing.pairings)
 
     def discard_wave(self) -> None:
         """Nothing is planned further ahead than the blocks in play."""
@@ -92,7 +107,8 @@ class LadderWork:
     def unit(self, pairings: Sequence[Pairing]) -> Unit:
         bots = {bot for each in pairings for bot in each.bots}
         programs = {bot: program for bot in bots if (program := self._lineup.program(bot))}
-        return Unit(pairings, programs, Withdrawals(sys.maxsize))
+        wanted = frozenset(each.game for outing in self._set_aside for each in outing.unfinished)
+        return Unit(pairings, programs, Withdrawals(sys.maxsize), SLICE_SECONDS, wanted)
 
     def record(self, plays: Sequence[Play]) -> bool:
         self._lineup.hold_to_versions()
@@ -100,15 +116,10 @@ class LadderWork:
             for play in plays:
                 self._store.add(play, lambda lineup, position: 0)
                 if outing := self._outing_of([play.game]):
-                    outing.plays.append(play)
-                    del outing.block.missing[play.game]
-                    self._count_faults(outing, play)
-            for worker in [worker for worker, outing in self._out.items() if outing.has_ended]:
-                outing = self._out.pop(worker)
-                outing.block.taken -= outing.pairings.keys()
-                self._turns.settle(outing, monotonic())
-                if not outing.block.missing and not outing.block.taken:
-                    self._end(outing.block)
+                    self._count_faults(outing.block, outing.block.missing.pop(play.game), play)
+            while self._released:
+                worker, thinking = self._released.popitem()
+                self._close_slice(self._out.pop(worker), thinking)
         self.played += len(plays)
         self._desk.games_changed += bool(plays)
         return False
@@ -130,6 +141,18 @@ class LadderWork:
     def abandon_open_blocks(self) -> None:
         for each in list(self._open.values()):
             self._end(each)
+
+    def _close_slice(self, outing: Outing, thinking: Mapping[str, float] | None) -> None:
+        block = outing.block
+        goes_on = thinking is not None and bool(outing.unfinished)
+        outing.was_set_aside |= goes_on
+        self._turns.settle(outing, thinking or {}, monotonic())
+        if goes_on and block.block.number in self._open:
+            self._set_aside.append(outing)
+        else:
+            block.give_back(outing.pairings)
+            if not block.missing and not block.taken:
+                self._end(block)
 
     def _catch_up(self) -> None:
         """With what other threads have learned."""
@@ -196,20 +219,20 @@ class LadderWork:
 
     def _end(self, ending: OpenBlock) -> None:
         block: Block = ending.block
+        self._set_aside = [each for each in self._set_aside if each.block is not ending]
         if self._open.pop(block.number, None):
             self._turns.ended(block, self._blocks.end(block, time()), monotonic())
             told = block.table if block.rated else [block.leader]
             append_logs(self._store.folder, {b: o for b, o in ending.output.items() if b in told})
 
     def _outing_of(self, games: Collection[int]) -> Outing | None:
-        return next(
-            (o for o in self._out.values() if not o.pairings.keys().isdisjoint(games)), None
-        )
+        outings = self._out.values()
+        return next((o for o in outings if any(each.game in games for each in o.pairings)), None)
 
-    def _count_faults(self, outing: Outing, play: Play) -> None:
-        bots = outing.pairings[play.game].bots
+    def _count_faults(self, block: OpenBlock, pairing: Pairing, play: Play) -> None:
+        bots = pairing.bots
         messages = {bots[fault.seat]: fault.message for fault in play.faults}
-        for bot in set(bots) - self._desk.field.paused.keys() if outing.block.block.rated else ():
+        for bot in set(bots) - self._desk.field.paused.keys() if block.block.rated else ():
             recent, program = self._failures[bot], self._lineup.program(bot)
             recent.append(bot in messages)
             if bot in messages and sum(recent) >= self._plan.limits.max_faults:

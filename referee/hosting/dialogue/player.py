@@ -36,16 +36,21 @@ class Player:
                 self.start()
         return self._wants_events
 
-    def ask(self, turns: Sequence[Question]) -> tuple[Answers, dict[int, BotFault]]:
-        """Ask until all turns are answered or one has failed; the caller asks the rest again.
+    def ask(
+        self, turns: Sequence[Question], enough: Callable[[], bool] = lambda: False
+    ) -> tuple[Answers, dict[int, BotFault]]:
+        """Ask until all turns are answered, one has failed, or it has asked `enough` for now.
 
-        A failed turn is given by its index, and holds a place in the answers that means nothing.
+        The caller asks the rest again. A failed turn is given by its index, and holds a place in
+        the answers that means nothing.
         """
         answers = Answers()
         while (done := len(answers.choices)) < len(turns):
-            fault = self._attempt(turns[done:], answers)
+            fault = self._attempt(turns[done:], answers, enough)
             if fault and (guilty := self._blame(fault, turns, answers)):
                 return answers, guilty
+            if enough():
+                break
         return answers, {}
 
     def tell_results(self, turns: Sequence[Question]) -> bool:
@@ -93,9 +98,14 @@ class Player:
         answers.microseconds.append(0)
         return {oldest: fault}
 
-    def _attempt(self, turns: Sequence[Question], answers: Answers) -> BotFault | None:
+    def _attempt(
+        self,
+        turns: Sequence[Question],
+        answers: Answers,
+        enough: Callable[[], bool] = lambda: False,
+    ) -> BotFault | None:
         try:
-            self.start().ask(turns, answers)
+            self.start().ask(turns, answers, enough)
         except BotFault as fault:
             self._session = None
             return fault

@@ -73,8 +73,16 @@ class Session:
         self.feed = Feed(greeting.wants_events)
         self.start_seconds = clock.used
 
-    def ask(self, turns: Sequence[Question], answers: Answers) -> None:
-        """Add the bot's answers to `answers`. On a BotFault, those before it have been added."""
+    def ask(
+        self,
+        turns: Sequence[Question],
+        answers: Answers,
+        enough: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """Add the bot's answers to `answers`. On a BotFault, those before it have been added.
+
+        It stops early if it has asked `enough` after any message.
+        """
         done = 0
         while done < len(turns):
             size = min(self.batch, self._pacing.size) if self._pacing else self.batch
@@ -82,6 +90,8 @@ class Session:
             if self._limits.game_time:
                 together = _before_one_in_a_hurry(together) or together[:1]
             done += self._exchange(together, answers)
+            if enough():
+                return
 
     def _exchange(self, turns: Sequence[Question], answers: Answers) -> int:
         """Send one message and take all its answers. Returns how many turns it held."""
