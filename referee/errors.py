@@ -7,6 +7,10 @@ class RefereeError(Exception):
     status = 1
 
 
+class StorageError(RefereeError):
+    """A file cannot be written just now, as when the disk is full or another program locks it."""
+
+
 class InputError(RefereeError):
     """What the user gave cannot be used. The message names the place, the cause and the way out."""
 

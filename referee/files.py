@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from referee.errors import InputError, RefereeError
+from referee.errors import InputError, StorageError
 
 
 def at_home(path: str | os.PathLike[str]) -> Path:
@@ -55,7 +55,7 @@ def replacing(target: Path) -> Iterator[Path]:
         yield draft
         draft.replace(real)
     except OSError as error:
-        raise RefereeError(f"cannot write {target}: {error.strerror or error}") from None
+        raise StorageError(f"cannot write {target}: {error.strerror or error}") from None
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()

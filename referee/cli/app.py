@@ -59,6 +59,7 @@ for command in (
     entries.entries,
     feedback.feedback,
     serve.serve,
+    serve.backup,
 ):
     parser = _PARSERS.get(command.__name__)
     app.command(cls=parser, short_help=(command.__doc__ or "").partition("\n")[0])(command)

@@ -1,4 +1,4 @@
-"""`referee serve`."""
+"""The commands of a ladder: `serve` and `backup`."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from referee.cli import terminal
 from referee.cli.options import Out, Workers
 from referee.errors import InputError
 from referee.files import at_home
+from referee.report.text import printable
 
 _OF_THE_EXTRA = ("argon2", "django", "limits", "markdown_it", "waitress", "whitenoise")
 
@@ -56,3 +57,20 @@ def serve(
     except KeyboardInterrupt:
         terminal.tell("Stopped. The same command goes on where it was.")
         raise
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The tournament file.")],
+    target: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new folder for the copy.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The ladder's folder, if `serve` names one.")
+    ] = None,
+) -> None:
+    """Copy a ladder as it is at one moment, even while it is served."""
+    from referee.contest.entries.withdrawal import tournament_file
+    from referee.contest.ladder.backup import back_up
+    from referee.contest.ladder.plan import ladder_folder
+
+    path = tournament_file(file)
+    copy = back_up(path, at_home(out or ladder_folder(path)), at_home(target))
+    print(printable(f"The backup is in {copy.parent}. To restore it: referee serve {copy}"))

@@ -29,6 +29,8 @@ def tell(text: str) -> None:
         print(printable(text, keep_newlines=True), file=sys.stderr, flush=True)
     except BrokenPipeError:
         _discard(sys.stderr)
+    except OSError:
+        pass  # A log on a full disk is not worth ending the work for.
 
 
 def warn(text: str) -> None:

@@ -8,12 +8,14 @@ from http import HTTPStatus
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
+from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
+from referee.errors import StorageError
 from referee.web import throttle
 from referee.web.declined import Declined, Refusal
 from referee.web.models import Entry, Token
@@ -23,6 +25,10 @@ from referee.web.visit import Visit
 Rule = Callable[[Visit, str | None], None]
 """It is given the slug of the entry that the address names, if it names one."""
 GET, POST = ("GET", "HEAD"), ("POST",)
+_CANNOT_STORE = (
+    "The server cannot store anything just now: its disk is full, or another program has locked "
+    "its database. That cost no quota. Try again later, or tell the organiser."
+)
 
 
 class _NotSignedIn(Exception):
@@ -55,6 +61,8 @@ def route(
                 return view(visit, **arguments)
         except _NotSignedIn:
             return redirect_to_login(request.path if request.method in GET else "")
+        except (OperationalError, StorageError):
+            return refusal(request, _CANNOT_STORE, HTTPStatus.SERVICE_UNAVAILABLE)
         except Declined as declined:
             has_own_form = request.method == "POST" and "GET" in methods
             if not is_allowed or not (on or has_own_form):

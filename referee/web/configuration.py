@@ -14,12 +14,12 @@ from django.db import DatabaseError, connection
 from django.db.migrations.loader import MigrationLoader
 
 from referee.config.keys import LadderKeys
+from referee.contest.ladder.plan import DATABASE
 from referee.errors import InputError
 from referee.files import replacing
 from referee.games.deal import derive
 from referee.web import settings as shared
 
-DATABASE = "site.sqlite"
 _SECRET = "secret.key"
 
 

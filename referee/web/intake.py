@@ -13,8 +13,8 @@ from typing import Protocol
 
 from django.db import transaction
 
+from referee.contest.ladder.plan import UPLOADS
 from referee.web.declined import Declined
-from referee.web.jobs import UPLOADS
 from referee.web.models import Person, Upload
 from referee.web.quotas import Quotas
 from referee.web.visit import Visit

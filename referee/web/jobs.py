@@ -12,9 +12,9 @@ from django.db.models import Q
 from django.utils import timezone
 
 from referee.contest.ladder.jobs import ChallengeJob, FinalJob, UploadJob
+from referee.contest.ladder.plan import UPLOADS
 from referee.web.models import ORGANISER, Challenge, Contest, Entry, Final, Person, Upload
 
-UPLOADS = "uploads"
 _LEASE = timedelta(minutes=1)
 _RETRY = timedelta(seconds=10)
 _MOST_FAILURES = 3

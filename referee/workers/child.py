@@ -15,13 +15,14 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, TypeVar
 
-from referee.errors import InputError, RefereeError
+from referee.errors import InputError, RefereeError, StorageError
 from referee.workers.launch import Started, start_module
 
 T = TypeVar("T")
 
 _PULSE_SECONDS = 1
 _NICENESS = 5
+_ERRORS = {"refused": InputError, "cannot store": StorageError, "failed": RefereeError}
 
 
 class Child:
@@ -55,7 +56,7 @@ class Child:
                 self.close()
                 raise
         if kind != "returned":
-            raise (InputError if kind == "refused" else RefereeError)(value)
+            raise _ERRORS[kind](value)
         result: T = value
         return result
 
@@ -111,7 +112,7 @@ def _serve(pipe: Connection) -> None:
             function, arguments, tells = pickle.loads(call)
             say("returned", function(*arguments, *[partial(say, "told")] * tells))
         except RefereeError as error:
-            say("refused" if isinstance(error, InputError) else "failed", str(error))
+            say(next(kind for kind in _ERRORS if isinstance(error, _ERRORS[kind])), str(error))
         except Exception:
             say("failed", traceback.format_exc())
 

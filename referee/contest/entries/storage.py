@@ -24,7 +24,7 @@ from typing import BinaryIO
 
 from referee.contest.entries.likeness import identical_remark, sharing
 from referee.contest.entries.record import RECORD, Accepted, EntryRecord, Refused, read_record
-from referee.errors import InputError
+from referee.errors import InputError, StorageError
 from referee.files import replacing
 from referee.hosting.program import manifest
 from referee.hosting.program.description import file_name
@@ -204,9 +204,8 @@ def next_version(home: Path) -> int:
 
 
 def make_current(home: Path, name: str, version: int) -> None:
-    draft = home / f"{_ENTRY}.new"
-    draft.write_text(json.dumps({"format": FORMAT, "name": name, "version": version}) + "\n")
-    draft.replace(home / _ENTRY)
+    with replacing(home / _ENTRY) as draft:
+        draft.write_text(json.dumps({"format": FORMAT, "name": name, "version": version}) + "\n")
 
 
 def _versions_in(home: Path) -> tuple[int, ...]:
@@ -227,7 +226,10 @@ def _lock(path: Path) -> BinaryIO:
                     return stream
             except OSError as error:
                 if error.errno not in (errno.ENOENT, errno.ESTALE):
-                    raise InputError(f"cannot write to {path.parent}: {error.strerror}") from None
+                    kind = (
+                        StorageError if error.errno in (errno.ENOSPC, errno.EDQUOT) else InputError
+                    )
+                    raise kind(f"cannot write to {path.parent}: {error.strerror}") from None
     raise InputError(f"cannot lock {path}: it keeps disappearing")
 
 

@@ -32,15 +32,20 @@ class Lineup:
         self._field = field
         self._house = house
         self._warn = warn
-        self._rows = {bot.name: (key, bot.version) for key, bot in store.bots.items()}
+        self.read_store()
         self._programs: dict[str, Program | None] = {}
         with store.transaction():
             field.house = {name: self._enter_house_bot(name) for name in house.programs}
         field.house_players = {*house_bots(store), *field.house.values()}
         self._listed_as = {player: name for name, player in field.house.items()}
-        field.paused = {bot.name: bot.withdrawn for bot in store.field if bot.withdrawn}
         for player in field.paused.keys() & self._listed_as:
             self.pause(player, "")
+
+    def read_store(self) -> None:
+        """Forget any change that was lost with a transaction that failed."""
+        bots = self._store.bots
+        self._rows = {bot.name: (key, bot.version) for key, bot in bots.items()}
+        self._field.paused = {bot.name: bot.withdrawn for bot in bots.values() if bot.withdrawn}
 
     def id_of(self, player: str) -> int:
         return self._rows[player][0]

@@ -13,6 +13,10 @@ from referee.hosting.process import sandbox
 from referee.hosting.program import manifest
 from referee.ratings.scale import MEAN_ELO
 
+DATABASE = "site.sqlite"
+"""In a ladder's folder, the file of its accounts, settings and jobs."""
+UPLOADS = "uploads"
+"""In a ladder's folder, the folder that has one for each upload that waits."""
 _USUAL_BUILTINS = ("greedy", "random")
 """The first that is there pins the scale. A bot that wins some games does that best."""
 

@@ -29,7 +29,7 @@ from referee.contest.ladder.judging import STAGING
 from referee.contest.ladder.lineup import Lineup
 from referee.contest.ladder.upload_queue import UploadQueue
 from referee.contest.ladder.work import LadderWork
-from referee.errors import InputError, RefereeError
+from referee.errors import InputError, RefereeError, StorageError
 from referee.results.store.blocks import Blocks
 from referee.results.store.writer import Writer, open_writer
 from referee.tournament.coordinator import Coordinator
@@ -80,7 +80,7 @@ class Ladder:
             self._publish(final)
 
     def play(self, workers: int | None, scheduler: str | None) -> None:
-        """Until it is interrupted."""
+        """Play until it is interrupted. Whatever stops the games, the site stays up."""
         if scheduler:
             self._house.require_portable()
         uploads = UploadQueue(self.plan, self.desk, self._observer.warn)
@@ -89,40 +89,45 @@ class Ladder:
         self._repeat(self._refit, seconds=2, rest=_REST_PER_FIT)
         try:
             while True:
-                if not (final := self.desk.final):
-                    self._play_blocks(workers, scheduler)
-                elif not final.has_ended:
-                    self._play_final(final, workers, scheduler)
-                else:
-                    sleep(0.5)
+                try:
+                    self._play_what_is_due(workers, scheduler)
+                except Exception as error:
+                    self.desk.trouble = str(error)
+                    self._observer.warn(f"{error}\nThat is tried again in {_RETRY_SECONDS} s.")
+                    sleep(_RETRY_SECONDS)
         finally:
             self._closed.set()
             self._fitter.close()
 
+    def _play_what_is_due(self, workers: int | None, scheduler: str | None) -> None:
+        if not (final := self.desk.final):
+            self._play_blocks(workers, scheduler)
+        elif not final.has_ended:
+            self._play_final(final, workers, scheduler)
+        else:
+            sleep(0.5)
+
     def _play_blocks(self, workers: int | None, scheduler: str | None) -> None:
-        """Until there is a final. The site stays up when the games cannot go on."""
+        """Play until there is a final."""
         setup = Setup(self.plan.rules, self.plan.limits, MOST_LIVE_BOTS)
-        failed_at = None
+        played = self.work.played
 
         def open_pool() -> WorkerPool:
             snapshots = self._house.snapshots() if scheduler else None
             return pool_for(setup, workers, scheduler, snapshots, self._observer)
 
         def stop() -> bool:
-            if self.work.played != failed_at:
+            if self.work.played != played:
                 self.desk.trouble = ""
             return self.desk.final is not None
 
-        while not stop():
-            try:
-                Coordinator(self.work, self.folder, self._observer).play(open_pool, stop)
-            except RefereeError as error:
-                self.desk.trouble = str(error)
-                self._observer.warn(f"{error}\nThe games will go on in {_RETRY_SECONDS} s.")
-                if self.work.played == failed_at:  # One of its blocks may be the cause.
-                    self.work.abandon_open_blocks()
-                failed_at = self.work.played
-                sleep(_RETRY_SECONDS)
+        try:
+            Coordinator(self.work, self.folder, self._observer).play(open_pool, stop)
+        except RefereeError as error:
+            # After two failures without a game between them, one of the blocks may be the cause.
+            if self.desk.trouble and not isinstance(error, StorageError):
+                self.work.abandon_open_blocks()
+            raise
 
     def _play_final(self, job: FinalJob, workers: int | None, scheduler: str | None) -> None:
         jobs, error = self.desk.jobs, ""
@@ -132,6 +137,7 @@ class Ladder:
                 self._observer.warn(news)
             else:
                 jobs.final_progress(job.id, *news)
+                self.desk.trouble = ""
 
         def pulse() -> None:
             if not (final := self.desk.final) or final.id != job.id:
@@ -144,6 +150,8 @@ class Ladder:
                 child.call(play_final, *arguments, hear=hear, pulse=pulse)
         except _CalledOff:
             return
+        except StorageError:
+            raise  # It is tried again, with no need of the organiser.
         except RefereeError as failure:
             self._observer.warn(error := f"the final has stopped: {failure}")
         jobs.final_ended(job.id, error)

@@ -67,6 +67,7 @@ class LadderWork:
     def dispatcher(self, pace: Pace) -> Self:
         for outing in self._out.values():
             self._turns.refund(outing)
+        self._lineup.read_store()
         self._open = {b.number: OpenBlock(self._store, b) for b in self._blocks.in_play()}
         self._out, self._released, self._set_aside, self._seen = {}, {}, [], ()
         return self
@@ -112,6 +113,8 @@ class LadderWork:
 
     def record(self, plays: Sequence[Play]) -> bool:
         self._lineup.hold_to_versions()
+        if not plays and not self._released:
+            return False
         with self._store.transaction():
             for play in plays:
                 self._store.add(play, lambda lineup, position: 0)

@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from referee.errors import InputError, RefereeError
+from referee.errors import InputError, StorageError
 from referee.results.store import formats
 
 FILE_NAME = "results.sqlite"
@@ -36,8 +36,8 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
     absent = NoResults(f"{folder} holds no results. Name the folder that a tournament wrote.")
     if not file.is_file():
         raise absent
-    with _explained(file), contextlib.ExitStack() as opened:
-        connection = opened.enter_context(contextlib.closing(_connect(file, "ro")))
+    with explained(file), contextlib.ExitStack() as opened:
+        connection = opened.enter_context(contextlib.closing(connect(file, "ro")))
         if _on_network(folder):
             # Without a write-ahead log a reader holds up the run, so read a temporary copy.
             copy = opened.enter_context(contextlib.closing(sqlite3.connect("")))
@@ -57,13 +57,13 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
     # With a write-ahead log readers and the run never wait for each other. But they find each
     # other through shared memory, which two machines do not have.
     journal = "DELETE" if _on_network(folder) else "WAL"
-    with _locked(folder), _explained(file):
+    with _locked(folder), explained(file):
         _make_private(file)
-        with contextlib.closing(_connect(file, "rw")) as connection:
+        with contextlib.closing(connect(file, "rw")) as connection:
             if version := formats.format_of(connection, file):
                 _require_intact(connection, file)
             _set_journal(connection, file, journal)
-        with contextlib.closing(_connect(file, "rw")) as connection:
+        with contextlib.closing(connect(file, "rw")) as connection:
             connection.execute(f"PRAGMA journal_mode = {journal}")
             if journal == "WAL":
                 connection.execute("PRAGMA synchronous = NORMAL")
@@ -78,7 +78,7 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
                 _make_single_file(connection, file)
 
 
-def _connect(file: Path, mode: str) -> sqlite3.Connection:
+def connect(file: Path, mode: str) -> sqlite3.Connection:
     if mode == "ro" and file.with_name(f"{file.name}-journal").exists():
         mode = "rw"  # A run was killed in the middle of a change, and only a writer can undo that.
     uri = f"{file.absolute().as_uri()}?mode={mode}"
@@ -130,7 +130,7 @@ def _set_journal(connection: sqlite3.Connection, file: Path, journal: str) -> No
     try:
         draft.unlink(missing_ok=True)
         draft.touch(_PRIVATE)
-        with contextlib.closing(_connect(draft, "rw")) as copy:
+        with contextlib.closing(connect(draft, "rw")) as copy:
             connection.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
         # The copy has the very pages that the log leads to, so a crash between these does no harm.
@@ -171,7 +171,8 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _explained(file: Path) -> Iterator[None]:
+def explained(file: Path) -> Iterator[None]:
+    """Turn what SQLite raises about this file into an error in plain words."""
     try:
         yield
     except zlib.error as error:
@@ -181,12 +182,15 @@ def _explained(file: Path) -> Iterator[None]:
             raise
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-            raise RefereeError(
+            raise StorageError(
                 f"cannot write {file}: {error}. The disk may be full. The games stored so far are "
-                "safe: free some space and run the same command again."
+                "safe, and play can go on once there is space."
             ) from None
-        if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_BUSY):
-            raise RefereeError(f"cannot use {file}: {error}") from None
+        if code == sqlite3.SQLITE_BUSY:
+            cure = "Close it there, and play can go on."
+            raise StorageError(f"another program has locked {file}. {cure}") from None
+        if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+            raise StorageError(f"cannot use {file}: {error}") from None
         raise _damaged(file, str(error)) from None
 
 

@@ -35,7 +35,7 @@ class Writer(Store):
         if self._connection.in_transaction:
             yield
             return
-        with self._connection:
+        with database.explained(self.folder / database.FILE_NAME), self._connection:
             self._sql("BEGIN IMMEDIATE")
             yield
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import time
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.http import FileResponse, HttpResponse
 from django.utils.http import content_disposition_header
 
@@ -76,11 +77,16 @@ def grades(visit: Visit) -> HttpResponse:
 
 def archive(visit: Visit) -> FileResponse:
     zipped = Archive(visit.site, visit.contest.aliases).zipped()
-    Action.objects.create(text="Downloaded archive.zip.")
+    _log_download("archive.zip")
     return FileResponse(zipped, as_attachment=True, filename="archive.zip")
 
 
+def _log_download(name: str) -> None:
+    with contextlib.suppress(OperationalError):  # A full disk must not keep the grades back.
+        Action.objects.create(text=f"Downloaded {name}.")
+
+
 def _csv(name: str, text: str) -> HttpResponse:
-    Action.objects.create(text=f"Downloaded {name}.")
+    _log_download(name)
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(for_excel(text), "text/csv; charset=utf-8", headers=headers)
