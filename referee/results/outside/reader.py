@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from referee.errors import InputError
+from referee.ratings.counting import counted_seats
 from referee.results.dataframes import count_copies, distinct_games
 from referee.results.outside import cells
 from referee.results.outside.matches import read_matches
@@ -59,7 +60,8 @@ def read_results(path: Path, chosen: Mapping[str, str] | None = None) -> Outside
 
     if "same_as" in rows:
         rows["copies"] = count_copies(rows)
-        if (distinct := distinct_games(rows)) < (played := rows["game"].nunique()):
+        counted = rows[counted_seats(rows)]
+        if (distinct := distinct_games(counted)) < (played := counted["game"].nunique()):
             sheet.warnings.append(repeats_notice(distinct, played))
     header = sheet.header
     is_win_table = header.shape.kind is FileKind.WINS
