@@ -238,9 +238,11 @@ def _identities(changes: list[Change]) -> Iterator[str]:
         if not before or not after:
             continue
         if not before.from_roster and (row.place or row.absorbs):
+            number = f", with the id {after.platform_id}" if after.platform_id else ""
             yield (
-                f"Whoever joined by a code as {before.label} will be graded as {after.label}. "
-                "Anybody with a code can give any name, so make sure who that is."
+                f"Whoever joined by a code as {before.label} will be graded as the roster's "
+                f'"{after.name}"{number}. Anybody with a code can give any name, so make sure who '
+                "that is."
             )
         elif row.place and before.name not in (after.name, before.username):
             old, new = (" ".join(words_of(each.name)) for each in (before, after))
