@@ -11,6 +11,7 @@ import typer
 
 from referee.cli.columns import print_columns
 from referee.errors import InputError
+from referee.names import natural_key
 from referee.report.text import printable
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ def _print_table(entrants: Sequence[Entrant]) -> None:
     from referee.contest.entries.wording import joined
 
     rows: list[list[object]] = [["Bot", "ID", "State", "Version", "Remarks"]]
-    for each in sorted(entrants, key=lambda each: each.name.casefold()):
+    for each in sorted(entrants, key=lambda each: natural_key(each.name)):
         remarks = [each.reason, each.told and f"told: {each.told}", *each.remarks]
         if each.refusal and each.state is not EntryState.REFUSED:
             remarks.append(f"its latest hand-in was refused: {each.refusal.reason}")

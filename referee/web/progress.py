@@ -13,6 +13,7 @@ from referee.contest.grading.participants import Part
 from referee.contest.ladder.board import interval
 from referee.contest.ladder.final import FinalResults, final_folder, final_results
 from referee.contest.ladder.service import Ladder
+from referee.names import natural_key
 from referee.results.spreadsheet import csv_line
 from referee.web.models import Entry, Final, Person, Upload
 from referee.web.scoreboard import Row, Scoreboard
@@ -81,7 +82,7 @@ def progress_of_all(ladder: Ladder, scoreboard: Scoreboard) -> list[Progress]:
         return Progress(entry, members, stage, detail, count, upload, row, twins)
 
     entries = Entry.objects.prefetch_related("members")
-    return sorted(map(progress, entries), key=lambda each: each.entry.name.casefold())
+    return sorted(map(progress, entries), key=lambda each: natural_key(each.entry.name))
 
 
 def grades_csv(ladder: Ladder, scoreboard: Scoreboard) -> str:

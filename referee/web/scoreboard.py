@@ -11,6 +11,7 @@ from referee.contest.ladder.board import Board, Meeting, Rating
 from referee.contest.ladder.field import Field
 from referee.contest.ladder.players import player_name
 from referee.hosting.program.description import file_name
+from referee.names import natural_key
 from referee.ratings.scale import ranks
 from referee.results.store.anonymous import UNNAMED
 
@@ -59,7 +60,7 @@ class Scoreboard:
 
     def all_shown(self, players: Iterable[str]) -> list[str]:
         """In their own order, as that of the real names would say something of those."""
-        return sorted(map(self.shown, players))
+        return sorted(map(self.shown, players), key=natural_key)
 
     def name_of(self, real_name: str) -> str:
         """Of an entry, or of a bot that the file lists."""
@@ -77,7 +78,9 @@ class Scoreboard:
         ]
         rows += [self._row(self._entries[name], player) for name, player in moment.playing.items()]
         place, rank = _ranks(rows), _ranks(row for row in rows if not row.bot.house)
-        rows.sort(key=lambda row: (place.get(row.player, len(place) + 1), row.bot.name))
+        rows.sort(
+            key=lambda row: (place.get(row.player, len(place) + 1), natural_key(row.bot.name))
+        )
         return [row._replace(rank=rank.get(row.player)) for row in rows]
 
     @cached_property

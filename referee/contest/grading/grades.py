@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from referee.contest.grading.participants import Part, Participant
 from referee.errors import InputError
 from referee.files import replacing, text_of
+from referee.names import natural_key
 from referee.report.standings import plain_rows
 from referee.results.dataframes import Results
 from referee.results.spreadsheet import csv_line, for_excel
@@ -92,7 +93,7 @@ class Grading:
 
     def grades(self, pages: Iterable[tuple[Participant, str]]) -> Grades:
         """Return a row for each participant, with the name of their page."""
-        builtins = sorted(row["bot"] for row in self.builtins)
+        builtins = sorted((row["bot"] for row in self.builtins), key=natural_key)
         scores, starts = (_SCORE, _BY_BUILTIN) if self._by_score else ((), _BY_BUILTIN[:-1])
         by_builtin = (start + bot for bot in builtins for start in starts)
         return Grades(

@@ -11,6 +11,7 @@ from pathlib import Path
 from referee.contest.entries import storage
 from referee.contest.entries.record import Refused
 from referee.contest.entries.storage import Entrant, EntryState, submissions_folder
+from referee.names import natural_key
 from referee.results.house import house_bots, latest_versions
 from referee.results.store.reader import Store, StoredBot
 
@@ -60,7 +61,7 @@ def participants(store: Store, warn: Callable[[str], None]) -> list[Participant]
         records.setdefault(entrant.name, []).append(entrant)
 
     everyone, outdated = [], []
-    for name in sorted(bots.keys() | records.keys(), key=lambda name: (name.casefold(), name)):
+    for name in sorted(bots.keys() | records.keys(), key=natural_key):
         bot = bots[name] if name in bots and bots[name].entered else None
         # A listed bot may have the name of somebody who was refused, or who stayed in the heats.
         if name not in records or (bot and not bot.program.get("submitted")):

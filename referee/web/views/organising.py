@@ -10,6 +10,7 @@ from django.http import FileResponse, HttpResponse
 from django.utils.http import content_disposition_header
 
 from referee.contest.people.register import doubles
+from referee.names import natural_key
 from referee.results.spreadsheet import csv_line, for_excel
 from referee.web import people, seen
 from referee.web.archive import Archive
@@ -64,7 +65,9 @@ def freeze(visit: Visit) -> HttpResponse:
 
 def links(visit: Visit) -> HttpResponse:
     lines = [csv_line(["name", "id", "username", "entry", "link"])]
-    for person in Person.objects.select_related("entry").order_by("name"):
+    for person in sorted(
+        Person.objects.select_related("entry"), key=lambda each: natural_key(each.name)
+    ):
         if person.entry and not person.has_usable_password():
             who = person.name, person.platform_id, person.username, person.entry.name
             lines.append(csv_line([*who, visit.address_of(people.one_time_link(person))]))
