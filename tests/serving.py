@@ -65,11 +65,14 @@ class Person:
         self._opener = urllib.request.build_opener(keeping, urllib.request.ProxyHandler({}))
 
     def get(self, address, data=None, **headers):
+        return self.download(address, data, **headers).decode()
+
+    def download(self, address, data=None, **headers):
         url = urllib.parse.urljoin(self._server.url, address)
         request = urllib.request.Request(url, data, headers)
         with self._opener.open(request, timeout=PATIENCE) as answer:
             self.at = answer.url
-            return answer.read().decode()
+            return answer.read()
 
     def submit(self, page, action=None, **fields):
         text, path = self.get(page), urllib.parse.urlsplit(self.at).path

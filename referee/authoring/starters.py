@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from string import Template
@@ -14,6 +15,7 @@ from referee.errors import InputError
 from referee.games.base import AnyRules
 from referee.games.generic.source import file_stem
 from referee.games.registry import built_in_name, package_of, reference_to, starter_of
+from referee.hosting.process import sandbox
 from referee.hosting.program.manifest import MANIFEST, builtin_program, plays
 from referee.tomlfile import check_name
 
@@ -28,6 +30,7 @@ SCRIPTS = {
 }
 """By language, the file of a new bot that its author edits."""
 
+_TOOLS = {"javascript": "node", "cpp": "c++", "java": "javac", "rust": "rustc"}
 _TEMPLATES = Path(__file__).with_name("templates")
 _JAVASCRIPT = bundle.BOTS / "javascript"
 
@@ -67,7 +70,17 @@ def write_game(folder: Path) -> Path:
 
 def starter_scripts(rules: AnyRules) -> list[bytes]:
     """In each language, the file of a new bot that its author edits."""
-    return [_bot_files(STARTER, rules, each, Path())[script] for each, script in SCRIPTS.items()]
+    return [
+        files[script]
+        for each, script in SCRIPTS.items()
+        for files in (_bot_files(STARTER, rules, each, Path()), portable_starter(rules, each))
+    ]
+
+
+def sandboxed_languages() -> list[str]:
+    """Return the languages whose starters this machine can build and run in the sandbox."""
+    path = sandbox.search_path(building=True)
+    return [each for each in SCRIPTS if each not in _TOOLS or shutil.which(_TOOLS[each], path=path)]
 
 
 def _game_from(folder: Path | None, rules: AnyRules) -> str:
@@ -91,7 +104,13 @@ def _rules(rules: AnyRules) -> str:
 
 
 def portable_starter(rules: AnyRules, language: str) -> dict[str, bytes]:
-    """The files of a new bot for another machine, and so with no path of this one."""
+    """Return the files of a new bot that can be uploaded as it is, from any machine.
+
+    A build has no network, so in JavaScript it speaks lines, which needs no package.
+    """
+    if language == "javascript":
+        manifest = _fill("javascript-lines.toml", name=f'"{STARTER}"', game=_game_from(None, rules))
+        return {MANIFEST: manifest, "bot.js": (_TEMPLATES / "bot.js").read_bytes()}
     return _bot_files(STARTER, rules, language, None)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from referee.authoring.starters import SCRIPTS
+from referee.authoring.starters import sandboxed_languages
 from referee.contest.ladder.board import Rating, interval
 from referee.contest.ladder.final import final_folder, final_results
 from referee.contest.ladder.service import Ladder
@@ -66,7 +66,7 @@ class PublicPages:
             summary=narrator_of(plan.rules).summary or getattr(plan.rules, "summary", ""),
             manual_page=manual.page_of(plan.rules),
             limits=dataclasses.asdict(plan.limits),
-            languages=SCRIPTS,
+            languages=sandboxed_languages(),
             keys=plan.ladder,
             seed_hash=self._ladder.seed_hash,
         )

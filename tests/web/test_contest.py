@@ -176,11 +176,12 @@ def test_grades_have_a_row_for_each_person_and_the_archive_has_no_dead_link(club
     assert {link for link in linked if not link.startswith("data:")} == files.keys()
 
 
-@pytest.mark.parametrize("language", ["python", "javascript", "cpp", "java", "rust"])
-def test_a_starter_can_be_downloaded(club, language):
-    zipped = club.visitor.get(f"/starters/{language}.zip").getvalue()
-    with zipfile.ZipFile(io.BytesIO(zipped)) as archive:
-        assert b'games = ["yukon"]' in archive.read("my-bot/bot.toml")
+def test_only_the_starters_that_this_machine_can_build_are_offered(club, monkeypatch, tmp_path):
+    (tmp_path / "node").touch(0o755)
+    monkeypatch.setattr("referee.hosting.process.sandbox.search_path", lambda building: tmp_path)
+    page = club.visitor.get("/rules/").getvalue().decode()
+    assert re.findall(r"/starters/(\w+)", page) == ["python", "javascript"]
+    club.visitor.read("starter", "rust", status=404)
 
 
 def test_the_migrations_lead_to_the_models_and_a_newer_database_is_refused(club):

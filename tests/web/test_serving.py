@@ -10,13 +10,15 @@ import zipfile
 import psutil
 import pytest
 
+from referee.authoring.starters import SCRIPTS, sandboxed_languages
 from referee.results.store.reader import open_store
 from tests.cluster import Cluster
-from tests.cups import Cup, needs_sandbox, referee, wait_until
+from tests.cups import Cup, needs, needs_sandbox, referee, wait_until
 from tests.serving import Person, Server
 
 pytestmark = [pytest.mark.slow, needs_sandbox]
 
+ENDED = ("accepted", "refused", "failed")
 BOT = b"from referee import sdk\nsdk.run(lambda turn: turn.rng.choice(turn.legal))\n"
 
 
@@ -108,6 +110,19 @@ def test_with_dask_the_ladder_and_its_final_are_played_on_the_cluster(cup, tmp_p
             organiser.submit("/organiser/final/", deals=1)
             eventually(lambda: "Standings" in ann.get("/final/"))
     referee("verify", cup.results.with_name("cup-ladder"))
+
+
+@needs(len(sandboxed_languages()) == len(SCRIPTS), "Node.js, c++, javac and rustc")
+def test_every_starter_passes_as_it_is_served(cup):
+    with Server(cup.file, "--workers", 1) as server:
+        code, uploads = Person(server).become_organiser(), {}
+        for language in SCRIPTS:
+            person = Person(server).join(code, language)
+            starter = person.download(f"/starters/{language}.zip")
+            uploads[person] = f"uploads/{person.upload(starter, 'my-bot.zip')}"
+        eventually(lambda: all(p.api(at)["state"] in ENDED for p, at in uploads.items()))
+        for person, address in uploads.items():
+            assert "Accepted as version 1: the starter, unchanged" in person.api(address)["verdict"]
 
 
 def test_a_port_that_is_taken_is_named(cup):

@@ -29,6 +29,7 @@ from referee.hosting.program.manifest import MANIFEST
 
 _LISTS = (".csv", ".tsv", ".xls", ".xlsx", ".ods")
 _RECEIPT_BYTES = 1000
+_SOURCE_BYTES = 200_000
 
 _Items = dict[str, list[Member]]
 """By the name of each file or folder at the top, its members. Their paths begin with that name."""
@@ -121,10 +122,11 @@ def _hand_in(labels: dict[str, Label], items: _Items) -> HandIn:
         remarks.append(f"the last of {attempts} attempts")
     for name, label in labels.items():
         if label.kind is ItemKind.RECEIPT and label.attempt == last.attempt:
-            person, user = platforms.named_in_receipt(_start_of(items[name][0]))
+            person, user = platforms.named_in_receipt(_start_of(items[name][0], _RECEIPT_BYTES))
             last = dataclasses.replace(last, name=person or last.name, id=user or last.id)
 
     members = []
+    taken = _without_copy_numbers(taken, items)
     uses = Counter(label.file for label in taken.values())
     for name, label in taken.items():
         if not label.file and _is_folder(items[name]):
@@ -145,11 +147,33 @@ def _hand_in(labels: dict[str, Label], items: _Items) -> HandIn:
     )
 
 
-def _start_of(receipt: Member) -> str:
-    if receipt.problem or not stat.S_ISREG(receipt.mode):
+def _without_copy_numbers(labels: dict[str, Label], items: _Items) -> dict[str, Label]:
+    """Take the platform's numbers off the files' names.
+
+    A number is the entrant's own if it tells two files apart, or another file names it.
+    """
+    numbered = {
+        name: each for name, each in labels.items() if each.unnumbered not in ("", each.file)
+    }
+    if not numbered:
+        return labels
+    uses = Counter(label.unnumbered for label in labels.values())
+    named = set()
+    for name in labels:
+        text = _start_of(items[name][0], _SOURCE_BYTES)
+        named |= {each for each, label in numbered.items() if each != name and label.file in text}
+    return labels | {
+        name: dataclasses.replace(label, file=label.unnumbered)
+        for name, label in numbered.items()
+        if uses[label.unnumbered] == 1 and name not in named
+    }
+
+
+def _start_of(member: Member, size: int) -> str:
+    if member.problem or not stat.S_ISREG(member.mode):
         return ""
-    with contextlib.suppress(OSError, *UNREADABLE), receipt.open() as stream:
-        return text_of(stream.read(_RECEIPT_BYTES)).partition("\n")[0]
+    with contextlib.suppress(OSError, *UNREADABLE), member.open() as stream:
+        return text_of(stream.read(size))
     return ""
 
 

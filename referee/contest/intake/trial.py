@@ -96,7 +96,8 @@ class Trial:
 
     def _is_starter(self, program: Program) -> bool:
         starters = set(map(likeness.plain, starter_scripts(self._plan.rules)))
-        scripts = {program.folder / word for word in program.command} & {*files_in(program.folder)}
+        named = {program.folder / word for word in (*program.command, *program.build)}
+        scripts = named & {*files_in(program.folder)}
         return any(likeness.plain(script.read_bytes()) in starters for script in scripts)
 
     def _built(self, program: Program) -> Program:

@@ -99,13 +99,18 @@ def require_for(whom: str, file: Path | str = "the tournament file") -> None:
         )
 
 
+def search_path(building: bool) -> str:
+    """Return the folders in which a sandboxed bot finds programs other than its Python."""
+    compilers = [str(each.programs) for each in _own_toolchains(building)]
+    return os.pathsep.join([*compilers, _SYSTEM_PATH])
+
+
 def environment(program: Program, building: bool = False) -> dict[str, str]:
     """All the variables that a sandboxed bot gets. None is inherited."""
     python = _installation(program.interpreter)
-    compilers = [str(each.programs) for each in _own_toolchains(building)]
     # Packages installed with `pip --user` are found through a HOME that the bot does not get.
     return {
-        "PATH": os.pathsep.join([str(python.executable.parent), *compilers, _SYSTEM_PATH]),
+        "PATH": os.pathsep.join([str(python.executable.parent), search_path(building)]),
         "PYTHONPATH": os.pathsep.join(map(str, [_SDK, *python.user_packages])),
         "PYTHONDONTWRITEBYTECODE": "1",
         "USER": _USER,

@@ -8,7 +8,7 @@ import zipfile
 from django.http import FileResponse, Http404, HttpResponse
 from markupsafe import Markup
 
-from referee.authoring.starters import SCRIPTS, STARTER, portable_starter
+from referee.authoring.starters import STARTER, portable_starter, sandboxed_languages
 from referee.web import manual
 from referee.web.rendering import when
 from referee.web.visit import Visit
@@ -39,7 +39,7 @@ def manual_page(visit: Visit, name: str) -> HttpResponse:
 
 
 def starter(visit: Visit, language: str) -> FileResponse:
-    if language not in SCRIPTS:
+    if language not in sandboxed_languages():
         raise Http404
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:

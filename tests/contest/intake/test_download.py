@@ -85,6 +85,11 @@ def test_everybody_gets_their_own_files_back(divide, warnings, name, platform, f
         ("Default group_assignsubmission_file/bot.py", "Default group", "", "bot.py", ()),
         ("familygiven_LATE_12_345_bot_1_2_x.py", "familygiven", "12", "bot_1_2_x.py", ("late",)),
         ("family_given_12_345_helpers-2.py", "family_given", "12", "helpers.py", ()),
+        ("शर्माराहुल_LATE_103_9005_bot.py", "शर्माराहुल", "103", "bot.py", ("late",)),
+        ("team_1_101_9001_bot.py", "team_1", "101", "bot.py", ()),
+        ("team_1_LATE_101_9001_01_bot.py", "team_1", "101", "01_bot.py", ("late",)),
+        ("12_101_9001_bot.py", "12", "101", "bot.py", ()),
+        ("familygiven_101_9001_01_bot.py", "familygiven", "101", "01_bot.py", ()),
         ("anon_aB3xY_345_bot.py", "anon_aB3xY", "anon_aB3xY", "bot.py", ()),
         ("LATE_anon_aB3xY_345_bot.py", "anon_aB3xY", "anon_aB3xY", "bot.py", ("late",)),
         ("Opdracht_s12_poging_2026-03-01-10-00-00_bot.py", "s12", "s12", "bot.py", ()),
@@ -94,6 +99,33 @@ def test_platforms_names_are_read(divide, path, name, number, file, remarks):
     (found,) = divide({path: bot(1)}).values()
     assert (found.name, found.platform_id, found.remarks) == (name, number, remarks)
     assert files_of(found) == {file}
+
+
+def test_the_other_files_of_a_download_show_which_number_is_a_files(divide):
+    names = ["ann_101_9001_20260301_bot.py", "team_2_102_9002_bot.py", "bob_103_9003_bot.py"]
+    found = divide(dict.fromkeys([*names, "team_3_104_text.html"], ""))
+    ids = {name: each.platform_id for name, each in found.items()}
+    assert ids == {"ann": "101", "team_2": "102", "bob": "103", "team_3": "104"}
+
+
+UUID = "0b0e7a52-6f4c-4d0b-9c61-3f5a7d2e8c14"
+
+
+@pytest.mark.parametrize(
+    ("sent", "kept"),
+    [
+        ({"bot-3.py": "", f"helpers-{UUID}.py": ""}, {"bot.py", "helpers.py"}),
+        ({"bot.py": "open('weights.json')", "weights-1.json": ""}, {"bot.py", "weights.json"}),
+        ({"bot-1.sh": "", "bot-1.toml": "command = './bot.sh'"}, {"bot.sh", "bot.toml"}),
+        ({"bot-2.tar.gz": "", "net-2026.pt": ""}, {"bot.tar.gz", "net-2026.pt"}),
+        ({"bot-1.py": "open('net-2.pt')", "net-2.pt": ""}, {"bot.py", "net-2.pt"}),
+        ({"net-1.pt": "", "net-2.pt": ""}, {"net-1.pt", "net-2.pt"}),
+        ({"net-1-1.pt": "", "net-2-1.pt": ""}, {"net-1.pt", "net-2.pt"}),
+    ],
+)
+def test_a_file_loses_the_number_that_canvas_gave_it_and_keeps_its_own(divide, sent, kept):
+    (found,) = divide(canvas([ONE._replace(files=sent)])).values()
+    assert files_of(found) == kept
 
 
 def test_last_of_several_attempts_is_taken(divide):
