@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import importlib.util
+import codecs
 import re
 from dataclasses import dataclass
 from enum import IntEnum
@@ -85,11 +85,9 @@ def python_in(file: Path) -> bytes:
         raise Refusal(f'"{file.name}" is over the limit of {_LARGEST_SOURCE >> 20} MB for code')
     data = file.read_bytes()
     if file.suffix.lower() != ".ipynb":
-        try:
-            importlib.util.decode_source(data)
-        except (SyntaxError, UnicodeError, LookupError):  # As Notepad may have saved it.
-            return text_of(data).encode(errors="replace")
-        return data
+        # Python reads no UTF-16, which Notepad may have saved. All else is for Python to decode.
+        is_utf_16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return text_of(data).encode(errors="replace") if is_utf_16 else data
     try:
         scripts = notebooks.scripts_in(data)
     except ValueError as error:

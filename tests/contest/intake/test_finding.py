@@ -39,6 +39,11 @@ def test_a_text_file_of_python_is_read_by_its_coding_line(find, encoding):
     assert script_of(find({"bot.py.txt": code.encode(encoding)})) == code
 
 
+def test_a_text_file_of_python_without_a_coding_line_is_not_garbled_by_a_guess(find):
+    sent = f"NAME = '李雷'\n{bot(1)}".encode("gbk")
+    assert (find({"bot.py.txt": sent}).folder / "bot.py").read_bytes() == sent
+
+
 def tar_of(*entries):
     """Each entry is the fields of a header, and has no content."""
     with tarfile.open(fileobj=(stream := io.BytesIO()), mode="w") as archive:
