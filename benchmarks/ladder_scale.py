@@ -28,10 +28,10 @@ from referee.contest.ladder.lineup import Lineup
 from referee.contest.ladder.plan import ladder_folder, ladder_plan
 from referee.contest.ladder.players import player_name, players_of
 from referee.games.registry import starter_of
-from referee.results.records import Play, SeatResult
-from referee.results.store.blocks import Blocks, BlockWriter
-from referee.results.store.reader import open_store
-from referee.results.store.writer import open_writer
+from referee.match.records import Play, SeatResult
+from referee.store.blocks import Blocks, BlockWriter
+from referee.store.reader import open_store
+from referee.store.writer import open_writer
 from referee.tournament.roster import Roster
 from tests.serving import PASSWORD, Person, Server
 

@@ -14,8 +14,8 @@ from referee.contest.ladder.matchmaking import Contender, Matchmaker
 from referee.contest.ladder.players import player_name
 from referee.games.base import AnyRules
 from referee.ratings.scale import ELO_PER_LOGIT, MEAN_ELO
-from referee.schedule.blocks import BlockGame, block_games
-from referee.schedule.fixtures import Table
+from referee.tournament.schedule.blocks import BlockGame, block_games
+from referee.tournament.schedule.fixtures import Table
 
 ANCHOR = "greedy"
 MIN_DEALS = 20

@@ -21,8 +21,8 @@ from pathlib import Path
 
 import referee
 from referee.hosting.process.cores import usable_cores
-from referee.results.store.database import NoResults
-from referee.results.store.reader import open_store
+from referee.store.database import NoResults
+from referee.store.reader import open_store
 
 REFEREE = [sys.executable, "-m", "referee"]
 ENTRANTS = 24

@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 from referee.report.page import write_report
-from referee.results.store.reader import open_store
+from referee.store.reader import open_store
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 

@@ -16,7 +16,7 @@ from time import perf_counter
 
 import psutil
 
-from referee.results.store.reader import open_store
+from referee.store.reader import open_store
 
 RELEASE = "ebaee1d"
 """The commit that speeds are compared with."""

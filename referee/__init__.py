@@ -8,7 +8,7 @@ from referee.errors import InputError, RefereeError
 if TYPE_CHECKING:
     from referee.api import run_tournament
     from referee.games.generic.interface import Chance, Game
-    from referee.results.dataframes import load_results
+    from referee.store.dataframes import load_results
 
 __all__ = [
     "Chance",
@@ -26,7 +26,7 @@ _HOMES = {
     "Chance": "referee.games.generic.interface",
     "Game": "referee.games.generic.interface",
     "run_tournament": "referee.api",
-    "load_results": "referee.results.dataframes",
+    "load_results": "referee.store.dataframes",
 }
 
 

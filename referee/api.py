@@ -5,17 +5,17 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from referee.config.loading import load_tournament
-from referee.config.tournament import results_folder
 from referee.errors import InputError
 from referee.files import at_home, replacing
 from referee.report.page import write_report_on
 from referee.report.standings import format_standings
-from referee.results.dataframes import Results, results_of
-from referee.results.folder import STANDINGS
-from referee.results.spreadsheet import for_excel
-from referee.results.store.reader import open_store
-from referee.tournament.observer import Observer
+from referee.runner.observer import Observer
+from referee.spreadsheet import for_excel
+from referee.store.dataframes import Results, results_of
+from referee.store.folder import STANDINGS
+from referee.store.reader import open_store
+from referee.tournament.file.loading import load_tournament
+from referee.tournament.file.tournament import results_folder
 from referee.tournament.run import run
 
 

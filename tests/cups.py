@@ -16,11 +16,11 @@ import psutil
 import pytest
 
 from referee import load_results, run_tournament
-from referee.config.loading import load_tournament
 from referee.hosting.process import sandbox
-from referee.results.export import EXPORTS
-from referee.results.store.reader import open_store
-from referee.tournament.observer import Observer
+from referee.runner.observer import Observer
+from referee.store.export import EXPORTS
+from referee.store.reader import open_store
+from referee.tournament.file.loading import load_tournament
 from referee.tournament.run import run
 from referee.tournament.verify import Verification
 from tests.scripted_pool import ScriptedPool

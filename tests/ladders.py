@@ -13,12 +13,12 @@ from referee.contest.intake.trial import Passed
 from referee.contest.ladder.board import refit
 from referee.contest.ladder.plan import ladder_folder, ladder_plan
 from referee.contest.ladder.service import open_ladder
-from referee.results.store.blocks import Blocks
-from referee.results.store.reader import open_store
-from referee.tournament.coordinator import Coordinator
-from referee.tournament.observer import Observer
+from referee.runner.coordinator import Coordinator
+from referee.runner.messages import Setup
+from referee.runner.observer import Observer
+from referee.store.blocks import Blocks
+from referee.store.reader import open_store
 from referee.tournament.verify import Verification
-from referee.workers.messages import Setup
 from tests.cups import Cup, toml
 from tests.scripted_pool import ScriptedPool
 

@@ -10,9 +10,9 @@ from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.process.cpu_meter import Overload
 from referee.hosting.process.output import Outputs
 from referee.protocol.v1.lazy_pb2 import LazyTurn
+from referee.runner.messages import Lost, Unit
+from referee.runner.worker import Worker
 from referee.sdk.turn import read_turn
-from referee.workers.messages import Lost, Unit
-from referee.workers.worker import Worker
 from tests.scripted import ScriptedBot
 
 
@@ -51,7 +51,7 @@ class ScriptedPool:
         worker = self._rng.choice(sorted(self._tasks))
         task = self._tasks.pop(worker)
         host = SimpleNamespace(outputs=Outputs(), overload=Overload())
-        with mock.patch("referee.workers.worker.hosted_player", scripted_player):
+        with mock.patch("referee.runner.worker.hosted_player", scripted_player):
             news = list(self._live.setdefault(worker, Worker(self._setup, host)).do(task))
         if isinstance(task, Unit):
             self.units.append(task)

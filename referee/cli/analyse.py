@@ -35,16 +35,16 @@ def analyse(
     format: Annotated[TextOrJson, typer.Option(help="How to give the findings.")] = TextOrJson.TEXT,
 ) -> None:
     """Find the moves that cost a bot most, by asking another bot what it would have played."""
-    from referee.authoring.analysis.findings import Analysis
-    from referee.authoring.analysis.inquiry import prepare_inquiry
-    from referee.authoring.analysis.telling import Telling
     from referee.cli.progress import TerminalObserver
     from referee.cli.rules import bring_game
     from referee.files import at_home
     from referee.games.registry import with_code
     from referee.hosting.process.cores import default_workers
     from referee.hosting.program.description import file_name
-    from referee.results.store.reader import open_store
+    from referee.store.reader import open_store
+    from referee.tools.analysis.findings import Analysis
+    from referee.tools.analysis.inquiry import prepare_inquiry
+    from referee.tools.analysis.telling import Telling
 
     if not (seconds := seconds_in(time, bare_is_seconds=True)):
         raise InputError(f'--for: "{time}" is not a time. Write 30s or 5min.')

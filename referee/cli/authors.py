@@ -20,8 +20,8 @@ from referee.games.registry import DEFAULT, is_built_in
 from referee.report.text import printable
 
 if TYPE_CHECKING:
-    from referee.authoring.steps import Step
     from referee.hosting.program.description import Program
+    from referee.tools.steps import Step
 
 
 class Language(StrEnum):
@@ -37,8 +37,8 @@ NewFolder = Annotated[Path, typer.Argument(metavar="DIR", help="Made if it does 
 
 def init(folder: NewFolder, game: GameName = DEFAULT) -> None:
     """Write a tournament file and a starter bot, ready to run."""
-    from referee.authoring import starters
     from referee.cli.rules import game_from
+    from referee.tools import starters
 
     folder = at_home(folder)
     starters.write_tournament(folder, game_from(game, None, None))
@@ -57,8 +57,8 @@ def new_bot(
     ] = Language.PYTHON,
 ) -> None:
     """Write a small working bot to start from."""
-    from referee.authoring import starters
     from referee.cli.rules import game_from
+    from referee.tools import starters
 
     folder, rules = at_home(folder), game_from(game, None, None)
     starters.write_bot(folder, rules, language)
@@ -94,13 +94,13 @@ def check(
     ] = None,
 ) -> None:
     """Take a bot through start-up, sample games, the largest turn and shutdown."""
-    from referee.authoring.check import build_step, playing_steps
-    from referee.authoring.lookup import named_program
     from referee.cli.rules import amended, require_same_game, variants_of
-    from referee.config.loading import load_tournament
     from referee.hosting.limits import Limits
     from referee.hosting.process import sandbox
     from referee.hosting.program import manifest
+    from referee.tools.check import build_step, playing_steps
+    from referee.tools.lookup import named_program
+    from referee.tournament.file.loading import load_tournament
 
     plan = load_tournament(source, to_play=False) if source else None
     program = named_program(bot, plan)
@@ -145,8 +145,8 @@ def _games_to_try(program: Program, game: str | None) -> list[str]:
 
 def print_step(step: Step, save: Path | None = None) -> None:
     """One that failed ends the command."""
-    from referee.authoring.steps import Outcome
     from referee.hosting.faults import quoted
+    from referee.tools.steps import Outcome
 
     line = f"  {printable(step.line)}"
     print(line + printable(quoted(step.output), keep_newlines=True), flush=True)

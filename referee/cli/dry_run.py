@@ -6,9 +6,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from referee.cli import terminal
-from referee.config.tournament import Tournament
 from referee.hosting.process.cores import default_workers
 from referee.tournament.dry_run import Forecast, forecast
+from referee.tournament.file.tournament import Tournament
 from referee.tournament.workload import NIGHT_SECONDS
 from referee.units import counted
 

@@ -93,7 +93,7 @@ def duel(
     from referee.games.stakes import Stakes
     from referee.ratings import LeadTest, SequentialTest, Verdict
     from referee.report.verdict import so_far, verdict_json, verdict_text
-    from referee.results.store.reader import open_store
+    from referee.store.reader import open_store
     from referee.tournament.duel import Judge
     from referee.tournament.duel_deals import duel_plan
     from referee.tournament.run import run

@@ -14,7 +14,7 @@ from referee.units import counted
 
 def new_game(folder: NewFolder) -> None:
     """Write a small working game to start from."""
-    from referee.authoring import starters
+    from referee.tools import starters
 
     file = starters.write_game(at_home(folder))
     print_next(
@@ -31,8 +31,8 @@ def check_game(
     rule: RuleOptions = None,
 ) -> None:
     """Play a game at random, and test all that a fair tournament needs of it."""
-    from referee.authoring.check_game import conformance_steps
     from referee.cli.rules import variants_of
+    from referee.tools.check_game import conformance_steps
 
     for rules in variants_of(game, players, rule):
         print(f"{rules.title}, {counted(rules.players, 'player')}", flush=True)

@@ -15,8 +15,8 @@ from referee.cli.options import GAME_HELP
 from referee.errors import InputError
 
 if TYPE_CHECKING:
-    from referee.config.tournament import Tournament
     from referee.hosting.program.description import Program
+    from referee.tournament.file.tournament import Tournament
 
 _LONGEST_STEM = 60
 BOT_HELP = 'A path, a built-in name or a name in the --from file, perhaps with arguments: "x -n 2".'
@@ -41,10 +41,10 @@ def plan_from(
 ) -> Tournament:
     """With the bots of the file, if there is one, so that they can be named."""
     from referee.cli.rules import amended, game_from, require_same_game
-    from referee.config.keys import LimitKeys
-    from referee.config.loading import load_tournament
-    from referee.config.tournament import Tournament
     from referee.tomlfile import Problems, salvage
+    from referee.tournament.file.keys import LimitKeys
+    from referee.tournament.file.loading import load_tournament
+    from referee.tournament.file.tournament import Tournament
 
     if source:
         plan = load_tournament(source, to_play=False)
@@ -66,8 +66,8 @@ def plan_from(
 
 
 def bots_named(words: Sequence[str], plan: Tournament) -> list[Program]:
-    from referee.authoring.lookup import program_with_arguments
     from referee.hosting.program.manifest import require_game
+    from referee.tools.lookup import program_with_arguments
 
     programs = [program_with_arguments(word, plan) for word in words]
     for program in programs:

@@ -34,8 +34,8 @@ def play(
     from referee.cli.rules import game_from
     from referee.games.registry import is_built_in
     from referee.hosting.limits import Limits
-    from referee.play.match import opponents_for, play_match
-    from referee.play.screen import Screen
+    from referee.tools.play.screen import Screen
+    from referee.tools.play.table import opponents_for, play_match
 
     if further and not against:
         raise InputError(f"opponents follow --against, as in: --against {shlex.join(further)}")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 from referee.cli import terminal
 from referee.cli.time_left import TimeLeft
 from referee.report.text import printable
-from referee.tournament.observer import Observer
+from referee.runner.observer import Observer
 from referee.units import rough_duration
 
 if TYPE_CHECKING:

@@ -57,8 +57,8 @@ def rate(
     A win table: player_a, player_b, wins_a, wins_b and optionally draws.
     """
     from referee import ratings
+    from referee.ratings.files.reader import read_results
     from referee.report.standings import print_head_to_head, print_standings
-    from referee.results.outside.reader import read_results
 
     results = read_results(at_home(file), _columns(column or []))
     tell(results.reading)
@@ -85,7 +85,7 @@ def rate(
 
 
 def _columns(texts: list[str]) -> dict[str, str]:
-    from referee.results.outside.vocabulary import ROLES
+    from referee.ratings.files.vocabulary import ROLES
 
     chosen: dict[str, str] = {}
     for text in texts:

@@ -16,9 +16,9 @@ from referee.games.registry import is_built_in
 from referee.report.text import printable
 
 if TYPE_CHECKING:
-    from referee.authoring.reproduce import SavedTurn
     from referee.hosting.limits import Limits
     from referee.hosting.program.description import Program
+    from referee.tools.reproduce import SavedTurn
 
 
 def reproduce(
@@ -38,9 +38,9 @@ def reproduce(
     trusted: TrustedGame = None,
 ) -> None:
     """Hand one stored turn to a bot's current code, with no clock and the terminal attached."""
-    from referee.authoring.reproduce import current_program, find_turn
     from referee.cli.rules import bring_game
-    from referee.results.store.reader import open_store
+    from referee.store.reader import open_store
+    from referee.tools.reproduce import current_program, find_turn
 
     if place is None:
         return _reproduce_saved(at_home(source), bot, save)
@@ -58,10 +58,10 @@ def reproduce(
 
 
 def _reproduce_saved(file: Path, bot: str | None, save: Path | None) -> None:
-    from referee.authoring.lookup import named_program
-    from referee.authoring.reproduce import saved_turn
     from referee.hosting.limits import Limits
     from referee.hosting.program import manifest
+    from referee.tools.lookup import named_program
+    from referee.tools.reproduce import saved_turn
 
     if file.is_dir():
         raise InputError(f"say which turn of {file}: add a fault's number, or GAME:TURN")
@@ -84,8 +84,8 @@ def _print_turn(heading: str, question: SavedTurn) -> None:
 
 
 def _ask_again(program: Program, limits: Limits, question: SavedTurn) -> None:
-    from referee.authoring.reproduce import ask_again
     from referee.hosting.faults import BotFault, FaultKind, quoted
+    from referee.tools.reproduce import ask_again
 
     confined = ", in the sandbox" * program.sandboxed
     terminal.tell(f"Running `{shlex.join(program.command)}` from {program.folder}{confined}")

@@ -14,7 +14,7 @@ from referee.cli.options import Format, ResultsFolder, TrustedGame
 from referee.errors import InputError, RefereeError
 
 if TYPE_CHECKING:
-    from referee.results.dataframes import Results
+    from referee.store.dataframes import Results
 
 
 class Subject(StrEnum):
@@ -38,7 +38,7 @@ def standings(
 ) -> None:
     """Print the standings of a tournament, finished or not."""
     from referee.report.standings import print_head_to_head
-    from referee.results.dataframes import load_results
+    from referee.store.dataframes import load_results
 
     results = load_results(folder)
     if head_to_head:
@@ -68,9 +68,9 @@ def export(
 ) -> None:
     """Write out the seats, the games with every move, or the faults."""
     from referee.files import replacing
-    from referee.results.export import EXPORTS
-    from referee.results.store.database import FILE_NAME
-    from referee.results.store.reader import open_store
+    from referee.store.database import FILE_NAME
+    from referee.store.export import EXPORTS
+    from referee.store.reader import open_store
 
     usual = ExportFormat.JSONL if subject is Subject.GAMES else ExportFormat.CSV
     format = format or (ExportFormat.PARQUET if output and output.suffix == ".parquet" else usual)
@@ -105,8 +105,8 @@ def verify(
     from referee.cli.rules import bring_game
     from referee.games import deal
     from referee.report.text import printable
-    from referee.results.set_aside import replay_notice
-    from referee.results.store.reader import open_store
+    from referee.store.reader import open_store
+    from referee.store.set_aside import replay_notice
     from referee.tournament.verify import Verification
 
     bring_game(folder, trusted)

@@ -67,7 +67,7 @@ def replay(
         raise InputError("--output goes with --html. To keep a transcript, redirect it with >.")
 
     from referee.report.transcript import transcript
-    from referee.results.store.reader import open_store
+    from referee.store.reader import open_store
 
     with open_store(folder) as store:
         for line in transcript(store, game, hand, seat):

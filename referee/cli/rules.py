@@ -58,7 +58,7 @@ def bring_game(folder: Path, name: str | None, warn: Callable[[str], None] | Non
 
     With `warn`, the command can make do with the moves alone.
     """
-    from referee.results.store.reader import open_store
+    from referee.store.reader import open_store
 
     with open_store(folder) as store:
         rules = store.rules

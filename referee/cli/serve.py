@@ -37,7 +37,7 @@ def serve(
         raise InputError("with --scheduler the cluster decides how many workers there are")
 
     from referee.contest.ladder.plan import ladder_folder, ladder_plan
-    from referee.tournament.observer import Observer
+    from referee.runner.observer import Observer
     from referee.web.server import serving
 
     class Printer(Observer):

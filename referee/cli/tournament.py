@@ -25,7 +25,7 @@ from referee.files import at_home
 from referee.units import seconds_in
 
 if TYPE_CHECKING:
-    from referee.config.tournament import Tournament
+    from referee.tournament.file.tournament import Tournament
 
 
 _REPLAY = "--replay-faults"
@@ -68,8 +68,8 @@ def tournament(
 ) -> None:
     """Play the games that are missing, and print the standings."""
     from referee.cli.progress import TerminalObserver
-    from referee.config.loading import load_tournament
-    from referee.config.tournament import results_folder
+    from referee.tournament.file.loading import load_tournament
+    from referee.tournament.file.tournament import results_folder
     from referee.tournament.run import run
 
     if scheduler and workers:
@@ -127,14 +127,14 @@ def _report_loading_meanwhile() -> Iterator[None]:
 
 def _conclude(folder: Path) -> None:
     from referee.api import write_summaries
-    from referee.results.folder import REPORT
+    from referee.store.folder import REPORT
 
     show_standings(write_summaries(folder), Format.TABLE)
     terminal.tell(f"Results are in {folder}. To review them, open {folder / REPORT}")
 
 
 def _after_interruption(folder: Path) -> None:
-    from referee.results.store.database import NoResults
+    from referee.store.database import NoResults
 
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     terminal.tell("Interrupted. The finished games are stored.")

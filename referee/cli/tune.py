@@ -26,7 +26,7 @@ from referee.files import at_home
 from referee.report.text import printable
 
 if TYPE_CHECKING:
-    from referee.authoring.tuning.tuner import Tuner
+    from referee.tools.tuning.tuner import Tuner
     from referee.tournament.duel import DuelSummary
 
 
@@ -59,10 +59,10 @@ def tune(
     format: Annotated[TextOrJson, typer.Option(help="How to give the result.")] = TextOrJson.TEXT,
 ) -> None:
     """Find the values of a bot's arguments with which it plays best."""
-    from referee.authoring.tuning.parameters import arguments, read_parameters
-    from referee.authoring.tuning.tuner import PLOT, Tuner
     from referee.cli.progress import TerminalObserver
     from referee.report.verdict import lead_text, repeats_text
+    from referee.tools.tuning.parameters import arguments, read_parameters
+    from referee.tools.tuning.tuner import PLOT, Tuner
 
     parameters = read_parameters(param)
     times = {"move_time": move_time, "game_time": game_time, "start_time": start_time}
@@ -108,7 +108,7 @@ def tune(
 
 
 def _best_so_far(tuner: Tuner) -> str:
-    from referee.authoring.tuning.parameters import arguments
+    from referee.tools.tuning.parameters import arguments
 
     return shlex.join(arguments(tuner.search.best()))
 

@@ -10,8 +10,8 @@ from itertools import zip_longest
 from rich.cells import cell_len
 
 from referee.games.narration import Scene, SceneLayout
+from referee.match.outcome import Outcome, Result
 from referee.report.text import printable
-from referee.results.outcome import Outcome, Result
 from referee.units import counted, score_text
 
 _PLACEHOLDER = re.compile(r"\{(\d+)\}|\[(.*?)\]")

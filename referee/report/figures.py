@@ -14,7 +14,7 @@ from referee.games.base import AnyRules
 from referee.ratings.counting import counted_seats
 from referee.ratings.scale import ranking_figure
 from referee.report.standings import plain_rows
-from referee.results.dataframes import win_shares
+from referee.store.dataframes import win_shares
 from referee.units import mean_score_format
 
 MOST_IN_HEAT_MAP = 100

@@ -25,13 +25,13 @@ from referee.report.redaction import Redactor
 from referee.report.selection import Selection, highlights
 from referee.report.standings import plain_rows
 from referee.report.text import printable
-from referee.results.aliases import seed_warning
-from referee.results.dataframes import Results, results_of
-from referee.results.folder import ANONYMOUS_REPORT, REPORT
-from referee.results.set_aside import replay_notice
-from referee.results.store.anonymous import AnonymousStore, open_anonymous
-from referee.results.store.database import FILE_NAME
-from referee.results.store.reader import Store, open_store
+from referee.store.aliases import seed_warning
+from referee.store.anonymous import AnonymousStore, open_anonymous
+from referee.store.database import FILE_NAME
+from referee.store.dataframes import Results, results_of
+from referee.store.folder import ANONYMOUS_REPORT, REPORT
+from referee.store.reader import Store, open_store
+from referee.store.set_aside import replay_notice
 from referee.units import counted, duration, mean_score_format, points_text
 
 TEMPLATES = Path(__file__).with_name("templates")

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from typing import Any
 
 from referee.games.narration import Scene
+from referee.match.outcome import Outcome, Result
+from referee.match.records import StoredGame, chooser
 from referee.report.redaction import Redactor
 from referee.report.story import Story
 from referee.report.text import printable
-from referee.results.outcome import Outcome, Result
-from referee.results.records import StoredGame, chooser
-from referee.results.store.reader import Store
+from referee.store.reader import Store
 
 Recording = dict[str, Any]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from referee.results.store.reader import Store
+from referee.store.reader import Store
 
 # Python quotes the paths in a traceback, so these may hold spaces.
 _QUOTED_FOLDERS = re.compile(r"""(?<=["'])/[^"'\n]*/(?=[^"'/\n]*["'])""")

@@ -14,7 +14,7 @@ from referee.report.recording import Recording, make_recording
 from referee.report.redaction import Redactor
 from referee.report.story import Story
 from referee.report.text import printable
-from referee.results.store.reader import Store
+from referee.store.reader import Store
 
 
 class Budget(NamedTuple):

@@ -13,7 +13,7 @@ from rich.console import Console
 
 from referee.report.grid import Column, markdown_grid, print_grid, print_line, width_of
 from referee.report.text import inert_json, markdown_cell, printable
-from referee.results.spreadsheet import csv_line
+from referee.spreadsheet import csv_line
 from referee.units import counted, mean_score_format
 
 FIRST_COLUMNS = (

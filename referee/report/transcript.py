@@ -12,12 +12,12 @@ from referee.errors import InputError
 from referee.games.narration import FrameKind, Scene, SceneLayout
 from referee.games.options import options_text
 from referee.games.registry import narrator_of
+from referee.match.outcome import Outcome
+from referee.match.records import BY_RULES, BY_STAND_IN, Fault, StoredGame
 from referee.report.drawing import Artist, padded
 from referee.report.story import MoveMade, Story, seat_names
 from referee.report.text import printable
-from referee.results.outcome import Outcome
-from referee.results.records import BY_RULES, BY_STAND_IN, Fault, StoredGame
-from referee.results.store.reader import Store
+from referee.store.reader import Store
 from referee.units import counted, duration
 
 _MARGIN = " " * 7

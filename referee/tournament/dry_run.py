@@ -10,20 +10,20 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from referee.config.tournament import Tournament
 from referee.games.deal import Deal
-from referee.results.store.database import NoResults
-from referee.results.store.reader import open_store
-from referee.schedule.even_order import EvenOrder
-from referee.schedule.fixtures import Schedule, Table
-from referee.schedule.pairing import Pairing
-from referee.tournament.dispatch import Dispatcher
-from referee.tournament.pace import SECONDS_TO_START, Pace
+from referee.runner.dispatch import Dispatcher
+from referee.runner.pace import SECONDS_TO_START, Pace
+from referee.runner.pairing import Pairing
+from referee.runner.process_reuse import BotProcesses
+from referee.store.database import NoResults
+from referee.store.reader import open_store
+from referee.tournament.file.tournament import Tournament
 from referee.tournament.resume import schedule_of, settle_settings
 from referee.tournament.roster import Roster
+from referee.tournament.schedule.even_order import EvenOrder
+from referee.tournament.schedule.fixtures import Schedule, Table, most_live_bots
 from referee.tournament.versions import StoredVersions
 from referee.tournament.workload import Workload, workload_of
-from referee.workers.process_reuse import BotProcesses, most_live_bots
 
 _MOST_GAMES_SIMULATED = 50_000
 _MOST_UNITS_SIMULATED = 3000

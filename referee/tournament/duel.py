@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 
-from referee.config.tournament import Tournament
 from referee.means import Mean
 from referee.ratings import LeadTest, SequentialTest
 from referee.ratings.paired import PairedTest
 from referee.ratings.sequential import WIDENING_AFTER_A_VERDICT
-from referee.results.store.reader import Store
+from referee.store.reader import Store
 from referee.tournament.duel_deals import DealResult, DuelDeals, Repeats
+from referee.tournament.file.tournament import Tournament
 
 _WORST_DEALS = 5
 _MOST_REPEATS = 40

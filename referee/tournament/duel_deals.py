@@ -11,11 +11,11 @@ from operator import attrgetter
 from statistics import fmean
 from typing import NamedTuple
 
-from referee.config.tournament import Tournament
 from referee.games import seating
 from referee.hosting.program.description import Program
-from referee.results.repeats import DealGames, repeated_deals
-from referee.results.store.reader import DealSeat, Store
+from referee.store.reader import DealSeat, Store
+from referee.store.repeats import DealGames, repeated_deals
+from referee.tournament.file.tournament import Tournament
 
 _DEALS_AT_A_TIME = 1024
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from referee.config.tournament import Tournament
-from referee.results.store.reader import Renewals, Store, latest_renewal
+from referee.store.reader import Renewals, Store, latest_renewal
+from referee.tournament.file.tournament import Tournament
 
 
 def renewals_for(store: Store, tournament: Tournament, versions: Mapping[str, str]) -> Renewals:

@@ -10,12 +10,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from referee.config.tournament import Tournament
 from referee.errors import InputError
 from referee.games import registry, seating
 from referee.games.base import AnyRules
 from referee.games.deal import derive, seed_hash
-from referee.schedule.fixtures import Schedule, Table, linking_problem, round_robin
+from referee.tournament.file.tournament import Tournament
+from referee.tournament.schedule.fixtures import Schedule, Table, linking_problem, round_robin
 
 
 def settle_settings(
@@ -86,7 +86,7 @@ def _chosen_tables(
         return {"tables": len(fixed), "chosen_tables": list(fixed)}
     if not tournament.tables:
         return {"tables": None, "chosen_tables": []}
-    from referee.schedule.balance import extended_tables, fewer_tables, playable_tables
+    from referee.tournament.schedule.balance import extended_tables, fewer_tables, playable_tables
 
     bots = tournament.names
     size = seating.table_size(tournament.rules.sides, tournament.mixed, len(bots))

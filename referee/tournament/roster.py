@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from referee.config.tournament import Tournament
 from referee.contest.entries import storage
 from referee.errors import InputError, RefereeError
 from referee.hosting.faults import BotFault, quoted
@@ -29,9 +28,10 @@ from referee.hosting.program.journal import Entry, Journal
 from referee.hosting.program.snapshot import Snapshot
 from referee.hosting.program.states import short_hash
 from referee.hosting.program.watch import Findings, Watch, Writes
+from referee.runner.work_source import ProgramsReplaced
+from referee.tournament.file.tournament import Tournament
 from referee.tournament.unobserved import prove_unchanged
 from referee.tournament.versions import Versions
-from referee.tournament.work_source import ProgramsReplaced
 
 _JOURNAL = ".journal"
 _MOST_SNAPSHOTS_KEPT = 64

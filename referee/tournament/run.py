@@ -9,29 +9,28 @@ from functools import partial
 from pathlib import Path
 from time import monotonic
 
-from referee.config.tournament import Tournament
 from referee.errors import InputError
 from referee.hosting.process import cores
 from referee.hosting.program.description import Program
 from referee.hosting.program.snapshot import Snapshot
-from referee.results.folder import remove_summaries
-from referee.results.store.reader import Store
-from referee.results.store.writer import Writer, open_writer
-from referee.schedule.fixtures import Schedule
-from referee.tournament.coordinator import Coordinator
-from referee.tournament.observer import Observer
+from referee.runner.coordinator import Coordinator
+from referee.runner.local_pool import LocalPool
+from referee.runner.messages import Setup
+from referee.runner.observer import Observer
+from referee.runner.pool import WorkerPool
+from referee.store.folder import remove_summaries
+from referee.store.reader import Store
+from referee.store.writer import Writer, open_writer
+from referee.tournament.file.tournament import Tournament
 from referee.tournament.renewals import renewals_for
 from referee.tournament.resume import schedule_of, settle_settings
 from referee.tournament.roster import Roster, prepare_bots
+from referee.tournament.schedule.fixtures import Schedule, most_live_bots
 from referee.tournament.stored_schedule import StoredSchedule
 from referee.tournament.tournament_work import TournamentWork
 from referee.tournament.versions import StoredVersions
 from referee.tournament.workload import Workload, workload_of
 from referee.units import counted, rough_duration
-from referee.workers.local_pool import LocalPool
-from referee.workers.messages import Setup
-from referee.workers.pool import WorkerPool
-from referee.workers.process_reuse import most_live_bots
 
 _MANY_TABLES = 5000
 
@@ -166,7 +165,7 @@ def pool_for(
 ) -> WorkerPool:
     """Processes on this machine, or else the workers of a Dask `scheduler`."""
     if scheduler and snapshot_of:
-        from referee.workers.dask_pool import DaskPool
+        from referee.runner.dask_pool import DaskPool
 
         return DaskPool(scheduler, setup, snapshot_of, observer.warn)
     return LocalPool(setup, _pool_size(workers, setup.limits.threads, observer))

@@ -13,12 +13,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 
 from referee.games.deal import Deal
-from referee.results.records import Play
-from referee.results.store.writer import MissingRow, Writer
-from referee.schedule.even_order import EvenOrder
-from referee.schedule.fixtures import Fixture, Schedule, Table
-from referee.schedule.pairing import Pairing
-from referee.schedule.withdrawal import Withdrawals
+from referee.match.records import Play
+from referee.runner.pairing import Pairing
+from referee.runner.withdrawal import Withdrawals
+from referee.store.writer import MissingRow, Writer
+from referee.tournament.schedule.even_order import EvenOrder
+from referee.tournament.schedule.fixtures import Fixture, Schedule, Table
 
 _PAGE = 256
 

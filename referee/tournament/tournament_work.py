@@ -9,15 +9,15 @@ from time import monotonic
 
 from referee.errors import InputError
 from referee.hosting.program.description import Program
-from referee.results.records import Play
-from referee.schedule.pairing import Pairing
-from referee.tournament.dispatch import Dispatcher
-from referee.tournament.logs import append_logs
-from referee.tournament.observer import Observer
-from referee.tournament.pace import Pace
+from referee.match.records import Play
+from referee.runner.dispatch import Dispatcher
+from referee.runner.logs import append_logs
+from referee.runner.messages import Unit
+from referee.runner.observer import Observer
+from referee.runner.pace import Pace
+from referee.runner.pairing import Pairing
 from referee.tournament.roster import Roster, cannot_start
 from referee.tournament.stored_schedule import StoredSchedule
-from referee.workers.messages import Unit
 
 
 class TournamentWork:

@@ -16,7 +16,6 @@ import tempfile
 from pathlib import Path
 from time import monotonic
 
-from referee.config.tournament import Tournament
 from referee.errors import InputError
 from referee.games.deal import Deal
 from referee.games.registry import package_of
@@ -32,6 +31,7 @@ from referee.hosting.program.inputs import Input, Inputs, Reach
 from referee.hosting.program.journal import Journal
 from referee.hosting.program.watch import Watch, Writes
 from referee.protocol.questions import Questioner
+from referee.tournament.file.tournament import Tournament
 from referee.tournament.versions import Earlier
 
 _TRIAL_SECONDS = 5

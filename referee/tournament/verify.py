@@ -7,13 +7,13 @@ from collections.abc import Iterator
 
 from referee.errors import InputError
 from referee.games.base import IllegalMove
-from referee.results.outcome import settle
-from referee.results.records import BY_RULES, BY_STAND_IN, CUT_SHORT, StoredGame
-from referee.results.replay import Replay
-from referee.results.store.blocks import Blocks
-from referee.results.store.reader import ScheduledGame, Store
-from referee.schedule.blocks import block_games
+from referee.match.outcome import settle
+from referee.match.records import BY_RULES, BY_STAND_IN, CUT_SHORT, StoredGame
+from referee.store.blocks import Blocks
+from referee.store.reader import ScheduledGame, Store
+from referee.store.replay import Replay
 from referee.tournament.resume import schedule_of
+from referee.tournament.schedule.blocks import block_games
 
 _UNREADABLE = (zlib.error, ValueError, KeyError, TypeError, IndexError, AttributeError)
 

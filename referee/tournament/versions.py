@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from referee.hosting.program.inputs import Inputs
-from referee.results.store.reader import Store, StoredBot
-from referee.results.store.writer import INPUTS_KEY, Writer
+from referee.store.reader import Store, StoredBot
+from referee.store.writer import INPUTS_KEY, Writer
 
 
 class Earlier(NamedTuple):

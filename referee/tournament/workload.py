@@ -8,13 +8,13 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from referee.config.tournament import Tournament
 from referee.games.base import AnyRules
 from referee.games.deal import Deal
-from referee.results.store.reader import Store, Thinking
-from referee.schedule.fixtures import Schedule, Table, least_tables
-from referee.tournament.pace import OUR_SECONDS_PER_TURN
+from referee.runner.pace import OUR_SECONDS_PER_TURN
+from referee.store.reader import Store, Thinking
+from referee.tournament.file.tournament import Tournament
 from referee.tournament.renewals import renewals_for
+from referee.tournament.schedule.fixtures import Schedule, Table, least_tables
 
 NIGHT_SECONDS = 8 * 3600
 _DAY_SECONDS = 24 * 3600

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from referee.contest.ladder.final import NAMED_REPORT, final_folder
 from referee.report.page import ASSETS
-from referee.results.folder import ANONYMOUS_REPORT
+from referee.store.folder import ANONYMOUS_REPORT
 from referee.web import manual
 from referee.web.models import Final
 from referee.web.public_pages import PublicPages

@@ -13,11 +13,11 @@ from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.loader import MigrationLoader
 
-from referee.config.keys import LadderKeys
 from referee.contest.ladder.plan import DATABASE
 from referee.errors import InputError
 from referee.files import replacing
 from referee.games.deal import derive
+from referee.tournament.file.keys import LadderKeys
 from referee.web import settings as shared
 
 _SECRET = "secret.key"

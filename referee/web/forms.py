@@ -13,13 +13,18 @@ from django.db.models import Model
 from django.http import QueryDict
 from django.utils import timezone
 
-from referee.config.tournament import Tournament
 from referee.contest.ladder.service import Ladder
 from referee.contest.people.class_list import Row, username_from
 from referee.contest.people.register import KnownPerson, TakenNames, doubles, folded
 from referee.games import seating
-from referee.schedule.fixtures import enough_tables, least_tables, linking_problem, size_problem
 from referee.tomlfile import LONGEST_NAME, check_name
+from referee.tournament.file.tournament import Tournament
+from referee.tournament.schedule.fixtures import (
+    enough_tables,
+    least_tables,
+    linking_problem,
+    size_problem,
+)
 from referee.web.models import Contest, Entry, Person, code_in
 from referee.web.register import read_register
 from referee.web.rendering import when

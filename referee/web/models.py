@@ -12,7 +12,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 
 from referee.contest.people.register import folded
-from referee.results.aliases import draw_alias
+from referee.store.aliases import draw_alias
 from referee.tomlfile import LONGEST_NAME
 
 ORGANISER = "organiser"

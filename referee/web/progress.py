@@ -14,7 +14,7 @@ from referee.contest.ladder.board import interval
 from referee.contest.ladder.final import FinalResults, final_folder, final_results
 from referee.contest.ladder.service import Ladder
 from referee.names import natural_key
-from referee.results.spreadsheet import csv_line
+from referee.spreadsheet import csv_line
 from referee.web.models import Entry, Final, Person, Upload
 from referee.web.scoreboard import Row, Scoreboard
 

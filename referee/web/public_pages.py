@@ -8,7 +8,6 @@ from typing import Any
 
 from markupsafe import Markup
 
-from referee.authoring.starters import sandboxed_languages
 from referee.contest.ladder.board import Rating, interval
 from referee.contest.ladder.final import final_folder, final_results
 from referee.contest.ladder.service import Ladder
@@ -16,8 +15,9 @@ from referee.contest.ladder.totals import totals_of
 from referee.games.deal import seed_hash
 from referee.games.registry import narrator_of
 from referee.report import figures
-from referee.results.store.blocks import Block, BlockResult, Blocks
-from referee.results.store.reader import open_store
+from referee.store.blocks import Block, BlockResult, Blocks
+from referee.store.reader import open_store
+from referee.tools.starters import sandboxed_languages
 from referee.units import mean_score_format
 from referee.web import manual
 from referee.web.models import Final

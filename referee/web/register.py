@@ -15,7 +15,7 @@ from referee.contest.people.class_list import Row
 from referee.contest.people.folders import delete_folder, rename_folder
 from referee.contest.people.plan import Plan, Verdict, make_plan
 from referee.contest.people.register import KnownEntry, KnownPerson, Register
-from referee.results.aliases import draw_alias
+from referee.store.aliases import draw_alias
 from referee.web.declined import Declined
 from referee.web.models import Entry, Person, Upload, new_code
 

@@ -14,8 +14,8 @@ from django.utils import timezone
 from markupsafe import Markup
 
 from referee import __version__
-from referee.config.tournament import Tournament
 from referee.report import page
+from referee.tournament.file.tournament import Tournament
 
 STATIC = Path(__file__).with_name("static")
 STYLES = ("page.css", "figures.css", "site.css")

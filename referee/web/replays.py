@@ -12,14 +12,14 @@ from typing import NamedTuple, TypeVar
 from referee.games.base import AnyRules
 from referee.protocol.questions import for_a_file
 from referee.report.page import replay_page
-from referee.results.replay import Replay
-from referee.results.store.blocks import Block
-from referee.results.store.reader import open_store
-from referee.results.store.spectator import Spectator
+from referee.runner.child import Child
+from referee.store.blocks import Block
+from referee.store.reader import open_store
+from referee.store.replay import Replay
+from referee.store.spectator import Spectator
 from referee.web.declined import Declined
 from referee.web.rendering import Link
 from referee.web.scoreboard import Scoreboard
-from referee.workers.child import Child
 
 T = TypeVar("T")
 

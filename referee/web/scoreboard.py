@@ -13,7 +13,7 @@ from referee.contest.ladder.players import player_name
 from referee.hosting.program.description import file_name
 from referee.names import natural_key
 from referee.ratings.scale import ranks
-from referee.results.store.anonymous import UNNAMED
+from referee.store.anonymous import UNNAMED
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,13 @@ from django.core.handlers.wsgi import WSGIHandler
 from waitress.server import create_server
 from whitenoise import WhiteNoise
 
-from referee.config.keys import LadderKeys
-from referee.config.tournament import Tournament
 from referee.contest.ladder.jobs import Jobs
 from referee.contest.ladder.service import Ladder, open_ladder
 from referee.errors import InputError
 from referee.report.page import ASSETS
-from referee.tournament.observer import Observer
+from referee.runner.observer import Observer
+from referee.tournament.file.keys import LadderKeys
+from referee.tournament.file.tournament import Tournament
 from referee.web.configuration import configure, in_a_url, is_loopback
 from referee.web.proxy import client_address
 from referee.web.rendering import STATIC

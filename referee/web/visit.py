@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from referee.contest.ladder.service import Ladder
-from referee.results.store.blocks import Block
+from referee.store.blocks import Block
 from referee.web import seen, state
 from referee.web.declined import REFUSAL
 from referee.web.models import Action, Contest, Entry, Person

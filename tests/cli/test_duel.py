@@ -6,7 +6,7 @@ import pytest
 
 from referee.cli.rules import amended, game_from
 from referee.contest.entries import storage
-from referee.results.store.reader import open_store
+from referee.store.reader import open_store
 from tests.cups import BOTS, Cup, bot, builtin, referee
 
 QUICK = ("--game", "zheng-fen", "--players", 3, "--rule", "hands=1", "--seed", 5)

@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from referee.authoring.analysis.costs import Difference, losses
 from referee.games.registry import find_game
+from referee.tools.analysis.costs import Difference, losses
 from tests.cups import referee
 from tests.games.generic import dilemma
 

@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from referee.results.store.reader import open_store
+from referee.store.reader import open_store
 from tests.cups import Cup, referee
-from tests.results.test_store import change
+from tests.store.test_store import change
 
 pytestmark = pytest.mark.slow
 

@@ -188,7 +188,7 @@ def test_help_and_the_sdk_import_nothing_heavy():
     for module, unwanted in [
         ("referee.cli.app", {"pandas", "numpy", "pydantic", "grpc", "jinja2"}),
         ("referee.sdk", {"pandas", "numpy", "pydantic", "typer", "rich", "statistics", "difflib"}),
-        ("referee.workers.worker", {"pandas", "numpy", "pydantic"}),
+        ("referee.runner.worker", {"pandas", "numpy", "pydantic"}),
         ("referee.tournament.duel", {"pandas", "scipy"}),
     ]:
         code = f"import sys, {module}; print(*sys.modules)"

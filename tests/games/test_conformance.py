@@ -15,7 +15,6 @@ from itertools import chain
 
 import pytest
 
-from referee.authoring.reproduce import SavedTurn
 from referee.games.base import IllegalMove
 from referee.games.cards import Card
 from referee.games.deal import Deal
@@ -29,6 +28,7 @@ from referee.protocol.questions import Questioner, for_a_file
 from referee.protocol.v1 import referee_pb2 as pb
 from referee.protocol.v1.lazy_pb2 import LazyTurn
 from referee.sdk.turn import read_turn
+from referee.tools.reproduce import SavedTurn
 
 CARD = "[2-9TJQKA][CDHS]|[BR]J"
 DEALS = 3

@@ -3,7 +3,7 @@
 import pytest
 
 from referee import InputError
-from referee.tournament.logs import LOG_BYTES
+from referee.runner.logs import LOG_BYTES
 from tests.cups import Cup, bot, living
 
 pytestmark = pytest.mark.slow

@@ -8,7 +8,7 @@ import grpc
 import pytest
 
 from referee.protocol.v1 import referee_pb2 as pb
-from referee.results.store.reader import open_store
+from referee.store.reader import open_store
 from tests.cups import Cup, builtin
 from tests.hosting.test_session import ask, script, small_turns
 

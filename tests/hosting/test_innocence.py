@@ -11,13 +11,13 @@ import time
 import pytest
 
 from referee import RefereeError
-from referee.authoring import check
 from referee.games.registry import find_game
 from referee.hosting.dialogue.hosted import hosted_player
 from referee.hosting.limits import Limits
 from referee.hosting.process import sandbox
 from referee.hosting.process.host import Host
 from referee.hosting.program.manifest import program_at
+from referee.tools import check
 from tests.cups import BOTS, Cup, builtin, needs_sandbox
 from tests.hosting.test_session import script, small_turns
 

@@ -1,6 +1,5 @@
 import pytest
 
-from referee.authoring.reproduce import SavedTurn
 from referee.games.registry import find_game
 from referee.hosting.dialogue.hosted import hosted_player
 from referee.hosting.limits import Limits
@@ -11,6 +10,7 @@ from referee.protocol.questions import Questioner
 from referee.protocol.turns import write_batch
 from referee.protocol.v1 import referee_pb2 as pb
 from referee.protocol.v1.lazy_pb2 import LazyTurn
+from referee.tools.reproduce import SavedTurn
 
 PATIENT = Limits(move_time=120, start_time=120)
 

@@ -6,8 +6,8 @@ from referee import load_results
 from referee.games.cards import cards_text
 from referee.names import natural_key
 from referee.report.page import write_replay, write_report
-from referee.results.replay import Replay
-from referee.results.store.reader import open_store
+from referee.store.reader import open_store
+from referee.store.replay import Replay
 from tests.cups import Cup, builtin, referee
 from tests.report.cast import (
     HOSTILE_ERROR,

@@ -2,9 +2,9 @@
 
 import pytest
 
+from referee.match.records import Note, pack_notes
 from referee.report.page import write_anonymous_report, write_replay, write_report
-from referee.results.records import Note, pack_notes
-from referee.results.store.reader import open_store
+from referee.store.reader import open_store
 from referee.tournament.verify import Verification
 from tests.contest.grading.contests import Feedback, contest, hand_in
 from tests.report.cast import altered, everything_in, needs_chromium

@@ -10,7 +10,7 @@ from referee.games.deal import seed_hash
 from referee.report import selection
 from referee.report.page import write_report
 from referee.report.redaction import Redactor
-from referee.results.store.reader import open_store
+from referee.store.reader import open_store
 from tests.cups import Cup, builtin, referee
 from tests.report.cast import SEED, SHOWN_NAME, altered, everything_in, recordings_in, text_in
 from tests.report.inflation import inflate

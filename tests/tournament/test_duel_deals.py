@@ -8,10 +8,10 @@ from statistics import fmean
 import pytest
 
 from referee import InputError
-from referee.config.loading import load_tournament
 from referee.ratings import LeadTest, SequentialTest
-from referee.results.store.reader import open_store
+from referee.store.reader import open_store
 from referee.tournament.duel import Judge
+from referee.tournament.file.loading import load_tournament
 from tests.cups import Cup, bot, builtin, referee
 
 THREE = [builtin("random", name) for name in "abc"]

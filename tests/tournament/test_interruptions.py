@@ -11,8 +11,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from referee.results.store.database import NoResults
-from referee.results.store.reader import open_store
+from referee.store.database import NoResults
+from referee.store.reader import open_store
 from tests.cups import PATIENCE, Cup, bot, builtin, living, referee, wait_until
 
 pytestmark = pytest.mark.slow

@@ -13,8 +13,8 @@ from referee.hosting.process.host import Host
 from referee.hosting.program.manifest import program_at
 from referee.protocol import TimeControl
 from referee.protocol.questions import Questioner
-from tests.authoring.programs import script
 from tests.cups import Cup, bot, builtin, needs_sandbox, referee
+from tests.tools.programs import script
 
 pytestmark = pytest.mark.slow
 

@@ -8,8 +8,8 @@ from collections import Counter
 import pytest
 
 from referee.cli.dry_run import print_forecast
-from referee.config.loading import load_tournament
 from referee.tournament.dry_run import forecast
+from referee.tournament.file.loading import load_tournament
 from referee.tournament.workload import NIGHT_SECONDS
 from tests.cups import Cup, builtin
 
@@ -111,7 +111,7 @@ def test_shared_deals_are_foretold_to_take_more_starts(tmp_path):
 
 
 def test_a_huge_field_is_foretold_without_balancing_its_tables(tmp_path, monkeypatch):
-    monkeypatch.setattr("referee.schedule.balance.TableSearch", None)
+    monkeypatch.setattr("referee.tournament.schedule.balance.TableSearch", None)
     expected = workload(Cup(tmp_path, field(300), tables=2000))
     assert (len(set(expected.schedule.tables)), expected.games) == (2000, 2000 * 2 * 3)
 

@@ -10,7 +10,7 @@ import pytest
 from referee import bundle
 from referee.hosting.program.contents import Contents
 from referee.hosting.program.manifest import builtin_program, program_at
-from referee.results.store.reader import open_store
+from referee.store.reader import open_store
 from tests.cups import Cup, bot, builtin
 
 RELEASED_SDK = Path(__file__).with_name("released-sdk.zip")

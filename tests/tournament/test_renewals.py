@@ -2,11 +2,11 @@
 
 import pytest
 
-from referee.config.loading import load_tournament
 from referee.contest.entries import storage
 from referee.games.deal import Deal
-from referee.results.store.reader import open_store
+from referee.store.reader import open_store
 from referee.tournament.dry_run import forecast
+from referee.tournament.file.loading import load_tournament
 from tests.contest.grading.contests import SEED, contest, hand_in
 from tests.cups import builtin
 

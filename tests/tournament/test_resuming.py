@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from referee import InputError, RefereeError
-from referee.results.store.reader import open_store
+from referee.store.reader import open_store
 from tests.cups import PATIENCE, Cup, bot, builtin, needs_sandbox, referee, wait_until
 
 PAIR = [builtin("greedy"), builtin("random")]

@@ -13,14 +13,14 @@ from pathlib import Path
 import pytest
 
 from referee import RefereeError
-from referee.config.loading import load_tournament
 from referee.hosting.limits import Limits
 from referee.hosting.process import sandbox
 from referee.hosting.process.host import Host
 from referee.hosting.program import footprint
+from referee.runner.work_source import ProgramsReplaced
+from referee.tournament.file.loading import load_tournament
 from referee.tournament.roster import Roster
 from referee.tournament.versions import Earlier
-from referee.tournament.work_source import ProgramsReplaced
 from tests.cups import PATIENCE, Cup
 
 pytestmark = pytest.mark.slow

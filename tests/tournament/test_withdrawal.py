@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from referee.contest.entries import storage
-from referee.results.store.reader import open_store
+from referee.store.reader import open_store
 from tests.cups import BOTS, Cup, bot, builtin, referee
 
 OTHERS = [builtin("greedy"), builtin("random")]

@@ -156,7 +156,7 @@ def _in_this_process(child, function, *arguments, hear=None, pulse=None):
 
 @contextlib.contextmanager
 def open_club(folder, **keys):
-    with mock.patch("referee.workers.child.Child.call", _in_this_process), transaction.atomic():
+    with mock.patch("referee.runner.child.Child.call", _in_this_process), transaction.atomic():
         with Club(folder, **keys) as club:
             yield club
         transaction.set_rollback(True)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.config.keys import LadderKeys
+from referee.tournament.file.keys import LadderKeys
 from referee.web.configuration import configure
 
 QUICK_HASHES = ["django.contrib.auth.hashers.MD5PasswordHasher"]

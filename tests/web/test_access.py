@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from referee.results.store.blocks import Blocks
-from referee.results.store.reader import open_store
-from referee.tournament.logs import append_logs
+from referee.runner.logs import append_logs
+from referee.store.blocks import Blocks
+from referee.store.reader import open_store
 from tests.serving import with_replays_unpacked
 
 OWNER = "<script>Ann</script>"

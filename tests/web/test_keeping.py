@@ -26,7 +26,7 @@ def cup(tmp_path):
 
 
 def test_play_goes_on_from_the_store_once_another_program_has_let_it_go(tmp_path, monkeypatch):
-    monkeypatch.setattr("referee.results.store.database._WAIT_SECONDS", 0.01)
+    monkeypatch.setattr("referee.store.database._WAIT_SECONDS", 0.01)
     with ScriptedLadder(tmp_path) as club:
         club.enter("ann")
         club.play(games=5)

@@ -8,7 +8,7 @@ from http.client import HTTPConnection
 import psutil
 import pytest
 
-from referee.config.keys import LadderKeys
+from referee.tournament.file.keys import LadderKeys
 from referee.web.proxy import client_address
 from tests.cups import Cup, needs, needs_sandbox, referee
 from tests.serving import Server, hidden_fields

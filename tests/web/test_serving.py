@@ -10,8 +10,8 @@ import zipfile
 import psutil
 import pytest
 
-from referee.authoring.starters import SCRIPTS, sandboxed_languages
-from referee.results.store.reader import open_store
+from referee.store.reader import open_store
+from referee.tools.starters import SCRIPTS, sandboxed_languages
 from tests.cluster import Cluster
 from tests.cups import Cup, needs, needs_sandbox, referee, wait_until
 from tests.serving import Person, Server
@@ -106,7 +106,7 @@ def test_with_dask_the_ladder_and_its_final_are_played_on_the_cluster(cup, tmp_p
             eventually(lambda: 'class="medal' in ann.get("/"))
             assert worker.children()
             local = psutil.Process(server.process.pid).children()
-            assert not any("referee.workers.worker" in each.cmdline() for each in local)
+            assert not any("referee.runner.worker" in each.cmdline() for each in local)
             organiser.submit("/organiser/final/", deals=1)
             eventually(lambda: "Standings" in ann.get("/final/"))
     referee("verify", cup.results.with_name("cup-ladder"))

@@ -10,7 +10,7 @@ import pytest
 
 from referee.contest.ladder.judging import judge
 from referee.errors import RefereeError
-from referee.workers.child import Child
+from referee.runner.child import Child
 
 
 @pytest.fixture(autouse=True)

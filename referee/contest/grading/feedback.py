@@ -12,11 +12,11 @@ from referee.contest.grading.participants import participants
 from referee.errors import InputError
 from referee.files import at_home
 from referee.hosting.program.description import file_name
-from referee.results.aliases import seed_warning
-from referee.results.dataframes import results_of
-from referee.results.store.anonymous import open_anonymous
-from referee.results.store.database import FILE_NAME
-from referee.results.store.reader import open_store
+from referee.store.aliases import seed_warning
+from referee.store.anonymous import open_anonymous
+from referee.store.database import FILE_NAME
+from referee.store.dataframes import results_of
+from referee.store.reader import open_store
 
 
 def write_feedback(

@@ -5,15 +5,15 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterable
 
-from referee.authoring.analysis.findings import Analysis
-from referee.authoring.analysis.inquiry import prepare_inquiry
-from referee.authoring.analysis.listing import Listing
 from referee.bundle import BUILTIN_BOTS
 from referee.games.registry import with_code
 from referee.hosting.process.cores import default_workers
-from referee.results.store.anonymous import AnonymousStore
-from referee.results.store.reader import Store
-from referee.tournament.observer import Observer
+from referee.runner.observer import Observer
+from referee.store.anonymous import AnonymousStore
+from referee.store.reader import Store
+from referee.tools.analysis.findings import Analysis
+from referee.tools.analysis.inquiry import prepare_inquiry
+from referee.tools.analysis.listing import Listing
 
 _DECISIONS_ON_A_PAGE = 5
 

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from referee.authoring.analysis.listing import Listing
 from referee.contest.grading.feedback_analysis import EntrantAnalysis
 from referee.contest.grading.grades import Figures, Grading
 from referee.contest.grading.participants import Participant
@@ -20,11 +19,12 @@ from referee.report.page import render, write_page
 from referee.report.redaction import Redactor
 from referee.report.selection import Highlight, Selection, leads
 from referee.report.standings import plain_rows
-from referee.results.aliases import mentions_of
-from referee.results.dataframes import Results
-from referee.results.replay import Replay
-from referee.results.store.anonymous import AnonymousStore, as_oneself
-from referee.results.store.reader import Store
+from referee.store.aliases import mentions_of
+from referee.store.anonymous import AnonymousStore, as_oneself
+from referee.store.dataframes import Results
+from referee.store.reader import Store
+from referee.store.replay import Replay
+from referee.tools.analysis.listing import Listing
 from referee.units import mean_score_format
 
 _DEALS_OF_EACH_KIND = 2

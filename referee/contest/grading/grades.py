@@ -13,8 +13,8 @@ from referee.errors import InputError
 from referee.files import replacing, text_of
 from referee.names import natural_key
 from referee.report.standings import plain_rows
-from referee.results.dataframes import Results
-from referee.results.spreadsheet import csv_line, for_excel
+from referee.spreadsheet import csv_line, for_excel
+from referee.store.dataframes import Results
 
 GRADES = "grades.csv"
 _FROM_STANDINGS = (

@@ -12,8 +12,8 @@ from referee.contest.entries import storage
 from referee.contest.entries.record import Refused
 from referee.contest.entries.storage import Entrant, EntryState, submissions_folder
 from referee.names import natural_key
-from referee.results.house import house_bots, latest_versions
-from referee.results.store.reader import Store, StoredBot
+from referee.store.house import house_bots, latest_versions
+from referee.store.reader import Store, StoredBot
 
 
 class Part(StrEnum):

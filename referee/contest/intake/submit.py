@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from referee.config.loading import MOST_BOTS, load_tournament
-from referee.config.tournament import Tournament
 from referee.contest.entries import likeness, storage
 from referee.contest.entries.inspection import Refusal
 from referee.contest.entries.record import changing_record
@@ -26,6 +24,8 @@ from referee.contest.intake.trial import Trial, emptied, refusal_for
 from referee.errors import InputError
 from referee.hosting.process import sandbox
 from referee.tomlfile import check_name, locate
+from referee.tournament.file.loading import MOST_BOTS, load_tournament
+from referee.tournament.file.tournament import Tournament
 
 _LOG = logging.getLogger("referee")
 

@@ -10,11 +10,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from referee.authoring.causes import cause_of
-from referee.authoring.check import playing_steps
-from referee.authoring.starters import starter_scripts
-from referee.authoring.steps import Outcome, Step
-from referee.config.tournament import Tournament
 from referee.contest.entries import inspection, likeness
 from referee.contest.entries.inspection import Refusal, files_in, inspect
 from referee.contest.entries.record import Accepted, Refused
@@ -29,6 +24,11 @@ from referee.hosting.process.build import Tell, build
 from referee.hosting.process.disk_use import DiskLimit
 from referee.hosting.program import manifest
 from referee.hosting.program.description import Program
+from referee.tools.causes import cause_of
+from referee.tools.check import playing_steps
+from referee.tools.starters import starter_scripts
+from referee.tools.steps import Outcome, Step
+from referee.tournament.file.tournament import Tournament
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from referee.contest.entries import storage
 from referee.contest.intake.trial import emptied
 from referee.contest.ladder.plan import DATABASE, UPLOADS, ladder_folder
 from referee.errors import InputError, StorageError
-from referee.results.store.database import FILE_NAME
-from referee.results.store.snapshot import snapshot, writers_held
+from referee.store.database import FILE_NAME
+from referee.store.snapshot import snapshot, writers_held
 
 _IN_FLUX = (".lock", ".*.part", "*.sqlite-wal", "*.sqlite-shm", "*.sqlite-journal")
 

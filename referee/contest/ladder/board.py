@@ -103,8 +103,8 @@ def refit(folder: Path, playing: Collection[str], players: Mapping[str, Player])
     from referee import ratings
     from referee.ratings.counting import counted_seats
     from referee.report.standings import plain_rows
-    from referee.results.dataframes import distinct_games, rate_store, seat_frame
-    from referee.results.store.reader import open_store
+    from referee.store.dataframes import distinct_games, rate_store, seat_frame
+    from referee.store.reader import open_store
 
     began = time.time()
     with open_store(folder) as store:

@@ -7,13 +7,13 @@ import threading
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
-from referee.config.tournament import Tournament
 from referee.contest.entries import storage
 from referee.contest.entries.record import Refused, changing_record
 from referee.contest.entries.storage import Entrant, EntryState
 from referee.contest.ladder.players import Player, player_name, players_of
 from referee.hosting.program import manifest
 from referee.hosting.program.description import Program
+from referee.tournament.file.tournament import Tournament
 
 
 class Field:

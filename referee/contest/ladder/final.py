@@ -10,13 +10,13 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from referee.config.tournament import Tournament
 from referee.contest.ladder.field import Field
 from referee.contest.ladder.jobs import FinalJob
 from referee.files import replacing
 from referee.games.base import AnyRules
-from referee.results.folder import ANONYMOUS_REPORT
-from referee.tournament.observer import Observer
+from referee.runner.observer import Observer
+from referee.store.folder import ANONYMOUS_REPORT
+from referee.tournament.file.tournament import Tournament
 
 NAMED_REPORT = "report-named.html"
 """With the entries' names, but nothing that a bot said."""
@@ -86,9 +86,9 @@ def publish_final(
     from referee.contest.grading.feedback import write_feedback
     from referee.report.page import write_report_on
     from referee.report.standings import plain_rows
-    from referee.results.dataframes import results_of
-    from referee.results.store.anonymous import open_anonymous
-    from referee.results.store.writer import open_writer
+    from referee.store.anonymous import open_anonymous
+    from referee.store.dataframes import results_of
+    from referee.store.writer import open_writer
 
     def write_public_report(name: str, keep_names: bool) -> list[Row]:
         with open_anonymous(folder, keep_names) as public:

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from pathlib import Path
 from time import monotonic
 
-from referee.config.tournament import Tournament
 from referee.contest.entries import storage
 from referee.contest.entries.inspection import Refusal, files_in
 from referee.contest.entries.record import Accepted, Refused, read_record
@@ -19,7 +18,8 @@ from referee.contest.intake.trial import Passed, Trial, emptied, refusal_for
 from referee.contest.ladder.jobs import Jobs, UploadJob
 from referee.errors import InputError, RefereeError
 from referee.hosting.process.build import BUILD_SECONDS
-from referee.workers.child import Child
+from referee.runner.child import Child
+from referee.tournament.file.tournament import Tournament
 
 STAGING = ".upload-"
 """How the folders begin in which uploads are tried, among the entries."""

@@ -6,13 +6,13 @@ import dataclasses
 import itertools
 from collections.abc import Callable
 
-from referee.config.tournament import Tournament
 from referee.contest.ladder.field import Field
 from referee.errors import InputError
 from referee.hosting.program.contents import Contents
 from referee.hosting.program.description import Program
-from referee.results.house import house_bots
-from referee.results.store.writer import Writer
+from referee.store.house import house_bots
+from referee.store.writer import Writer
+from referee.tournament.file.tournament import Tournament
 from referee.tournament.roster import Roster
 
 

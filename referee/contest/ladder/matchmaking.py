@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from referee.contest.ladder.shares import SLACK_SECONDS, Shares
 from referee.games import seating
 from referee.games.base import AnyRules
-from referee.schedule.fixtures import Table
+from referee.tournament.schedule.fixtures import Table
 
 _NEAR, _HOUSE, _ANYONE = 0.75, 0.15, 0.10
 _NEIGHBOURS = 8

@@ -7,10 +7,10 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from referee.games.deal import Deal
-from referee.results.store.blocks import Block
-from referee.results.store.reader import Store
-from referee.schedule.pairing import Pairing
-from referee.tournament.logs import LOG_BYTES
+from referee.runner.logs import LOG_BYTES
+from referee.runner.pairing import Pairing
+from referee.store.blocks import Block
+from referee.store.reader import Store
 
 
 class OpenBlock:

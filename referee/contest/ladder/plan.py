@@ -5,13 +5,13 @@ from __future__ import annotations
 import dataclasses
 from pathlib import Path
 
-from referee.config.loading import load_tournament
-from referee.config.tournament import Tournament, results_folder
 from referee.contest.ladder.players import RESERVED_NAMES
 from referee.errors import InputError
 from referee.hosting.process import sandbox
 from referee.hosting.program import manifest
 from referee.ratings.scale import MEAN_ELO
+from referee.tournament.file.loading import load_tournament
+from referee.tournament.file.tournament import Tournament, results_folder
 
 DATABASE = "site.sqlite"
 """In a ladder's folder, the file of its accounts, settings and jobs."""

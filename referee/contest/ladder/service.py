@@ -11,7 +11,6 @@ from random import Random
 from time import monotonic, sleep
 from typing import Any
 
-from referee.config.tournament import Tournament
 from referee.contest.entries.storage import submissions_folder
 from referee.contest.intake.trial import remove_staging
 from referee.contest.ladder.board import refit, stored_board
@@ -30,18 +29,19 @@ from referee.contest.ladder.lineup import Lineup
 from referee.contest.ladder.upload_queue import UploadQueue
 from referee.contest.ladder.work import LadderWork
 from referee.errors import InputError, RefereeError, StorageError
-from referee.results.store.blocks import Blocks
-from referee.results.store.writer import Writer, open_writer
-from referee.tournament.coordinator import Coordinator
-from referee.tournament.observer import Observer
+from referee.runner.child import Child
+from referee.runner.coordinator import Coordinator
+from referee.runner.messages import Setup
+from referee.runner.observer import Observer
+from referee.runner.pool import WorkerPool
+from referee.runner.process_reuse import MOST_LIVE_BOTS
+from referee.store.blocks import Blocks
+from referee.store.writer import Writer, open_writer
+from referee.tournament.file.tournament import Tournament
 from referee.tournament.resume import settle_settings
 from referee.tournament.roster import Roster, prepare_bots
 from referee.tournament.run import pool_for
 from referee.tournament.versions import StoredVersions
-from referee.workers.child import Child
-from referee.workers.messages import Setup
-from referee.workers.pool import WorkerPool
-from referee.workers.process_reuse import MOST_LIVE_BOTS
 
 _RETRY_SECONDS = 20
 _REST_PER_FIT = 4

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from statistics import fmean
 from typing import NamedTuple
 
-from referee.results.outcome import Result
-from referee.results.store.blocks import Block, Blocks, GameResult
+from referee.match.outcome import Result
+from referee.store.blocks import Block, Blocks, GameResult
 
 
 class Total(NamedTuple):

@@ -7,14 +7,14 @@ import statistics
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping
 
-from referee.config.tournament import Tournament
 from referee.contest.ladder.board import Rating
 from referee.contest.ladder.field import Field
 from referee.contest.ladder.matchmaking import BURST, Contender, Matchmaker
 from referee.contest.ladder.open_block import OpenBlock, Outing
 from referee.contest.ladder.shares import SLACK_SECONDS
-from referee.results.store.blocks import Block
-from referee.schedule.fixtures import Table
+from referee.store.blocks import Block
+from referee.tournament.file.tournament import Tournament
+from referee.tournament.schedule.fixtures import Table
 
 _ROTATION_SECONDS = 10
 SLICE_SECONDS = 15

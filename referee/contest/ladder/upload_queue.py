@@ -6,12 +6,12 @@ import threading
 from collections.abc import Callable
 from time import monotonic
 
-from referee.config.tournament import Tournament
 from referee.contest.ladder.desk import Desk
 from referee.contest.ladder.jobs import UploadJob
 from referee.contest.ladder.judging import judge
 from referee.hosting.process import cores
-from referee.workers.child import Child
+from referee.runner.child import Child
+from referee.tournament.file.tournament import Tournament
 
 _SLOW_SECONDS = 20
 """An upload that has taken this long goes on, but gives up its place to the next."""

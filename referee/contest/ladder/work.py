@@ -9,7 +9,6 @@ from collections.abc import Collection, Hashable, Mapping, Sequence
 from time import monotonic, time
 from typing import Self
 
-from referee.config.tournament import Tournament
 from referee.contest.ladder.desk import Desk
 from referee.contest.ladder.jobs import ChallengeJob
 from referee.contest.ladder.lineup import Lineup
@@ -17,16 +16,17 @@ from referee.contest.ladder.matchmaking import Contender
 from referee.contest.ladder.open_block import OpenBlock, Outing
 from referee.contest.ladder.turns import SLICE_SECONDS, Turns
 from referee.hosting.program.description import Program
-from referee.results.records import Play
-from referee.results.store.blocks import Block, BlockWriter
-from referee.results.store.writer import Writer
-from referee.schedule.blocks import block_games
-from referee.schedule.fixtures import Table
-from referee.schedule.pairing import Pairing
-from referee.schedule.withdrawal import Withdrawals
-from referee.tournament.logs import append_logs
-from referee.tournament.pace import Pace
-from referee.workers.messages import Unit
+from referee.match.records import Play
+from referee.runner.logs import append_logs
+from referee.runner.messages import Unit
+from referee.runner.pace import Pace
+from referee.runner.pairing import Pairing
+from referee.runner.withdrawal import Withdrawals
+from referee.store.blocks import Block, BlockWriter
+from referee.store.writer import Writer
+from referee.tournament.file.tournament import Tournament
+from referee.tournament.schedule.blocks import block_games
+from referee.tournament.schedule.fixtures import Table
 
 _GAMES_PER_FAULT = 10
 """A version is paused at `max_faults` faults in so many times as many games."""

@@ -15,7 +15,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from referee.contest.people.register import folded
-from referee.results.store.reader import clamp
+from referee.store.reader import clamp
 from referee.web import throttle
 from referee.web.declined import Declined
 from referee.web.forms import JoinForm

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from django.http import Http404, HttpResponse
 
-from referee.results.store.blocks import Blocks
-from referee.results.store.reader import open_store
+from referee.store.blocks import Blocks
+from referee.store.reader import open_store
 from referee.web import throttle
 from referee.web.policy import CONTENT_POLICY, OF_A_REPORT
 from referee.web.rendering import link_on_site

@@ -14,9 +14,9 @@ from referee.contest.ladder.players import player_name
 from referee.contest.ladder.totals import Total, leaders_total
 from referee.report.faults import shown_output
 from referee.report.text import printable
-from referee.results.store.blocks import Block, Blocks
-from referee.results.store.reader import FaultRow, open_store
-from referee.tournament.logs import log_path
+from referee.runner.logs import log_path
+from referee.store.blocks import Block, Blocks
+from referee.store.reader import FaultRow, open_store
 from referee.web import teams, throttle
 from referee.web.declined import Declined
 from referee.web.intake import take_upload, too_large

@@ -11,7 +11,7 @@ from django.utils import timezone
 from referee.contest.entries.storage import EntryState
 from referee.contest.ladder.final import FEEDBACK, final_folder
 from referee.hosting.program.description import file_name
-from referee.results.folder import REPORT
+from referee.store.folder import REPORT
 from referee.units import counted
 from referee.web import seen
 from referee.web.archive import public_report

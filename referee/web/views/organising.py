@@ -11,7 +11,7 @@ from django.utils.http import content_disposition_header
 
 from referee.contest.people.register import doubles
 from referee.names import natural_key
-from referee.results.spreadsheet import csv_line, for_excel
+from referee.spreadsheet import csv_line, for_excel
 from referee.web import people, seen
 from referee.web.archive import Archive
 from referee.web.forms import SettingsForm

@@ -8,7 +8,7 @@ import zipfile
 from django.http import FileResponse, Http404, HttpResponse
 from markupsafe import Markup
 
-from referee.authoring.starters import STARTER, portable_starter, sandboxed_languages
+from referee.tools.starters import STARTER, portable_starter, sandboxed_languages
 from referee.web import manual
 from referee.web.rendering import when
 from referee.web.visit import Visit

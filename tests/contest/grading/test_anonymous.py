@@ -5,16 +5,16 @@ import pytest
 
 from referee import load_results
 from referee.report.page import write_anonymous_report, write_report
-from referee.results import aliases
-from referee.results.dataframes import results_of
-from referee.results.store.anonymous import UNNAMED, open_anonymous
-from referee.results.store.reader import open_store
+from referee.store import aliases
+from referee.store.anonymous import UNNAMED, open_anonymous
+from referee.store.dataframes import results_of
+from referee.store.reader import open_store
 from tests.contest.grading.contests import contest, hand_in, words_of
 from tests.cups import builtin
 from tests.report.cast import SEED, altered, everything_in, recordings_in
 
 NAMES = [f"Team {number:02}" for number in range(1, 6)]
-RELEASED = Path(__file__).parents[2] / "results/format-1"
+RELEASED = Path(__file__).parents[2] / "store/format-1"
 
 
 def aliases_in(results):

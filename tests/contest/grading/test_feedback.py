@@ -7,10 +7,10 @@ from statistics import fmean
 import pytest
 
 from referee import InputError, load_results
-from referee.authoring.reproduce import find_turn
-from referee.results.replay import Replay
-from referee.results.store.anonymous import open_anonymous
-from referee.results.store.reader import open_store
+from referee.store.anonymous import open_anonymous
+from referee.store.reader import open_store
+from referee.store.replay import Replay
+from referee.tools.reproduce import find_turn
 from tests.contest.grading.contests import Feedback, contest, hand_in, refuse, withdraw, words_of
 from tests.cups import bot, builtin, referee
 from tests.games.generic.kuhn import cup_of, kuhn
@@ -25,7 +25,7 @@ STATES = {
     "Team 04": "withdrawn",
     "Team 05": "refused",
 }
-RELEASED = Path(__file__).parents[2] / "results/format-1"
+RELEASED = Path(__file__).parents[2] / "store/format-1"
 
 
 @pytest.fixture(scope="module")

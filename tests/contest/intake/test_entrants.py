@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from referee import InputError
-from referee.config.loading import load_tournament
 from referee.contest.entries import storage
 from referee.contest.entries.record import Refused, changing_record
+from referee.tournament.file.loading import load_tournament
 
 
 @pytest.fixture

@@ -12,9 +12,9 @@ import pytest
 from referee import InputError, run_tournament
 from referee.contest.entries import inspection, storage
 from referee.contest.intake.submit import submit
-from tests.authoring.programs import built_by, script, source
 from tests.contest.intake.downloads import without_slow_exits
 from tests.cups import PATIENCE, REFEREE, Cup, builtin, needs_sandbox, referee, wait_until
+from tests.tools.programs import built_by, script, source
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ def club(tmp_path, monkeypatch):
     thinkers = Thinkers()
     monkeypatch.setattr(scripted_pool, "scripted_player", thinkers.player)
     with ScriptedLadder(tmp_path, rules={"hands": 3}, ladder={"min_deals": 10}) as ladder:
-        for module in ("workers.game_loop", "contest.ladder.work"):
+        for module in ("runner.game_loop", "contest.ladder.work"):
             ladder.enter_context(pytest.MonkeyPatch.context()).setattr(
                 f"referee.{module}.monotonic", lambda: thinkers.now
             )

@@ -8,8 +8,8 @@ from referee import load_results
 from referee.contest.ladder.jobs import ChallengeJob
 from referee.contest.ladder.plan import ladder_plan
 from referee.errors import InputError
-from referee.results.store.reader import open_store
-from referee.tournament.logs import log_path
+from referee.runner.logs import log_path
+from referee.store.reader import open_store
 from tests.cups import Cup, builtin
 from tests.ladders import ScriptedLadder
 

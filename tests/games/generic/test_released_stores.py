@@ -7,8 +7,8 @@ import pytest
 
 from referee import InputError, load_results
 from referee.games.registry import find_game, with_code
-from referee.results.replay import Replay
-from referee.results.store.reader import open_store
+from referee.store.reader import open_store
+from referee.store.replay import Replay
 from tests.games.generic.kuhn import cup_of
 from tests.games.generic.test_openings import ISOLATION
 

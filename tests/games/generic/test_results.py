@@ -6,8 +6,8 @@ import pytest
 from referee import InputError, RefereeError, load_results
 from referee.report.page import write_replay
 from referee.report.transcript import transcript
-from referee.results.export import EXPORTS
-from referee.results.store.reader import open_store
+from referee.store.export import EXPORTS
+from referee.store.reader import open_store
 from tests.cups import Cup, builtin, referee
 from tests.games.generic.kuhn import cup_of, kuhn
 from tests.report.cast import altered, needs_chromium, recordings_in

@@ -1,1 +1,0 @@
-"""What was played: records, their store, DataFrames and exports."""

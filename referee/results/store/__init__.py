@@ -1,1 +1,0 @@
-"""The SQLite file of a results folder. All SQL is here."""

@@ -1,0 +1,1 @@
+"""The coordinator and its workers, which play whatever a WorkSource lacks."""

@@ -1,0 +1,121 @@
+"""A process that does long work beside its parent, which stays free to answer."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import pickle
+import queue
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from functools import partial
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, TypeVar
+
+from referee.errors import InputError, RefereeError, StorageError
+from referee.runner.launch import Started, start_module
+
+T = TypeVar("T")
+
+_PULSE_SECONDS = 1
+_NICENESS = 5
+_ERRORS = {"refused": InputError, "cannot store": StorageError, "failed": RefereeError}
+
+
+class Child:
+    """It is started when it is first needed, does one call at a time, and dies with its parent."""
+
+    def __init__(self, gives_way: bool = False) -> None:
+        """If it `gives_way`, it gets a third of the usual share of a busy core."""
+        self._gives_way = gives_way
+        self._lock = threading.Lock()
+        self._running: Started | None = None
+
+    def call(
+        self,
+        function: Callable[..., T],
+        *arguments: object,
+        hear: Callable[[Any], None] | None = None,
+        pulse: Callable[[], None] = lambda: None,
+    ) -> T:
+        """Raises RefereeError if that fails in any way.
+
+        With `hear`, the function gets a further argument, through which it tells things. `pulse`
+        is called every second or sooner, and ends the work by raising.
+        """
+        with self._lock:
+            try:
+                kind, value = self._converse((function, arguments, bool(hear)), hear, pulse)
+            except (EOFError, ConnectionError):
+                self.close()
+                raise RefereeError("a helping process died. Is memory short?") from None
+            except BaseException:
+                self.close()
+                raise
+        if kind != "returned":
+            raise _ERRORS[kind](value)
+        result: T = value
+        return result
+
+    def close(self) -> None:
+        running, self._running = self._running, None
+        if running:
+            running[0].kill()  # Its workers and watchdogs see to any bots.
+            running[0].wait()
+
+    def _converse(
+        self, call: object, hear: Callable[[Any], None] | None, pulse: Callable[[], None]
+    ) -> tuple[str, Any]:
+        if not self._running or self._running[0].poll() is not None:
+            self._running = start_module(__name__)
+            if self._gives_way:
+                _lower_priority(self._running[0].pid)
+        pipe = self._running[1]
+        pipe.send(call)
+        while True:
+            if pipe.poll(_PULSE_SECONDS):
+                kind, value = pipe.recv()
+                if kind != "told":
+                    return kind, value
+                assert hear
+                hear(value)
+            pulse()
+
+
+def _lower_priority(pid: int) -> None:
+    with contextlib.suppress(OSError):
+        os.setpriority(os.PRIO_PROCESS, pid, _NICENESS)
+    with contextlib.suppress(OSError):  # Linux may share cores out among sessions first.
+        Path(f"/proc/{pid}/autogroup").write_text(str(_NICENESS))
+
+
+def _serve(pipe: Connection) -> None:
+    calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def listen() -> None:
+        with contextlib.suppress(EOFError, OSError):
+            while True:
+                calls.put(pipe.recv_bytes())
+        os._exit(0)
+
+    def say(kind: str, value: object) -> None:
+        with contextlib.suppress(OSError):
+            pipe.send((kind, value))
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        call = calls.get()
+        try:
+            function, arguments, tells = pickle.loads(call)
+            say("returned", function(*arguments, *[partial(say, "told")] * tells))
+        except RefereeError as error:
+            say(next(kind for kind in _ERRORS if isinstance(error, _ERRORS[kind])), str(error))
+        except Exception:
+            say("failed", traceback.format_exc())
+
+
+if __name__ == "__main__":
+    _serve(Connection(int(sys.argv[1])))

@@ -1,0 +1,108 @@
+"""Cutting the missing games into units, and choosing which worker gets which.
+
+Games are taken a wave at a time: whole deals that keep the workers busy for about half a minute.
+A wave is sorted by rotation and cut into a share for each worker, who so meets each deal as seldom
+as can be, and starts few processes. A deal is rated once all its rotations are in, so the standings
+catch up with each wave. No result depends on any of this.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections import defaultdict, deque
+from collections.abc import Collection, Hashable, Mapping
+from typing import Protocol
+
+from referee.runner.pace import Pace
+from referee.runner.pairing import Pairing
+
+WAVE_SECONDS = 30
+LARGEST_UNIT = 1024
+_LARGEST_WAVE = 16_384
+_CAUTIOUS_WAVE = 96
+
+
+class MissingGames(Protocol):
+    @property
+    def bots(self) -> Collection[str]: ...
+
+    @property
+    def played(self) -> int: ...
+
+    @property
+    def may_end_early(self) -> bool:
+        """If so, few games should be in play at a time, since they may be played in vain."""
+
+    @property
+    def seconds_left(self) -> float:
+        """The time until the run stops, finished or not."""
+
+    def missing(self, most: int, in_play: Collection[int]) -> list[Pairing]:
+        """Return whole deals of up to about `most` games in all, without those `in_play`."""
+
+    def reconsider(self) -> None:
+        """Games that `missing` gave will not be recorded, and must come up again."""
+
+
+class Dispatcher:
+    def __init__(self, source: MissingGames, pace: Pace) -> None:
+        self._source = source
+        self._pace = pace
+        self._shares: list[deque[Pairing]] = []
+        self._share_of: dict[Hashable, deque[Pairing]] = {}
+        self._out: dict[Hashable, list[Pairing]] = {}
+        self._handed_out = 0
+        source.reconsider()
+
+    def take(self, worker: Hashable, workers: int) -> list[Pairing]:
+        """The next games for a free worker; none if all that are missing are being played."""
+        if not any(self._shares):
+            self._load_wave(workers)
+        if not self._share_of.get(worker):
+            self._share_of[worker] = max(self._shares, key=len)
+        if not (share := self._share_of[worker]):
+            return []
+        unit = self._out[worker] = [share.popleft()]
+        size = min(LARGEST_UNIT, WAVE_SECONDS / self._pace.estimate(unit[0]))
+        while share and len(unit) < size and _seating(share[0]) == _seating(unit[0]):
+            unit.append(share.popleft())
+        self._handed_out += len(unit)
+        return unit
+
+    def release(
+        self, worker: Hashable, finished: int, thinking: Mapping[str, float] | None = None
+    ) -> None:
+        """The worker's task has ended. What it left unplayed comes up again in the next wave."""
+        if finished < len(self._out.pop(worker, ())):
+            self._source.reconsider()
+
+    def discard_wave(self) -> None:
+        self._shares, self._share_of = [], {}
+        self._source.reconsider()
+
+    def _load_wave(self, workers: int) -> None:
+        in_play = {pairing.game for unit in self._out.values() for pairing in unit}
+        by_seating = defaultdict(list)
+        for pairing in self._source.missing(self._wave_size(workers), in_play):
+            by_seating[_seating(pairing)].append(pairing)
+        groups = sorted(by_seating.values(), key=lambda games: games[0].rotation)
+        wave = list(itertools.chain.from_iterable(groups))
+        self._shares = [deque() for _ in range(workers)]
+        for place, pairing in enumerate(wave):
+            self._shares[place * workers // len(wave)].append(pairing)
+
+    def _wave_size(self, workers: int) -> int:
+        # A wave that the end of the run cuts short would leave most of its games unrated.
+        seconds = min(WAVE_SECONDS, self._source.seconds_left / 2)
+        size = min(seconds * workers / self._pace.usual_game, _LARGEST_WAVE)
+        if not self._pace.knows(self._source.bots):
+            size = min(size, self._handed_out)  # Any bot that has not been timed may be very slow.
+        if self._source.may_end_early:
+            size = min(size, max(_CAUTIOUS_WAVE, self._source.played / 2))
+        return max(1, math.floor(size))
+
+
+def _seating(pairing: Pairing) -> tuple[int, frozenset[str]]:
+    """Return the rotation and the table, which all games of a unit share."""
+    return pairing.rotation, frozenset(pairing.bots)

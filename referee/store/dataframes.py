@@ -1,0 +1,232 @@
+"""The store as DataFrames: seats, faults, and the standings that follow from them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from referee import ratings
+from referee.errors import InputError
+from referee.games.base import AnyRules
+from referee.games.deal import derive
+from referee.games.options import suggest
+from referee.games.ranking import RankedBy, ranking_shown_by
+from referee.games.registry import is_built_in
+from referee.match.outcome import Outcome
+from referee.match.records import SeatResult
+from referee.names import natural_key
+from referee.ratings.counting import counted_seats
+from referee.ratings.standings import rank_column
+from referee.store.export import seat_columns
+from referee.store.house import house_bots, is_contest
+from referee.store.reader import FaultRow, Store, open_store
+from referee.store.repeats import repeated_games, repeats_notice
+from referee.store.set_aside import replay_notice
+
+if TYPE_CHECKING:
+    from referee.store.decisions import Decision
+
+_KEYS = ("game", "table", "deal", "rotation", "seat", "bot")
+_FIRST = ("rank", "bot", "elo", "elo_low", "elo_high", "games", "win_rate", "mean_score", "faults")
+_LAST = ("distinct_games", "house", "score", "score_low", "score_high")
+
+
+@dataclass(frozen=True)
+class Results:
+    """A results folder at the moment when it was read."""
+
+    folder: Path
+    standings: pd.DataFrame
+    head_to_head: pd.DataFrame = field(repr=False)
+    faults: pd.DataFrame = field(repr=False)
+    warnings: tuple[str, ...] = field(repr=False)
+    _seats: pd.DataFrame = field(repr=False)
+    _seat_columns: list[str] = field(repr=False)
+
+    @cached_property
+    def seats(self) -> pd.DataFrame:
+        """One row for each seat of a rated game, as in `referee export DIR seats`."""
+        return self._seats[self._seat_columns].astype({"bot": str})
+
+    @cached_property
+    def counted_seats(self) -> pd.DataFrame:
+        """Those of `seats` that count in their bots' figures, which leaves out walkovers."""
+        return self.seats[counted_seats(self._seats)]
+
+    @property
+    def distinct_games(self) -> int:
+        """The number of rated games, counting once those that every deal of a table repeated."""
+        return distinct_games(self._seats[counted_seats(self._seats)])
+
+    def turns(self, bot: str | None = None) -> Iterator[Decision]:
+        """Every move that a bot chose in a rated game, read from the store as it is needed."""
+        from referee.store.decisions import decisions
+
+        if bot is not None and bot not in (names := list(self.standings["bot"])):
+            raise InputError(f'no bot "{bot}" played in {self.folder}. {suggest(bot, names)}')
+        return decisions(self.folder, bot)
+
+
+def load_results(folder: str | os.PathLike[str]) -> Results:
+    """Read the results that a tournament left in `folder`. It may still be running."""
+    with open_store(folder) as store:
+        return results_of(store)
+
+
+def results_of(store: Store) -> Results:
+    seats = seat_frame(store)
+    faults = pd.DataFrame(list(store.faults()), columns=list(FaultRow._fields))
+    rated = rate_store(store, seats)
+    standings = _standings(store, rated.table, seats, faults)
+    warnings = (*rated.warnings, *_unrated_warnings(standings, seats))
+    counted = seats[counted_seats(seats)]
+    if (distinct := distinct_games(counted)) < (played := counted["game"].nunique()):
+        warnings = (repeats_notice(distinct, played), *warnings)
+    if not store.settings["finished"] and not store.is_ladder:
+        warnings += (
+            "This tournament is not finished. A deal counts once all its rotations are in.",
+        )
+    if replayed := replay_notice(store):
+        warnings += (replayed,)
+    folder, columns = store.folder.absolute(), list(seat_columns(store.rules))
+    return Results(folder, standings, rated.head_to_head, faults, warnings, seats, columns)
+
+
+def rate_store(
+    store: Store, seats: pd.DataFrame, retired: Mapping[str, str] | None = None
+) -> ratings.Ratings:
+    """Rate the `seats` of a store by what its game is played for."""
+    anchor = store.settings["anchor"]
+    by = _ranked_by(store, seats)
+    return ratings.rate(seats, by=by, anchor=anchor and tuple(anchor), retired=retired)
+
+
+def _ranked_by(store: Store, seats: pd.DataFrame) -> RankedBy:
+    """Return the tournament file's word, or else the game's, or else what the scores show."""
+    said: RankedBy | None = store.settings.get("ranked_by") or store.rules.ranked_by
+    if said:
+        return said
+    games = pd.DataFrame(seats["score"].to_numpy().reshape(-1, store.rules.players))
+    return ranking_shown_by(games.drop_duplicates().itertuples(index=False))
+
+
+def distinct_games(seats: pd.DataFrame) -> int:
+    """Return the number of games in a `seat_frame`, counting those that repeat each other once."""
+    return round(float((1 / seats["copies"][~seats["game"].duplicated()]).sum()))
+
+
+def win_shares(rules: AnyRules, seats: pd.DataFrame) -> pd.Series:
+    """Return `Outcome.win_shares` for the seats of whole games, in the order of game and seat."""
+    # Games that ended alike are judged once. With several sides, the places stand for the scores.
+    figures = seats["score"] * rules.has_one_side, seats["place"], seats["forfeit"]
+    games = pd.DataFrame(
+        np.hstack([each.to_numpy(float).reshape(-1, rules.players) for each in figures])
+    )
+    endings = games.drop_duplicates().to_numpy().reshape(-1, len(figures), rules.players).tolist()
+    nobody = [False] * rules.players
+    shares = np.array(
+        [
+            Outcome(rules, scores, places, forfeits, {}, nobody).win_shares
+            for scores, places, forfeits in endings
+        ],
+        float,
+    )
+    ending = games.groupby(list(games), sort=False).ngroup().to_numpy(np.int64)
+    return pd.Series(shares[ending].ravel(), seats.index)
+
+
+def count_copies(seats: pd.DataFrame) -> pd.Series:
+    """Return for each seat the number of deals at its table that have its `same_as`."""
+    return seats.groupby(["table", "same_as"])["deal"].transform("nunique")
+
+
+def seat_frame(store: Store) -> pd.DataFrame:
+    """Return the seats of the rated games as `ratings.rate` takes them, with their times."""
+    types = dict.fromkeys((*_KEYS, *SeatResult._fields), "i8")
+    types["score"] = "i8" if is_built_in(store.rules) else "f8"
+    seats = pd.DataFrame(np.fromiter(store.seat_rows(), list(types.items())))
+    entered = {key: bot for key, bot in store.bots.items() if bot.entered}
+    codes = pd.Index(list(entered)).get_indexer(pd.Index(seats["bot"]))
+    firsts = pd.Series(repeated_games(store), dtype="int64")
+    seats["same_as"] = seats["game"].map(firsts).fillna(seats["deal"]).astype("int64")
+    return seats.assign(
+        copies=count_copies(seats) if len(firsts) else 1,
+        bot=pd.Categorical.from_codes(codes, pd.Index([bot.name for bot in entered.values()])),
+        side=np.array(store.rules.sides)[seats["seat"]],
+        forfeit=seats["forfeit"].astype(bool),
+        withdrawn=np.array([bool(bot.withdrawn) for bot in entered.values()])[codes],
+    )
+
+
+def _standings(
+    store: Store, rated: pd.DataFrame, seats: pd.DataFrame, faults: pd.DataFrame
+) -> pd.DataFrame:
+    """The ratings, with what only a tournament knows, and with the bots that have no games yet."""
+    rated = _with_groups_by_lot(store, rated)
+    reasons = {bot.name: bot.withdrawn for bot in store.field}
+    everyone = dict.fromkeys([*rated["bot"], *sorted(reasons, key=natural_key)])
+    order = sorted(everyone, key=lambda bot: bool(reasons[bot]))
+    blank = {"games": 0, "provisional": False, "bound": ""}
+    table = rated.set_index("bot").astype({"games": "Int64", "provisional": "boolean"})
+    distinct = table["distinct_games"].reindex(order, fill_value=0)
+    table = table.reindex(order).fillna(blank).astype({"games": "int64", "provisional": bool})
+
+    if any(reasons.values()):
+        seats = _without_stand_ins(store, seats)
+        own_games = seats.groupby("bot", observed=True)["game"].nunique()
+        is_out = pd.Series(reasons).reindex(order) != ""
+        table["games"] = table["games"].mask(is_out, own_games.reindex(order, fill_value=0))
+    table["distinct_games"] = np.minimum(distinct, table["games"])
+    by_bot = seats.groupby("bot", observed=True)
+    turns = by_bot["turns"].sum().astype("Float64").where(lambda total: total > 0)
+    table["faults"] = faults["bot"].value_counts().reindex(order, fill_value=0)
+    table["mean_time"] = (by_bot["microseconds"].sum() / turns / 1e6).reindex(order)
+    answered = (by_bot["longest"].max() / 1e6).reindex(order).mask(table["mean_time"].isna())
+    timeouts = faults[faults["kind"] == "timeout"].groupby("bot")["seconds"]
+    table["max_time"] = np.fmax(answered, timeouts.max().reindex(order).astype(float))
+    table["max_time"] = table["max_time"].astype("Float64")
+    if store.rules.solved_score is not None:
+        solved = win_shares(store.rules, seats)
+        table["solved"] = solved.groupby(seats["bot"], observed=True).mean().astype("Float64")
+    table["withdrawn"] = pd.Series(reasons)
+    table["timeouts"] = timeouts.size().reindex(order, fill_value=0)
+    table["house"] = table.index.isin(house_bots(store) if is_contest(store) else [])
+    table["rank"] = rank_column(table[table["rank"].notna() & ~table["house"]])
+    table = table.rename_axis("bot").reset_index()
+    last = [name for name in _LAST if name in table]
+    return table[[*_FIRST, *(name for name in table if name not in (*_FIRST, *last)), *last]]
+
+
+def _with_groups_by_lot(store: Store, rated: pd.DataFrame) -> pd.DataFrame:
+    """Order groups of one size by the seed, so that they have the same numbers under aliases."""
+    seed = store.settings["seed"].encode()
+    lots = {bot.name: derive(seed, "group", key) for key, bot in store.bots.items() if bot.entered}
+    members = {group: list(bots) for group, bots in rated.groupby("group")["bot"]}
+    order = sorted(members, key=lambda n: (-len(members[n]), min(lots[bot] for bot in members[n])))
+    numbers = rated["group"].map({group: n for n, group in enumerate(order, 1)}).astype("Int64")
+    return rated.assign(group=numbers).sort_values("group", kind="stable")
+
+
+def _without_stand_ins(store: Store, seats: pd.DataFrame) -> pd.DataFrame:
+    """Less the seats that a stand-in had from the start, their bot being withdrawn."""
+    bits = pd.Series(store.stand_ins(), dtype="int64").reindex(seats["game"], fill_value=0)
+    own: pd.DataFrame = seats[bits.to_numpy() >> seats["seat"].to_numpy() & 1 == 0]
+    return own
+
+
+def _unrated_warnings(standings: pd.DataFrame, seats: pd.DataFrame) -> Iterator[str]:
+    out = standings["withdrawn"] != ""
+    played = standings["bot"].isin(seats["bot"].unique())
+    unrated = standings["bot"][~out & standings["elo"].isna() & played]
+    if out.any() and len(unrated):
+        yield (
+            "No comparison with a withdrawn bot counts, which leaves nothing to rate "
+            f"{', '.join(unrated)} on."
+        )

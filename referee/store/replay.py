@@ -1,0 +1,49 @@
+"""Stepping through a stored game with the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from referee.errors import InputError
+from referee.games.base import AnyState
+from referee.match.records import StoredGame, unpack_moves
+from referee.protocol.questions import Question, Questioner
+from referee.store.reader import Store
+
+
+class ReplayedMove(NamedTuple):
+    turn: int
+    """The number of the move within the game, from 1."""
+    move: Any
+    time: int
+    """Microseconds, or records.BY_RULES or BY_STAND_IN."""
+
+
+class Replay:
+    """Yields each step while `state` is as it was before that move, and then makes the move."""
+
+    def __init__(self, store: Store, game: StoredGame) -> None:
+        self.hands, self._times = unpack_moves(game.play.moves)
+        self._rules = store.rules
+        self.state: AnyState = self._rules.start(game.cards)
+        key = game.cards.turn_key(game.rotation, game.bots)
+        self._questioner = Questioner(self._rules, self.state, key, store.time_control, game.number)
+
+    def __iter__(self) -> Iterator[ReplayedMove]:
+        texts = [text for hand in self.hands for text in hand.moves]
+        for turn, (text, time) in enumerate(zip(texts, self._times, strict=True), start=1):
+            move = self._rules.parse_move(text)
+            yield ReplayedMove(turn, move, time)
+            self._questioner.charge(max(time, 0))
+            self.state.play(move)
+
+    def question(self, step: ReplayedMove) -> Question:
+        """That of the current step, just as it was asked."""
+        return self._questioner.question(step.turn)
+
+    def seek(self, turn: int) -> ReplayedMove:
+        for step in self:
+            if step.turn == turn:
+                return step
+        raise InputError(f"that game has turns 1 to {len(self._times)}, and no turn {turn}")

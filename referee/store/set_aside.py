@@ -1,0 +1,29 @@
+"""Saying that faulted games were played again, wherever their results are shown."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from referee.store.reader import Store
+
+_MOST_NAMED = 10
+
+
+def replay_notice(store: Store) -> str:
+    """A sentence or two, or nothing if no game of the schedule was set aside."""
+    faults = list(store.faults_set_aside())
+    if not faults:
+        return ""
+    games = [str(game) for game in sorted({fault.game for fault in faults})]
+    counts = Counter((fault.bot, fault.kind) for fault in faults)
+    causes = [f"{kind} × {count:,} of {bot}" for (bot, kind), count in counts.most_common()]
+    subject = "1 game was" if len(games) == 1 else f"{len(games):,} games were"
+    return (
+        f"{subject} played again with --replay-faults: {_some(games)}. "
+        f"These faults stay in the store, but no longer count: {_some(causes)}."
+    )
+
+
+def _some(words: list[str]) -> str:
+    more = len(words) - _MOST_NAMED
+    return ", ".join(words[:_MOST_NAMED]) + f" and {more:,} more" * (more > 0)

@@ -1,0 +1,1 @@
+"""A bot author's tools: starters, checks, analysis, tuning and playing by hand."""

@@ -1,0 +1,58 @@
+"""Settles whom an analysis asks, and within which limits."""
+
+from __future__ import annotations
+
+import dataclasses
+from pathlib import Path
+
+from referee.bundle import BUILTIN_BOTS
+from referee.errors import InputError
+from referee.games.base import AnyRules
+from referee.games.registry import is_built_in
+from referee.games.stakes import Stakes
+from referee.hosting.faults import BotFault, quoted
+from referee.hosting.limits import Limits
+from referee.hosting.process import sandbox
+from referee.hosting.process.build import build_if_changed
+from referee.hosting.program.description import Program
+from referee.hosting.program.manifest import require_game
+from referee.runner.observer import Observer
+from referee.store.reader import Store
+from referee.tools.reproduce import current_program
+
+_PATIENCE = 10
+"""The other bot is only asked its opinion, so it may take this many times the `move_time`."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Inquiry:
+    folder: Path
+    rules: AnyRules
+    bot: str
+    other: Program
+    limits: Limits
+    seed: str
+    by_own_score: bool
+    """Whether a loss is one of the seat's own score, and not of its lead."""
+
+
+def prepare_inquiry(
+    store: Store, bot: str, against: str | None, seed: str, observer: Observer
+) -> Inquiry:
+    """Return the inquiry into `bot`, with the bot that is asked found and built."""
+    if not against and not is_built_in(store.rules):
+        raise InputError("no built-in bot knows this game. Name one that does with --against.")
+    other = against or BUILTIN_BOTS[-1]
+    played_here = against in {each.name for each in store.bots.values()}
+    program, limits = current_program(store, other, None if played_here else other, observer.warn)
+    require_game(program, store.rules)
+    sandbox.require([program])
+    try:
+        build_if_changed(program, observer.note)
+    except BotFault as fault:
+        raise InputError(f'"{program.name}" {fault}{quoted(fault.output)}') from None
+    if program.name == bot and not played_here:
+        program = dataclasses.replace(program, name=other)
+    limits = dataclasses.replace(limits, move_time=_PATIENCE * limits.move_time, game_time=None)
+    stakes = Stakes(store.rules, store.settings.get("ranked_by"))
+    return Inquiry(store.folder, store.rules, bot, program, limits, seed, stakes.by_own_score)

@@ -1,0 +1,92 @@
+"""Putting a bot's stored turns to another bot. This runs in a process for each core."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from time import monotonic
+
+from referee.errors import InputError
+from referee.games.registry import narrator_of, package_of
+from referee.hosting.dialogue.hosted import hosted_player
+from referee.hosting.dialogue.player import Player
+from referee.hosting.faults import BotFault, quoted
+from referee.hosting.process.host import Host
+from referee.store.reader import Store, open_store
+from referee.store.replay import Replay
+from referee.tools.analysis.costs import Difference, losses
+from referee.tools.analysis.inquiry import Inquiry
+
+_FIRST_SAMPLES = 16
+
+
+@dataclass
+class Opinions:
+    games: int = 0
+    turns: Counter[str] = field(default_factory=Counter)
+    """By their kind."""
+    differences: list[tuple[Difference, list[float]]] = field(default_factory=list)
+    """Each with some first samples of its cost, if the game can be sampled."""
+    faults: list[str] = field(default_factory=list)
+
+
+def ask_about(
+    inquiry: Inquiry,
+    games: Sequence[int],
+    cores: tuple[int, ...],
+    seconds: float,
+    tell: Callable[[int], None],
+) -> Opinions:
+    """As many of the games' turns as there is time for. It tells of each game's turns."""
+    opinions, rules = Opinions(), inquiry.rules
+    with (
+        open_store(inquiry.folder) as store,
+        Host(inquiry.limits, cores, package_of(rules)) as host,
+    ):
+        store.rules = rules
+        other = hosted_player(host, inquiry.other)
+        try:
+            other.start()
+        except BotFault as fault:
+            raise InputError(f'"{inquiry.other.name}" {fault}{quoted(fault.output)}') from None
+        deadline = monotonic() + seconds
+        for game in games:
+            opinions.games += 1
+            for _ in _ask_in_order(inquiry, store, game, other, opinions):
+                tell(1)
+                if monotonic() > deadline or len(opinions.faults) >= inquiry.limits.max_faults:
+                    return opinions
+    return opinions
+
+
+def _ask_in_order(
+    inquiry: Inquiry, store: Store, number: int, other: Player, opinions: Opinions
+) -> Iterator[None]:
+    """So that a bot which remembers has heard what it would have. Yields after each turn."""
+    game, rules, asked = store.game(number), inquiry.rules, set()
+    replay, rng = Replay(store, game), random.Random(f"{inquiry.seed} {number}")
+    is_late = [2 * at >= len(hand.moves) for hand in replay.hands for at in range(len(hand.moves))]
+    for step in replay:
+        state = replay.state
+        if step.time < 0 or game.bots[state.seat] != inquiry.bot:
+            continue
+        question, view = replay.question(step), state.view
+        asked.add(question.game_id)
+        answers, faults = other.ask([question])
+        if faults:
+            opinions.faults.append(f"{faults[0].message} ({question.place})")
+        else:
+            when = "late" if is_late[step.turn - 1] else "early"
+            kind = f"{narrator_of(rules).kind_of(view, step.move)}, {when}"
+            opinions.turns[kind] += 1
+            moves = str(step.move), str(state.legal[answers.choices[0]])
+            if moves[0] != moves[1]:
+                found = Difference(number, step.turn, state.seat, kind, view, *moves)
+                count = _FIRST_SAMPLES * rules.can_sample
+                samples = losses(rules, found, rng, count, inquiry.by_own_score)
+                opinions.differences.append((found, samples))
+        yield
+    for game_id in asked:
+        other.forget(game_id)

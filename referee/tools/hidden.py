@@ -1,0 +1,111 @@
+"""Looking for leaks in a game, by changing its luck or another seat's move a little."""
+
+from __future__ import annotations
+
+import contextlib
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from time import process_time
+from typing import TypeVar
+
+from referee.games.base import AnyState, IllegalMove
+from referee.games.deal import Deal
+from referee.tools.playouts import Playout
+
+T = TypeVar("T")
+_Lot = tuple[str, int]
+"""A game's nth shuffle, or its nth choice."""
+
+_GAMES = 6
+_TURNS = (0, 1, 2, 3, 5, 9, 17, 30)
+_TWINS = 8
+_ENOUGH_SECONDS = 20
+
+
+@dataclass
+class Findings:
+    twins: int = 0
+    """Changed games that came to the same turn of the same seat."""
+    hidden: int = 0
+    """Those in which that seat saw no change, though another did."""
+    leak: str = ""
+
+
+@dataclass(frozen=True)
+class _Meddled(Deal):
+    """It keeps count of the lots that are drawn, and one of them may fall otherwise."""
+
+    changed: _Lot | None = None
+    luck: int = 0
+    drawn: list[_Lot] = field(default_factory=list)
+
+    def shuffled(self, items: Sequence[T], hand: int) -> list[T]:
+        self.drawn.append(("shuffle", hand))
+        deck = Deal.shuffled(self, items, hand)
+        if self.changed == ("shuffle", hand) and len(deck) > 1:
+            a, b = random.Random(self.luck).sample(range(len(deck)), 2)
+            deck[a], deck[b] = deck[b], deck[a]
+        return deck
+
+    def fraction(self, number: int) -> float:
+        self.drawn.append(("choice", number))
+        if self.changed == ("choice", number):
+            return random.Random(self.luck).random()
+        return Deal.fraction(self, number)
+
+
+def search_for_leaks(playouts: Sequence[Playout]) -> Findings:
+    """Two games that show a seat the same view must be alike in all else that it is sent."""
+    findings, rng, began = Findings(), random.Random(0), process_time()
+    for playout in playouts[:_GAMES]:
+        others = range(playout.rules.players)
+        for turn in (turn for turn in _TURNS if turn < len(playout.moves)):
+            if process_time() - began > _ENOUGH_SECONDS:
+                return findings
+            watched = _Meddled(playout.deal.key, playout.deal.number)
+            state = playout.state_at(turn, watched)
+            for twin, same_moves in _twins(playout, turn, watched.drawn, rng):
+                if twin.over or twin.seat != state.seat:
+                    continue
+                findings.twins += 1
+                if twin.view != state.view:
+                    continue
+                if difference := _difference(state, twin, same_moves):
+                    findings.leak = (
+                        f"after {turn} moves, two games show seat {state.seat} {difference}"
+                    )
+                    return findings
+                seen = any(twin.view_of(seat) != state.view_of(seat) for seat in others)
+                findings.hidden += seen or len(others) == 1
+    return findings
+
+
+def _twins(
+    playout: Playout, turn: int, lots: Sequence[_Lot], rng: random.Random
+) -> Iterator[tuple[AnyState, bool]]:
+    """Each with whether its moves are the same."""
+    deal = playout.deal
+    for _ in range(_TWINS if lots else 0):
+        meddled = _Meddled(deal.key, deal.number, rng.choice(lots), rng.getrandbits(32))
+        with contextlib.suppress(IllegalMove):
+            yield playout.state_at(turn, meddled), True
+    for place in rng.sample(range(turn), min(turn, _TWINS // 2) * (playout.rules.players > 1)):
+        twin = playout.state_at(place)
+        if instead := [move for move in twin.legal if str(move) != playout.moves[place]]:
+            with contextlib.suppress(IllegalMove):
+                for move in (rng.choice(instead), *playout.moves[place + 1 : turn]):
+                    twin.play(move)
+                yield twin, False
+
+
+def _difference(state: AnyState, twin: AnyState, same_moves: bool) -> str:
+    if twin.legal != state.legal:
+        odd = sorted(map(str, set(state.legal) ^ set(twin.legal))) or ["their order"]
+        return (
+            f"the same view, but its legal moves differ: {', '.join(odd[:4])}. Either they tell it "
+            "a secret, or its view lacks something that it knows."
+        )
+    if same_moves and twin.events() != state.events():
+        return "the same view and the same moves, but what is announced of those differs."
+    return ""

@@ -1,0 +1,76 @@
+"""Which program an author's command is about, and whether it must be confined."""
+
+from __future__ import annotations
+
+import dataclasses
+import shlex
+from pathlib import Path
+from typing import Any
+
+from referee import bundle
+from referee.contest.entries import storage
+from referee.errors import InputError
+from referee.hosting.program import manifest
+from referee.hosting.program.description import Program
+from referee.tomlfile import LONGEST_NAME, locate
+from referee.tournament.file.tournament import Tournament
+
+
+def named_program(word: str, plan: Tournament | None) -> Program:
+    """The bot that a word means: a name in the tournament, a built-in name, or a path."""
+    programs = plan.programs if plan else ()
+    if listed := next((program for program in programs if program.name == word), None):
+        return listed
+    if word in bundle.BUILTIN_BOTS:
+        return manifest.builtin_program(word)
+    try:
+        path = locate(word, Path.cwd())
+    except InputError as error:
+        names = dict.fromkeys([*(program.name for program in programs), *bundle.BUILTIN_BOTS])
+        raise InputError(f"{error} Known by name are: {', '.join(names)}.") from None
+
+    # A stranger's code stays a stranger's when it is named by the path of its version.
+    if version := storage.version_holding(path.resolve()):
+        program = manifest.program_at(version, submitted=True)
+        sandboxed = plan.sandbox_submissions if plan else True
+    else:
+        program = manifest.program_at(path)
+        sandboxed = bool(plan and plan.sandbox)
+    same = [listed for listed in programs if listed.paths[:1] == program.paths[:1]]
+    if len(same) == 1:
+        return same[0]  # With the arguments and the interpreter that the file gives it.
+    return dataclasses.replace(program, python=plan.python if plan else "", sandboxed=sandboxed)
+
+
+def program_with_arguments(words: str, plan: Tournament | None) -> Program:
+    """The same, for words such as "search --budget 20". A path may itself hold spaces."""
+    try:
+        return named_program(words, plan)
+    except InputError:
+        try:
+            first, *arguments = shlex.split(words)
+        except ValueError:
+            arguments = []
+        if not arguments:
+            raise
+    program = named_program(first, plan)
+    name = f"{program.name} {shlex.join(arguments)}"[:LONGEST_NAME]
+    return dataclasses.replace(program, name=name, command=(*program.command, *arguments))
+
+
+def stored_program(fields: dict[str, Any]) -> Program:
+    """A program from the JSON that a store keeps of it."""
+    known = {field.name for field in dataclasses.fields(Program)}
+    values = {
+        key: tuple(value) if isinstance(value, list) else value
+        for key, value in fields.items()
+        if key in known
+    }
+    program = Program(**values)  # type: ignore[arg-type]
+    return dataclasses.replace(
+        program,
+        folder=Path(fields["folder"]),
+        paths=tuple(map(Path, fields["paths"])),
+        hidden=tuple(map(Path, fields["hidden"])),
+        journal="",
+    )

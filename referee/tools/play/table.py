@@ -1,0 +1,187 @@
+"""One game between a person, in seat 0, and bots in the other seats."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from referee.errors import InputError
+from referee.games.base import AnyRules
+from referee.games.deal import Deal
+from referee.games.narration import Frame, FrameKind, SceneLayout
+from referee.games.options import options_text
+from referee.games.registry import narrator_of
+from referee.hosting.dialogue.hosted import hosted_player
+from referee.hosting.dialogue.player import Player
+from referee.hosting.faults import BotFault
+from referee.hosting.limits import Limits
+from referee.hosting.process.build import Tell, build_if_changed
+from referee.hosting.process.host import Host
+from referee.hosting.program.description import Program
+from referee.hosting.program.manifest import builtin_program, find_program, plays, require_game
+from referee.match.outcome import Outcome
+from referee.match.records import Fault
+from referee.protocol.questions import Questioner
+from referee.report.drawing import Artist, aligned
+from referee.report.text import printable
+from referee.tools.play.person import COMMANDS, Left, Person
+from referee.tools.play.screen import Screen
+from referee.units import score_text
+
+YOU = 0
+USUAL_OPPONENTS = ("greedy", "random")
+ADVISER = "expert"
+_OUTPUT_LINES = 12
+
+
+def opponents_for(rules: AnyRules, words: Sequence[str], tell: Tell) -> list[Program]:
+    """A built bot for each other seat. If too few are named, they take further seats in turn."""
+    seats = rules.players - 1
+    if len(words) > seats:
+        if not seats:
+            raise InputError(f"{rules.title} is played alone, so leave out --against")
+        raise InputError(
+            f"{len(words)} opponents do not fit at a table of {rules.players}. "
+            "Name fewer, or change --players."
+        )
+    usual = next(name for name in USUAL_OPPONENTS if plays(builtin_program(name), rules))
+    programs = [find_program(word) for word in words or [usual]]
+    for program in programs:
+        require_game(program, rules)
+        try:
+            build_if_changed(program, tell)
+        except BotFault as fault:
+            raise InputError(f'"{program.name}" {fault}\n{fault.output}'.rstrip()) from None
+    return list(itertools.islice(itertools.cycle(programs), seats))
+
+
+def play_match(
+    rules: AnyRules, opponents: Sequence[Program], seed: str, limits: Limits, screen: Screen
+) -> None:
+    with Host(limits) as host:
+        players = {seat: hosted_player(host, bot) for seat, bot in enumerate(opponents, start=1)}
+        # The adviser is a process of its own, which is asked the person's turns and no others.
+        if plays(adviser := builtin_program(ADVISER), rules):
+            players[YOU] = hosted_player(host, adviser)
+        names = [f"{printable(bot.name)} ({seat})" for seat, bot in enumerate(opponents, start=1)]
+        deal = Deal.from_seed(seed, (), 1)
+        try:
+            Match(rules, deal, limits, ["You", *names], players, screen).play()
+        except Left:
+            screen.say()
+            screen.say("You left the game.")
+        finally:
+            for player in players.values():
+                player.close()
+
+
+class Match:
+    def __init__(
+        self,
+        rules: AnyRules,
+        deal: Deal,
+        limits: Limits,
+        names: Sequence[str],
+        players: dict[int, Player],
+        screen: Screen,
+    ) -> None:
+        self._rules = rules
+        self._players = players
+        self._screen = screen
+        self._narrator = narrator_of(rules)(rules, deal)
+        self._state = self._narrator.state
+        self._artist = Artist(self._narrator.layout, names, YOU, screen.spell)
+        hint = partial(self._ask, players[YOU]) if YOU in players else None
+        lists_moves = self._narrator.layout is SceneLayout.PLAIN
+        self._person = Person(screen, self._narrator.typing, hint, lists_moves)
+        self._questioner = Questioner(rules, self._state, deal.turn_key(0, ()), limits.time_control)
+        self._turn = 1
+        self._failed: dict[int, Fault] = {}
+
+    def play(self) -> None:
+        self._introduce()
+        self._tell(self._narrator.deal())
+        while not self._state.over:
+            seat = self._state.seat
+            for frame in self._narrator.play(self._next_move()):
+                self._tell(frame, seat)
+            self._turn += 1
+        self._conclude()
+        for seat, player in self._players.items():
+            if seat != YOU and seat not in self._failed and player.wants_events:
+                player.tell_results([self._questioner.last_question(seat)])
+
+    def _next_move(self) -> Any:
+        seat, legal = self._state.seat, self._state.legal
+        if len(legal) == 1:
+            if seat == YOU:
+                self._screen.say("You have no choice.", "dim")
+            return legal[0]
+        if seat == YOU:
+            self._show_table()
+            return self._person.choose(self._state)
+        if seat not in self._failed:
+            try:
+                return self._ask(self._players[seat])
+            except BotFault as fault:
+                self._failed[seat] = Fault(seat, self._turn, fault.kind, 0, fault.message, "")
+                self._report(seat, fault)
+        return self._rules.stand_in(legal)
+
+    def _ask(self, player: Player) -> Any:
+        answers, faults = player.ask([self._questioner.question(self._turn)])
+        if faults:
+            raise faults[0]
+        return self._state.legal[answers.choices[0]]
+
+    def _introduce(self) -> None:
+        rules, names, say = self._rules, self._artist.names, self._screen.say
+        say(rules.title + f" ({options_text(rules.settings)})" * bool(rules.settings), "bold")
+        for seat in range(1, rules.players):
+            if rules.sides[seat] == rules.sides[YOU]:
+                say(f"Your partner is {names[seat]}.")
+        say(self._narrator.typing)
+        say(COMMANDS)
+
+    def _tell(self, frame: Frame, mover: int = YOU) -> None:
+        if frame.kind is FrameKind.DEAL:
+            self._screen.say()
+        sentence = self._artist.sentence(frame.caption)
+        if frame.kind is FrameKind.MOVE:
+            self._screen.say(sentence + self._artist.move(frame.scene, mover))
+        else:
+            self._screen.say(sentence, "bold")
+        if frame.kind is FrameKind.OUTCOME:
+            for line in self._artist.draws(frame.scene):
+                self._screen.say(line)
+
+    def _show_table(self) -> None:
+        scene = self._narrator.scene
+        self._screen.say()
+        if scene["facts"]:
+            self._screen.say(f"  {', '.join(scene['facts'])}", "dim")
+        for line in self._artist.scene(scene):
+            self._screen.say(f"  {line}")
+
+    def _report(self, seat: int, fault: BotFault) -> None:
+        self._screen.say(f"{self._artist.names[seat]} {fault}", "yellow")
+        for line in printable(fault.output, keep_newlines=True).splitlines()[-_OUTPUT_LINES:]:
+            self._screen.say(f"  | {line}", "dim")
+        self._screen.say("A stand-in plays its seat from here on.", "yellow")
+
+    def _conclude(self) -> None:
+        outcome = Outcome.from_scores(self._rules, self._state.scores, [*self._failed.values()])
+        names, say = self._artist.names, self._screen.say
+        if self._narrator.layout is SceneLayout.PLAIN:
+            self._show_table()
+        say()
+        say(f"Game over. {self._artist.sentence(outcome.summary)}", "bold")
+        if not self._rules.has_one_side:
+            ranked = sorted(range(len(names)), key=lambda seat: outcome.places[seat])
+            rows = [(names[seat], score_text(outcome.scores[seat]).rjust(4)) for seat in ranked]
+            for line in aligned(rows):
+                say(f"  {line}")
+        for reason in outcome.reasons:
+            say(self._artist.sentence(reason))

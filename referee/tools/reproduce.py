@@ -1,0 +1,181 @@
+"""Finding one stored or saved turn, and handing it to a bot again in the foreground."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from google.protobuf.message import DecodeError
+
+from referee.errors import InputError
+from referee.files import read_small
+from referee.games.events import Event
+from referee.hosting.dialogue.hosted import open_link
+from referee.hosting.dialogue.session import Answers, Session
+from referee.hosting.limits import EXIT_SECONDS, Limits
+from referee.hosting.process import sandbox
+from referee.hosting.process.build import Tell, build_if_changed
+from referee.hosting.process.host import Host
+from referee.hosting.program.description import Program
+from referee.match.records import BY_RULES, BY_STAND_IN
+from referee.protocol import MESSAGE_BYTES
+from referee.protocol.lines import TurnParts, turn_lines
+from referee.protocol.questions import for_a_file
+from referee.protocol.turns import writer_for
+from referee.protocol.v1.lazy_pb2 import LazyTurn
+from referee.sdk.turn import read_saved
+from referee.store.reader import Store
+from referee.store.replay import Replay
+from referee.tools.lookup import program_with_arguments, stored_program
+from referee.tournament.file.loading import load_tournament
+from referee.tournament.file.tournament import Tournament
+
+_PLACE = re.compile(r"(?P<number>[0-9]{1,20})(:(?P<turn>[0-9]{1,20}))?")
+
+
+class SavedTurn:
+    """A Question that is made from the bytes of a Turn, and not from a game in play."""
+
+    place = ""
+    game_time_left = math.inf
+    """For the clock. The bot is still told what it was told then."""
+
+    def __init__(self, saved: bytes) -> None:
+        self.saved = saved
+        self.turn = read_saved(saved)
+        self.moves = len(self.turn.legal)
+        self._message = LazyTurn.FromString(saved)
+        self._message.ClearField("events")
+        self._message.seat, self._message.time_left = self.turn.seat, self.turn.time_left
+        self.game_id = self._message.game_id.to_bytes(8, "little")
+
+    def events(self, skip: int) -> Sequence[Event]:
+        return self.turn.events[skip:]
+
+    def message(self, events: Sequence[Event] = ()) -> bytes:
+        return self._message.SerializeToString() + writer_for(self.turn.full_rules).write_events(
+            events
+        )
+
+    def text(self, events: Sequence[Event] = ()) -> str:
+        turn = self.turn
+        about = turn.full_rules, self._message.seed, self.game_id, turn.seat
+        parts = TurnParts(*about, turn.time_left, turn.game_time_left, turn.view, turn.legal)
+        return turn_lines(parts, events)
+
+
+@dataclass(frozen=True)
+class StoredTurn:
+    question: SavedTurn
+    game: int
+    number: int
+    bot: str
+    outcome: str
+    """What came of it in the tournament."""
+
+
+class NewAnswer(NamedTuple):
+    move: Any
+    """None for a game's last turn."""
+    seconds: float
+    note: str
+
+
+def find_turn(store: Store, place: str) -> StoredTurn:
+    """The turn that a fault's number, or GAME:TURN, stands for."""
+    parts = _PLACE.fullmatch(place.strip())
+    if not parts:
+        raise InputError(
+            f'"{place}" is neither the number of a fault nor GAME:TURN, such as 17:42. '
+            f"`referee export {store.folder} faults` lists the faults."
+        )
+    if parts["turn"]:
+        game, number = store.game(int(parts["number"])), int(parts["turn"])
+    else:
+        game, number = store.fault(int(parts["number"]))
+    replay = Replay(store, game)
+    step = replay.seek(number)
+    if step.time == BY_RULES:
+        raise InputError(
+            f"turn {number} of game {game.number} was put to no bot, since {step.move} was the "
+            "only legal move. Name another turn."
+        )
+    if fault := next((fault for fault in game.play.faults if fault.turn == number), None):
+        outcome = f"it {fault.message}"
+    else:
+        outcome = f"{'a stand-in' if step.time == BY_STAND_IN else 'it'} played {step.move}"
+    if note := next((note.text for note in game.play.notes if note.turn == number), ""):
+        outcome += f", noting: {note}"
+    question = SavedTurn(for_a_file(replay.question(step)))
+    return StoredTurn(question, game.number, number, game.bots[replay.state.seat], outcome)
+
+
+def saved_turn(file: Path) -> SavedTurn:
+    """The turn in a file from `--save` or from a feedback page."""
+    message = read_small(file, 4 * MESSAGE_BYTES)
+    with contextlib.suppress(DecodeError, ValueError, LookupError):
+        question = SavedTurn(message)
+        if question.turn.view is not None and (question.moves or question.turn.events):
+            return question
+    raise InputError(
+        f"{file} is no saved turn. Name a file that --save wrote or a feedback page offers, or "
+        "else a folder of results and a fault."
+    )
+
+
+def current_program(
+    store: Store, bot: str, instead: str | None, warn: Callable[[str], None]
+) -> tuple[Program, Limits]:
+    """A bot as its tournament file has it today, or else as it was last started."""
+    plan = _tournament_of(store, warn)
+    if instead or (plan and bot in plan.names):
+        program = program_with_arguments(instead or bot, plan)
+    else:
+        versions = {key: stored for key, stored in store.bots.items() if stored.name == bot}
+        latest = max(versions, key=lambda key: (versions[key].entered, key))
+        program = stored_program(versions[latest].program)
+        if not program.folder.is_dir():
+            raise InputError(
+                f'"{bot}" was in {program.folder}, which is gone. Say where it is with --bot PATH.'
+            )
+    if plan:
+        return plan.shielded(program, store.folder), plan.limits
+    hidden = (*program.hidden, store.folder.absolute())
+    return dataclasses.replace(program, hidden=hidden), Limits(**store.settings["limits"])
+
+
+def ask_again(program: Program, limits: Limits, question: SavedTurn, tell: Tell) -> NewAnswer:
+    """Raises BotFault if the bot makes no move now."""
+    sandbox.require([program])
+    build_if_changed(program, tell)
+    answers = Answers()
+    endless = dataclasses.replace(limits, move_time=math.inf, game_time=None, start_time=math.inf)
+    with Host(limits) as host:
+        link = open_link(host, program, foreground=True)
+        Session(link, endless).ask([question], answers)
+        link.dismiss()
+        link.close(EXIT_SECONDS)
+        link.last_words()  # Waits for the end of what it printed.
+    move = question.turn.legal[answers.choices[0]] if question.moves else None
+    return NewAnswer(move, answers.microseconds[0] / 1e6, answers.notes.get(0, ""))
+
+
+def _tournament_of(store: Store, warn: Callable[[str], None]) -> Tournament | None:
+    if not store.settings["file"]:
+        return None
+    file = Path(store.settings["file"])
+    # A tournament that was moved or copied with its results has its file in the usual place.
+    results = store.folder.resolve()
+    if results.parts[-2:] == ("results", file.stem) and (results.parents[1] / file.name).is_file():
+        file = results.parents[1] / file.name
+    try:
+        return load_tournament(file, to_play=False, rules=store.rules)
+    except InputError as error:
+        warn(f"going on without the tournament file, which cannot be used: {error}")
+        return None

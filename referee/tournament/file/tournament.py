@@ -1,0 +1,86 @@
+"""A tournament as its file describes it, once that has been checked."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.contest.entries.storage import submissions_folder
+from referee.games.base import AnyRules
+from referee.games.ranking import RankedBy
+from referee.hosting.limits import Limits
+from referee.hosting.program.description import Program
+from referee.tournament.file.keys import LadderKeys
+
+
+@dataclass(frozen=True)
+class Tournament:
+    name: str
+    rules: AnyRules
+    programs: tuple[Program, ...]
+    deals: int
+    seed: str | None = None
+    limits: Limits = dataclasses.field(default_factory=Limits)
+    mixed: bool = False
+    same_deals: bool | None = False
+    """None, for a duel, stands for True unless its folder holds games that were dealt otherwise."""
+    ranked_by: RankedBy | None = None
+    """As in the file, which overrides the game."""
+    challenger: str | None = None
+    tables: int | None = None
+    fixed_tables: tuple[tuple[str, ...], ...] = ()
+    """The only tables to play, each with its names sorted, for a duel against opponents."""
+    anchor: tuple[str, float] | None = None
+    file: Path | None = None
+    python: str = ""
+    """The interpreter of submissions."""
+    sandbox: bool | None = None
+    """As in the file: unset confines submissions alone."""
+    warnings: tuple[str, ...] = ()
+    """Of entries that were left out."""
+    earlier: tuple[Path, ...] = ()
+    """The files and folders of the tournaments that it takes entrants from."""
+    ladder: LadderKeys = dataclasses.field(default_factory=LadderKeys)
+    """What only `referee serve` reads."""
+
+    @property
+    def sandbox_submissions(self) -> bool:
+        return self.sandbox is not False
+
+    @property
+    def names(self) -> list[str]:
+        return sorted(program.name for program in self.programs)
+
+    @property
+    def private_paths(self) -> tuple[Path, ...]:
+        file = self.file
+        return (
+            *((file, submissions_folder(file), results_folder(file)) if file else ()),
+            *self.earlier,
+        )
+
+    def shielded(self, program: Program, results: Path | None = None) -> Program:
+        """`program`, told which paths are the organiser's or a rival's."""
+        hidden = [
+            path.absolute() for path in (*([results] if results else []), *self.private_paths)
+        ]
+        paths = program.paths
+        if program.sandboxed:
+            rivals = dict(self._homes)
+            rivals.pop(paths[0], None)
+            hidden += rivals
+            paths = tuple(path for path in paths if path not in rivals)
+        return dataclasses.replace(program, paths=paths, hidden=tuple(hidden))
+
+    @functools.cached_property
+    def _homes(self) -> dict[Path, None]:
+        """Each bot's script or folder, in order."""
+        return dict.fromkeys(
+            sorted(each.paths[0].absolute() for each in self.programs if each.paths)
+        )
+
+
+def results_folder(file: Path) -> Path:
+    return file.parent / "results" / file.stem

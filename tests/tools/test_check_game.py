@@ -1,0 +1,124 @@
+"""`referee check-game` finds each kind of mistake, and `new-game` writes a game without any."""
+
+import pytest
+
+from referee.games.registry import NAMES, find_game
+from referee.tools.check_game import conformance_steps
+from referee.tools.steps import Outcome
+from tests.cups import referee
+from tests.games.generic.kuhn import kuhn
+from tests.tools.test_starters import commands_in
+
+pytestmark = pytest.mark.slow
+
+SAMPLE = """
+    def sample(self, seat, view):
+        self.cards.remove(view["card"])
+        self.cards.insert(seat, view["card"])
+        self.bets = list(view["bets"])
+"""
+MISTAKES = {
+    "luck of its own": (
+        "def __init__(self, *given): super().__init__(*given); random.shuffle(self.cards)",
+        ("repeatable", "FAILED", "Take all luck from `chance`"),
+    ),
+    "state in the class": (
+        """
+        cards = []
+        def __init__(self, chance, players):
+            self.cards[:], self.bets = chance.shuffled("JQK"), []
+        """,
+        ("repeatable", "FAILED", "keep nothing in the class"),
+    ),
+    "the order of a set": (
+        "def view(self, seat): return super().view(seat) | {'deck': list(set('23456789TJQKA'))}",
+        ("repeatable", "FAILED", "in another process"),
+    ),
+    "a listed move that fails": (
+        "def play(self, move): self.bets.append(move); assert self.bets != ['bet', 'fold']",
+        ("random play", "FAILED", "failed in play('fold')"),
+    ),
+    "a listed move that random play never tries": (
+        """
+        def legal_moves(self): return super().legal_moves() + ["resign"] * (not self.bets)
+        def play(self, move): self.bets.append(move); assert move != "resign"
+        """,
+        ("moves", "FAILED", "failed in play('resign')"),
+    ),
+    "a shallow copy": (
+        "def __deepcopy__(self, memo): import copy; return copy.copy(self)",
+        ("copies", "FAILED", "changed the game that it was copied from"),
+    ),
+    "a copy that forgets": (
+        """
+        def __deepcopy__(self, memo):
+            twin = object.__new__(type(self))
+            twin.cards, twin.bets = list("JQK"), self.bets[:]
+            return twin
+        """,
+        ("copies", "FAILED", "does not go on as"),
+    ),
+    "a picture that fails": ("def picture(self, seat): 1 / 0", ("records", "FAILED", "picture(0)")),
+    "moves that tell a secret": (
+        "def legal_moves(self): return sorted(super().legal_moves(), reverse=self.cards[2] == 'K')",
+        ("secrets", "FAILED", "the same view, but its legal moves differ"),
+    ),
+    "an announcement that does": (
+        "def announce(self, move): return f'{move} with {self.cards[self.to_move()]}'",
+        ("secrets", "FAILED", "what is announced of those differs"),
+    ),
+    "a view of everything": (
+        "def view(self, seat): return {'cards': self.cards, 'bets': self.bets}",
+        ("secrets", "warning", "Does its view show too much?"),
+    ),
+    "a sample of other cards": (
+        "def sample(self, seat, view): self.bets = list(view['bets'])",
+        ("sampling", "FAILED", "another view"),
+    ),
+    "no end": (
+        "most_moves = 50\ndef legal_moves(self): return ['check', 'bet']",
+        ("random play", "warning", "stopped at most_moves"),
+    ),
+    "no choice": (
+        "def legal_moves(self): return super().legal_moves()[:1]",
+        ("random play", "FAILED", "no seat had a choice"),
+    ),
+}
+
+
+def remarks_on(game, **options):
+    steps = conformance_steps(find_game(game).create(None, options))
+    return [step for step in steps if step.outcome is not Outcome.OK]
+
+
+@pytest.mark.parametrize(("changes", "expected"), MISTAKES.values(), ids=MISTAKES)
+def test_a_mistake_is_found_at_its_own_step(tmp_path, changes, expected):
+    (step,) = remarks_on(kuhn(tmp_path, changes))
+    assert (step.title, step.outcome) == expected[:2], step
+    assert expected[2] in step.detail
+
+
+def test_a_sound_game_with_sampling_passes(tmp_path):
+    assert remarks_on(kuhn(tmp_path, SAMPLE)) == []
+
+
+@pytest.mark.parametrize("game", [*NAMES, "openspiel:leduc_poker", "openspiel:tic_tac_toe"])
+def test_games_that_come_with_referee_pass(game):
+    assert remarks_on(game) == []
+
+
+def test_a_failure_ends_the_command_with_the_games_traceback(tmp_path):
+    done = referee("check-game", kuhn(tmp_path, "def scores(self): return 1 / 0"), status=1)
+    assert "FAILED   random play   it failed in scores()" in done.stdout
+    assert "return 1 / 0" in done.stdout
+
+
+def test_a_new_game_leads_by_the_printed_commands_to_a_tournament(tmp_path):
+    check, play, init = commands_in(referee("new-game", "My Game", cwd=tmp_path).stdout)
+    assert [file.name for file in (tmp_path / "My Game").iterdir()] == ["my_game.py"]
+    assert referee(*check, cwd=tmp_path).stdout.count("ok       repeatable") == 3
+    assert "Game over. " in referee(*play, input="1\n" * 500, cwd=tmp_path).stdout
+    (tournament,) = commands_in(referee(*init, cwd=tmp_path).stdout)
+    assert "my-bot" in referee(*tournament, "--workers", 1, cwd=tmp_path).stdout
+    assert "Passed." in referee("check", "My Game/my-bot", "--players", 2, cwd=tmp_path).stdout
+    assert "exists already" in referee("new-game", "My Game", cwd=tmp_path, status=2).stderr
