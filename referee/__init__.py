@@ -7,7 +7,7 @@ from referee.errors import InputError, RefereeError
 
 if TYPE_CHECKING:
     from referee.api import run_tournament
-    from referee.games.generic.interface import Chance, Game
+    from referee.games.outside.interface import Chance, Game
     from referee.store.dataframes import load_results
 
 __all__ = [
@@ -23,8 +23,8 @@ __version__ = "1.0.0"
 
 # Imported when first used: every bot imports this package, and must not pay for pandas.
 _HOMES = {
-    "Chance": "referee.games.generic.interface",
-    "Game": "referee.games.generic.interface",
+    "Chance": "referee.games.outside.interface",
+    "Game": "referee.games.outside.interface",
     "run_tournament": "referee.api",
     "load_results": "referee.store.dataframes",
 }

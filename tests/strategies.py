@@ -10,7 +10,7 @@ from referee.sdk.turn import read_turn
 from tests.scripted import ScriptedBot
 
 DILEMMA = {
-    "game": str(Path(__file__).parent / "games/generic/dilemma.py"),
+    "game": str(Path(__file__).parent / "games/outside/dilemma.py"),
     "players": None,
     "rules": None,
 }

@@ -123,7 +123,7 @@ def check(
 
 
 def _games_to_try(program: Program, game: str | None) -> list[str]:
-    from referee.games.generic.source import file_stem, names_code
+    from referee.games.outside.source import file_stem, names_code
     from referee.games.registry import NAMES
 
     if game:

@@ -25,7 +25,7 @@ They are entry points like any other game. This list is for a bot that is only l
 """
 NAMES = tuple(PACKAGES)
 DEFAULT = NAMES[0]
-GENERIC = "generic"
+OUTSIDE = "outside"
 """The folder and the fields of all other games."""
 _DESCRIPTION = "outside_game"
 
@@ -38,8 +38,8 @@ def find_game(game: str | type, folder: Path | str = ".") -> GameKind:
     if isinstance(game, str) and (name := built_in_name(game)):
         return cast(GameKind, importlib.import_module(f"{__package__}.{PACKAGES[name]}").GAME)
     # Not at the top, where the bots of the built-in games would pay for it.
-    from referee.games.generic import source
-    from referee.games.generic.kind import OutsideKind
+    from referee.games.outside import source
+    from referee.games.outside.kind import OutsideKind
 
     named = source.source_named(game.strip(), folder) if isinstance(game, str) else None
     try:
@@ -69,7 +69,7 @@ def is_built_in(rules: AnyRules) -> bool:
 
 
 def package_of(rules: AnyRules) -> str:
-    return PACKAGES.get(rules.name, GENERIC)
+    return PACKAGES.get(rules.name, OUTSIDE)
 
 
 def reference_to(rules: AnyRules) -> str:
@@ -81,7 +81,7 @@ def is_named(rules: AnyRules, written: str) -> bool:
     """Whether a bot.toml means this game. Nothing is imported to find out."""
     if is_built_in(rules):
         return built_in_name(written) == rules.name
-    from referee.games.generic.source import file_stem, letters
+    from referee.games.outside.source import file_stem, letters
 
     origin = reference_to(rules)
     names = {letters(name) for name in (rules.name, origin, file_stem(origin)) if name}
@@ -102,7 +102,7 @@ def from_store(settings: Mapping[str, Any]) -> AnyRules:
     name, players, options = settings["game"], settings["players"], settings["rules"]
     if name in PACKAGES:
         return find_game(name).create(players, options)
-    from referee.games.generic.rules import OutsideRules
+    from referee.games.outside.rules import OutsideRules
 
     about = settings[_DESCRIPTION]
     facts = about["version"], about["summary"], about["origin"], about.get("ranked_by")
@@ -125,8 +125,8 @@ def stored_options(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def with_code(rules: AnyRules, reference: str) -> AnyRules:
     """Return stored rules as they are, but able to load the game that the user has named."""
-    from referee.games.generic.rules import OutsideRules
-    from referee.games.generic.source import source_named
+    from referee.games.outside.rules import OutsideRules
+    from referee.games.outside.source import source_named
 
     if not isinstance(rules, OutsideRules):
         return rules

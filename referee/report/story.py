@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from referee.errors import RefereeError
 from referee.games.base import AnyRules, IllegalMove
-from referee.games.generic.narrator import frames_of_the_record
 from referee.games.narration import Frame
+from referee.games.outside.narrator import frames_of_the_record
 from referee.games.registry import is_built_in, narrator_of
 from referee.match.records import StoredGame, unpack_moves
 from referee.report.text import printable

@@ -13,7 +13,7 @@ from string import Template
 from referee import bundle
 from referee.errors import InputError
 from referee.games.base import AnyRules
-from referee.games.generic.source import file_stem
+from referee.games.outside.source import file_stem
 from referee.games.registry import built_in_name, package_of, reference_to, starter_of
 from referee.hosting.process import sandbox
 from referee.hosting.program.manifest import MANIFEST, builtin_program, plays

@@ -9,7 +9,7 @@ import pytest
 from referee.games.registry import find_game
 from referee.tools.analysis.costs import Difference, losses
 from tests.cups import referee
-from tests.games.generic import dilemma
+from tests.games.outside import dilemma
 
 GRUDGER = """
 import argparse

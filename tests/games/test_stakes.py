@@ -2,8 +2,8 @@ import pytest
 
 from referee.games.registry import find_game
 from referee.games.stakes import Stakes
-from tests.games.generic.dilemma import Dilemma
-from tests.games.generic.isolation import Isolation
+from tests.games.outside.dilemma import Dilemma
+from tests.games.outside.isolation import Isolation
 
 
 @pytest.mark.parametrize(

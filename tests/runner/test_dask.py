@@ -17,7 +17,7 @@ from referee.runner.dask_pool import DaskPool
 from referee.runner.messages import Setup
 from tests.cluster import Cluster
 from tests.cups import BOTS, PATIENCE, Cup, bot, builtin, living, needs, wait_until
-from tests.games.generic.kuhn import cup_of, kuhn
+from tests.games.outside.kuhn import cup_of, kuhn
 from tests.tools.programs import script
 
 

@@ -14,7 +14,7 @@ from referee.protocol.questions import Questioner, for_a_file
 from referee.protocol.v1.lazy_pb2 import LazyTurn
 from referee.sdk.local import LocalGame
 from referee.sdk.turn import read_turn
-from tests.games.generic.kuhn import kuhn
+from tests.games.outside.kuhn import kuhn
 
 BUILT_IN = ["zheng-fen", "yukon", "yukon-solitaire"]
 GAMES = [*BUILT_IN, "openspiel:connect_four"]

@@ -14,7 +14,7 @@ from referee.store.reader import open_store
 from referee.tournament.file.loading import load_tournament
 from tests.contest.grading.contests import Feedback, contest, hand_in, words_of
 from tests.cups import Cup, builtin
-from tests.games.generic.kuhn import cup_of, kuhn
+from tests.games.outside.kuhn import cup_of, kuhn
 from tests.report.cast import altered
 from tests.strategies import DILEMMA, use_strategies
 

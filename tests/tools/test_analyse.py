@@ -10,7 +10,7 @@ from referee import load_results, sdk
 from referee.names import natural_key
 from referee.tools.analysis.costs import Difference, losses, losses_within
 from tests.cups import Cup, bot, builtin, referee
-from tests.games.generic.kuhn import cup_of, kuhn
+from tests.games.outside.kuhn import cup_of, kuhn
 from tests.report.cast import FAINT_TEXTS, PHONE, needs_chromium
 
 

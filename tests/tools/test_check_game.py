@@ -6,7 +6,7 @@ from referee.games.registry import NAMES, find_game
 from referee.tools.check_game import conformance_steps
 from referee.tools.steps import Outcome
 from tests.cups import referee
-from tests.games.generic.kuhn import kuhn
+from tests.games.outside.kuhn import kuhn
 from tests.tools.test_starters import commands_in
 
 pytestmark = pytest.mark.slow

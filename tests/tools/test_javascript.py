@@ -7,7 +7,7 @@ import pytest
 from referee import bundle
 from referee.games.registry import PACKAGES
 from tests.cups import PATIENCE, Cup, builtin, needs_node, needs_sandbox, referee
-from tests.games.generic.kuhn import cup_of, kuhn
+from tests.games.outside.kuhn import cup_of, kuhn
 from tests.tools.programs import script
 
 pytestmark = [pytest.mark.slow, needs_node]

@@ -13,7 +13,7 @@ from referee.store.replay import Replay
 from referee.tools.reproduce import find_turn
 from tests.contest.grading.contests import Feedback, contest, hand_in, refuse, withdraw, words_of
 from tests.cups import bot, builtin, referee
-from tests.games.generic.kuhn import cup_of, kuhn
+from tests.games.outside.kuhn import cup_of, kuhn
 from tests.report.cast import HOSTILE_ERROR, SEED, altered, everything_in, recordings_in
 
 FORMULA = '=HYPERLINK("x")'

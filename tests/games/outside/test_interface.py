@@ -9,15 +9,15 @@ import referee
 from referee import sdk
 from referee.games import seating
 from referee.games.deal import Deal
-from referee.games.generic.state import GameError
 from referee.games.options import RulesError
+from referee.games.outside.state import GameError
 from referee.games.registry import find_game
 from referee.protocol import TimeControl
 from referee.protocol.questions import Questioner
 from referee.protocol.v1 import referee_pb2 as pb
 from referee.protocol.v1.lazy_pb2 import LazyTurn
 from referee.sdk.turn import read_turn
-from tests.games.generic.kuhn import SOURCE, kuhn
+from tests.games.outside.kuhn import SOURCE, kuhn
 
 WITH_OPTIONS = """
     player_counts = [4, 2]

@@ -12,7 +12,7 @@ from referee.games.deal import Deal
 from referee.games.options import RulesError
 from referee.games.registry import find_game
 from tests import cups
-from tests.games.generic.kuhn import cup_of, kuhn
+from tests.games.outside.kuhn import cup_of, kuhn
 
 ISOLATION, DILEMMA, HASHED = (
     Path(__file__).with_name(f"{name}.py") for name in ("isolation", "dilemma", "hashed")

@@ -11,17 +11,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from referee.games.deal import Deal
-from referee.games.generic.interface import Game
-from referee.games.generic.opening import (
+from referee.games.options import FLAG, Option, RulesError, check_options, count_problem
+from referee.games.outside.interface import Game
+from referee.games.outside.opening import (
     LONGEST_OPENING,
     OPENING_MOVES,
     Survey,
     survey,
 )
-from referee.games.generic.rules import OutsideRules, new_game
-from referee.games.generic.source import GameSource, name_of, own_traceback, version_of
-from referee.games.generic.state import GameError
-from referee.games.options import FLAG, Option, RulesError, check_options, count_problem
+from referee.games.outside.rules import OutsideRules, new_game
+from referee.games.outside.source import GameSource, name_of, own_traceback, version_of
+from referee.games.outside.state import GameError
 
 MOST_PLAYERS = 16
 

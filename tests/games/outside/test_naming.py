@@ -7,12 +7,12 @@ from importlib import metadata
 import pytest
 
 from referee import InputError
-from referee.games.generic.source import ENTRY_POINTS
+from referee.games.outside.source import ENTRY_POINTS
 from referee.games.registry import NAMES, find_game
 from referee.hosting.program.manifest import plays, program_at
 from referee.tournament.file.loading import load_tournament
 from tests.cups import builtin, needs_sandbox, referee
-from tests.games.generic.kuhn import SOURCE, cup_of, kuhn
+from tests.games.outside.kuhn import SOURCE, cup_of, kuhn
 
 SECOND_GAME = "\nclass Other(Kuhn): pass\n"
 

@@ -13,8 +13,8 @@ from typing import Any, Self, TypeVar
 from referee.errors import RefereeError
 from referee.games.base import Hand, IllegalMove, Rules, State
 from referee.games.events import PublicHand
-from referee.games.generic.interface import Game, in_order
-from referee.games.generic.source import own_traceback
+from referee.games.outside.interface import Game, in_order
+from referee.games.outside.source import own_traceback
 
 T = TypeVar("T")
 View = dict[str, Any]

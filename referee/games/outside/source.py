@@ -16,8 +16,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from referee.games.generic.interface import Game
 from referee.games.options import suggest
+from referee.games.outside.interface import Game
 
 ENTRY_POINTS = "referee.games"
 OPENSPIEL = "openspiel:"
@@ -59,7 +59,7 @@ def load(source: GameSource) -> type:
     """The class that it names. Raises ValueError."""
     reference = source.reference
     if reference.lower().startswith(OPENSPIEL):
-        from referee.games.generic.openspiel import game_named
+        from referee.games.outside.openspiel import game_named
 
         return game_named(reference[len(OPENSPIEL) :])
     if source.code is None:

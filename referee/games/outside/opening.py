@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from referee.games.deal import Deal, derive
-from referee.games.generic.interface import Chance, Game
-from referee.games.generic.state import GameError, OutsideState
+from referee.games.outside.interface import Chance, Game
+from referee.games.outside.state import GameError, OutsideState
 
 T = TypeVar("T")
 Start = Callable[[Deal], OutsideState]

@@ -9,7 +9,7 @@ from referee.report.transcript import transcript
 from referee.store.export import EXPORTS
 from referee.store.reader import open_store
 from tests.cups import Cup, builtin, referee
-from tests.games.generic.kuhn import cup_of, kuhn
+from tests.games.outside.kuhn import cup_of, kuhn
 from tests.report.cast import altered, needs_chromium, recordings_in
 
 FRACTIONS = "def scores(self): return [0.5 + score / 8 for score in super().scores()]"

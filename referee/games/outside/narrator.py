@@ -6,14 +6,14 @@ import json
 from collections.abc import Iterator
 
 from referee.games.base import Hand
-from referee.games.generic.state import OutsideState, View
 from referee.games.narration import Frame, FrameKind, Narrator, Scene, SceneLayout, who
+from referee.games.outside.state import OutsideState, View
 
 _BEGAN = "The game began"
 _ENDED = "The game ended"
 
 
-class GenericNarrator(Narrator[str, View]):
+class OutsideNarrator(Narrator[str, View]):
     layout = SceneLayout.PLAIN
     summary = ""
     typing = "Type a move as it is listed."
@@ -69,4 +69,4 @@ def _as_text(view: View) -> str:
     return "\n".join(f"{key}:{shown(value)}" for key, value in view.items())
 
 
-NARRATOR = GenericNarrator
+NARRATOR = OutsideNarrator

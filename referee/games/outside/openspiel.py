@@ -12,10 +12,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
-from referee.games.generic.interface import Chance, Game
-from referee.games.generic.kind import MOST_PLAYERS
-from referee.games.generic.rules import DEALING
 from referee.games.options import suggest
+from referee.games.outside.interface import Chance, Game
+from referee.games.outside.kind import MOST_PLAYERS
+from referee.games.outside.rules import DEALING
 
 try:
     import pyspiel

@@ -13,10 +13,10 @@ from typing import Any, NoReturn
 from referee.errors import InputError
 from referee.games.base import GameKind, Rules, random_move
 from referee.games.deal import Deal
-from referee.games.generic import source
-from referee.games.generic.interface import Chance, Game
-from referee.games.generic.opening import OPENING_MOVES, draw_first_opening, draw_opening
-from referee.games.generic.state import OutsideState, View, move_text
+from referee.games.outside import source
+from referee.games.outside.interface import Chance, Game
+from referee.games.outside.opening import OPENING_MOVES, draw_first_opening, draw_opening
+from referee.games.outside.state import OutsideState, View, move_text
 from referee.games.ranking import RankedBy
 
 DEALING = "dealing"
@@ -71,7 +71,7 @@ class OutsideRules(Rules[str, View]):
 
     @property
     def kind(self) -> GameKind:
-        from referee.games.generic.kind import OutsideKind
+        from referee.games.outside.kind import OutsideKind
 
         return OutsideKind(self.code, self.named_now)
 

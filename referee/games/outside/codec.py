@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 
-from referee.games.generic.rules import OutsideRules
-from referee.games.generic.state import OutsideState, View
+from referee.games.outside.rules import OutsideRules
+from referee.games.outside.state import OutsideState, View
 from referee.protocol.codec import Codec
 from referee.protocol.v1 import referee_pb2 as pb
 
 
-class GenericCodec(Codec[OutsideRules, OutsideState, View, str]):
+class OutsideCodec(Codec[OutsideRules, OutsideState, View, str]):
     def encode_rules(self, rules: OutsideRules) -> pb.Rules:
         own = pb.GenericRules(
             name=rules.name, options=json.dumps(rules.settings), sides=rules.sides
@@ -37,4 +37,4 @@ class GenericCodec(Codec[OutsideRules, OutsideState, View, str]):
         return data
 
 
-CODEC = GenericCodec()
+CODEC = OutsideCodec()

@@ -9,8 +9,8 @@ from referee import InputError, load_results
 from referee.games.registry import find_game, with_code
 from referee.store.reader import open_store
 from referee.store.replay import Replay
-from tests.games.generic.kuhn import cup_of
-from tests.games.generic.test_openings import ISOLATION
+from tests.games.outside.kuhn import cup_of
+from tests.games.outside.test_openings import ISOLATION
 
 STORES = Path(__file__).with_name("released-stores.zip")
 """Two copies of `random` played them, with the seed 7. Never make them anew."""

@@ -12,7 +12,7 @@ from referee.games.deal import Deal
 from referee.games.registry import find_game
 from referee.protocol import TimeControl
 from referee.protocol.questions import Questioner, for_a_file
-from tests.games.generic.kuhn import cup_of, kuhn
+from tests.games.outside.kuhn import cup_of, kuhn
 from tests.tools.programs import script
 
 # By card, and by the bets so far as OpenSpiel writes them: the chance of betting or calling.
