@@ -7,7 +7,7 @@ const PLAYERS = {
   zheng_fen: require("./zheng_fen").choose,
   yukon: require("./yukon").choose,
   solitaire: require("./solitaire").choose,
-  generic: require("./generic").choose,
+  generic: require("./outside").choose,
 };
 
 referee.run((turn) => PLAYERS[turn.game](turn));

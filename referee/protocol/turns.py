@@ -74,10 +74,10 @@ class TurnReader:
 
     def __init__(self, rules: bytes) -> None:
         message = pb.Rules.FromString(rules)
-        package = message.WhichOneof("game")
-        if package is None:
+        member = message.WhichOneof("game")
+        if member is None:
             raise ValueError("this version of the referee package does not know the turn's game")
-        codec: AnyCodec = codec_in(package)
+        codec: AnyCodec = codec_in("outside" if member == "generic" else member)
         self._codec = codec
         self.rules: AnyRules = codec.decode_rules(message)
         self.move = Memo(codec.read_move, MOVES_KEPT).__getitem__
