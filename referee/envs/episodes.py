@@ -14,7 +14,7 @@ from referee.games.deal import Deal
 from referee.games.registry import features_of, find_game, narrator_of
 from referee.report.drawing import Artist
 from referee.sdk.arrays import Observation, Seen, actions, observation
-from referee.sdk.local import LocalGame
+from referee.sdk.local import LocalMatch
 
 RENDER_MODES = ["ansi", "human"]
 _BOUND = 32
@@ -43,8 +43,9 @@ class Episodes:
 
     def begin(self, rng: np.random.Generator) -> None:
         self._deal = Deal.from_seed(rng.bytes(16).hex(), (), 1)
-        self.game = LocalGame(self.rules, self._deal)
-        self.state = self.game.state
+        self.match = LocalMatch(self.rules, self._deal)
+        self.match.advance()
+        self.state = self.match.state
 
     def observe(self, seat: int) -> Observation:
         legal = self.state.legal if seat == self.state.seat else ()
@@ -54,7 +55,8 @@ class Episodes:
         moves = actions(self.state)
         if action is None or int(action) not in moves:
             raise IllegalMove(f"action {action} is not open. These are: {sorted(moves)}")
-        self.game.play(moves[int(action)])
+        self.match.answer(moves[int(action)])
+        self.match.advance()
 
     def lead(self, seat: int) -> float:
         """Its score less the mean of the other sides'. A reward is a change in that."""

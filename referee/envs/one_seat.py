@@ -103,10 +103,10 @@ class OneSeat(gymnasium.Env[Observation, Any]):
             raise gymnasium.error.ResetNeeded("no game has begun: call reset()")
 
     def _let_the_others_play(self) -> None:
-        game, state = self._episodes.game, self._episodes.state
-        while not state.over and state.seat != self._seat:
-            game.ask(self._bots[(state.seat - self._seat) % (len(self._bots) + 1) - 1])
-        self._going = not state.over
+        match = self._episodes.match
+        while (seat := match.advance()) is not None and seat != self._seat:
+            match.ask(self._bots[(seat - self._seat) % (len(self._bots) + 1) - 1])
+        self._going = seat is not None
 
     def _observe(self) -> tuple[Observation, dict[str, Any]]:
         seen, state = self._episodes.observe(self._seat), self._episodes.state

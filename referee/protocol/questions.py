@@ -76,10 +76,9 @@ class Questioner:
         """For a seat of a game that is over."""
         return _LiveQuestion(self, seat, _AFTER_THE_END)
 
-    def charge(self, microseconds: int) -> None:
-        """To the seat to move."""
-        left = self.time_left[self.state.seat] - microseconds / 1e6
-        self.time_left[self.state.seat] = max(left, 0.0)
+    def charge(self, seat: int, microseconds: int) -> None:
+        """Take the time of a move off a seat's `game_time`."""
+        self.time_left[seat] = max(self.time_left[seat] - microseconds / 1e6, 0.0)
 
 
 class _LiveQuestion:

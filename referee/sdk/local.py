@@ -13,6 +13,7 @@ from referee.games.deal import Deal, derive
 from referee.games.events import Event
 from referee.games.registry import find_game
 from referee.games.turn import Memory, Turn
+from referee.match.match import Match
 from referee.sdk.builtin import Player, player
 from referee.sdk.turn import index_of
 
@@ -45,38 +46,29 @@ def play_game(
 
 
 def play_out(settled: AnyRules, players: Sequence[Player], cards: Deal) -> tuple[float, ...]:
-    game = LocalGame(settled, cards)
-    while not game.state.over:
-        game.ask(players[game.state.seat])
-    return game.state.scores
+    match = LocalMatch(settled, cards)
+    while (seat := match.advance()) is not None:
+        match.ask(players[seat])
+    return match.state.scores
 
 
-class LocalGame:
-    """A state that always waits at a choice, with each seat's memory and events."""
+class LocalMatch(Match):
+    """A match whose players are functions, for which it keeps each seat's memory and events."""
 
     def __init__(self, rules: AnyRules, cards: Deal) -> None:
-        self.state = rules.start(cards)
-        self._rules = rules
+        super().__init__(rules, rules.start(cards))
         self._seeds = random.Random(derive(cards.key, "turns"))
         self._memories: list[Memory] = [{} for _ in rules.sides]
         self._last_seen: list[AnyState | None] = [None] * rules.players
-        self._make_forced_moves()
-
-    def play(self, move: object) -> None:
-        self.state.play(move)
-        self._make_forced_moves()
 
     def ask(self, choose: Player) -> None:
+        """Have `choose` make the move of the seat whose turn it is."""
         # The copy keeps the view true for a player that stores its turns to read later.
         legal, seat, now = self.state.legal, self.state.seat, self.state.copy()
         events, self._last_seen[seat] = partial(_events_between, self._last_seen[seat], now), now
         lot, memory = self._seeds.getrandbits(64), self._memories[seat]
-        turn = Turn(self._rules, legal, lot, _VIEW, now, seat, memory=memory, read_events=events)
-        self.play(legal[index_of(turn, choose(turn))])
-
-    def _make_forced_moves(self) -> None:
-        while len(legal := self.state.legal) == 1:
-            self.state.play(legal[0])
+        turn = Turn(self.rules, legal, lot, _VIEW, now, seat, memory=memory, read_events=events)
+        self.answer(legal[index_of(turn, choose(turn))])
 
 
 def _events_between(earlier: AnyState | None, later: AnyState) -> tuple[Event, ...]:

@@ -15,7 +15,7 @@ from referee.sdk.builtin import Player, player
 from referee.sdk.local import play_out
 
 
-class Match(NamedTuple):
+class MatchResult(NamedTuple):
     """Read the fields by name: later releases may add more."""
 
     lead: float
@@ -42,7 +42,7 @@ def match(
     players: int | None = None,
     rules: Mapping[str, object] = {},
     seed: int | str | None = None,
-) -> Match:
+) -> MatchResult:
     """Play each deal in all rotations. A bot is a `choose` function or a built-in bot's name."""
     from statistics import fmean  # Not at the top, where every bot would pay for it.
 
@@ -59,7 +59,7 @@ def match(
         )
         games += len(scores) * (1 + settled.has_one_side)
     lead, margin = leads.value, leads.margin
-    return Match(lead, lead - margin, lead + margin, shares.value, deals, games)
+    return MatchResult(lead, lead - margin, lead + margin, shares.value, deals, games)
 
 
 def deal_scores(

@@ -54,7 +54,7 @@ def _of_a_game(store: Store, game: StoredGame, bot: str | None) -> Iterator[Deci
         seat = replay.state.seat
         if step.time < 0 or bot not in (None, game.bots[seat]):
             continue
-        question, result = replay.question(step), game.play.seats[seat]
+        question, result = replay.question(), game.play.seats[seat]
         events = question.events(events_told[seat])
         events_told[seat] += len(events)
         outcome = SeatOutcome(game.number, game.bots[seat], seat, result.score, result.place)

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from referee.errors import InputError
 from referee.games.base import AnyState
+from referee.match.match import Match
 from referee.match.records import StoredGame, unpack_moves
-from referee.protocol.questions import Question, Questioner
+from referee.protocol.questions import Question
 from referee.store.reader import Store
 
 
@@ -28,19 +29,18 @@ class Replay:
         self._rules = store.rules
         self.state: AnyState = self._rules.start(game.cards)
         key = game.cards.turn_key(game.rotation, game.bots)
-        self._questioner = Questioner(self._rules, self.state, key, store.time_control, game.number)
+        self._match = Match(self._rules, self.state, key, store.time_control, number=game.number)
 
     def __iter__(self) -> Iterator[ReplayedMove]:
         texts = [text for hand in self.hands for text in hand.moves]
         for turn, (text, time) in enumerate(zip(texts, self._times, strict=True), start=1):
             move = self._rules.parse_move(text)
             yield ReplayedMove(turn, move, time)
-            self._questioner.charge(max(time, 0))
-            self.state.play(move)
+            self._match.answer(move, time)
 
-    def question(self, step: ReplayedMove) -> Question:
-        """That of the current step, just as it was asked."""
-        return self._questioner.question(step.turn)
+    def question(self) -> Question:
+        """Return the turn of the current step, just as it was asked."""
+        return self._match.question()
 
     def seek(self, turn: int) -> ReplayedMove:
         for step in self:

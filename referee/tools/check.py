@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import random
 import shlex
 from collections.abc import Callable, Iterator, Sequence
@@ -22,7 +21,8 @@ from referee.hosting.process.bot_process import describe_exit
 from referee.hosting.process.build import Tell, build_if_changed
 from referee.hosting.process.host import Host
 from referee.hosting.program.description import Program
-from referee.protocol.questions import Question, Questioner, for_a_file
+from referee.match.match import Match
+from referee.protocol.questions import Question, for_a_file
 from referee.tools.causes import cause_at_start, cause_of
 from referee.tools.steps import Outcome, Step
 from referee.units import counted
@@ -66,7 +66,7 @@ def playing_steps(program: Program, games: Sequence[AnyRules], limits: Limits) -
 
 
 class _SampleGame(NamedTuple):
-    questioner: Questioner
+    match: Match
     seat: int
     """The bot's."""
 
@@ -120,19 +120,19 @@ class _Trial:
         return step if playing else replace(step, seconds_a_game=sum(self._times) / _GAMES)
 
     def _game(self, rules: AnyRules, state: AnyState, seat: int) -> _SampleGame:
-        questioner = Questioner(rules, state, self._rng.randbytes(16), self._limits.time_control)
-        return _SampleGame(questioner, seat)
+        match = Match(rules, state, self._rng.randbytes(16), self._limits.time_control)
+        return _SampleGame(match, seat)
 
     def _reach(self, game: _SampleGame) -> bool:
-        """Play on until the bot has a choice. False if the game ends first."""
-        state = game.questioner.state
-        while not state.over and (state.seat != game.seat or len(state.legal) == 1):
-            state.play(self._rng.choice(state.legal))
-        if state.over:
+        """Play on until the bot has a choice, and return False if the game ends first."""
+        match = game.match
+        while (seat := match.advance()) not in (game.seat, None):
+            match.answer(self._rng.choice(match.state.legal))
+        if seat is None:
             if self._session.wants_events:
-                self._ask([game.questioner.last_question(game.seat)])
-            self._session.feed.end(game.questioner.game_ids[game.seat])
-        return not state.over
+                self._ask([match.last_question(game.seat)])
+            self._session.feed.end(match.game_id(game.seat))
+        return seat is not None
 
     def _affordable(self, seconds: float) -> int:
         """How many more turns fit into a step of `seconds`, going by those so far."""
@@ -155,14 +155,10 @@ class _Trial:
 
     def _play(self, games: Sequence[_SampleGame]) -> None:
         """Have the bot make a move in each."""
-        numbers = itertools.count(len(self._times) + 1)
-        answers = self._ask([game.questioner.question(next(numbers)) for game in games])
-        for (questioner, _), choice, time in zip(
-            games, answers.choices, answers.microseconds, strict=True
-        ):
+        answers = self._ask([game.match.question() for game in games])
+        for game, choice, time in zip(games, answers.choices, answers.microseconds, strict=True):
             self._times.append(time / 1e6)
-            questioner.charge(time)
-            questioner.state.play(questioner.state.legal[choice])
+            game.match.answer(game.match.state.legal[choice], time)
 
     def _ask(self, turns: Sequence[Question]) -> Answers:
         answers = Answers()

@@ -112,7 +112,7 @@ def find_turn(store: Store, place: str) -> StoredTurn:
         outcome = f"{'a stand-in' if step.time == BY_STAND_IN else 'it'} played {step.move}"
     if note := next((note.text for note in game.play.notes if note.turn == number), ""):
         outcome += f", noting: {note}"
-    question = SavedTurn(for_a_file(replay.question(step)))
+    question = SavedTurn(for_a_file(replay.question()))
     return StoredTurn(question, game.number, number, game.bots[replay.state.seat], outcome)
 
 

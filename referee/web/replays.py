@@ -84,4 +84,5 @@ def _failed_turn(folder: Path, rules: AnyRules, fault: int) -> bytes:
         store.rules = rules
         game, turn = store.fault(fault)
         replay = Replay(store, game)
-        return for_a_file(replay.question(replay.seek(turn)))
+        replay.seek(turn)
+        return for_a_file(replay.question())

@@ -12,7 +12,7 @@ from referee.games.registry import find_game
 from referee.protocol import TimeControl
 from referee.protocol.questions import Questioner, for_a_file
 from referee.protocol.v1.lazy_pb2 import LazyTurn
-from referee.sdk.local import LocalGame
+from referee.sdk.local import LocalMatch
 from referee.sdk.turn import read_turn
 from tests.games.outside.kuhn import kuhn
 
@@ -37,8 +37,10 @@ def from_the_referee(game, has_events=True):
 
 
 def under_way(name):
-    game = LocalGame(find_game(name).create(), Deal(b"copies"))
-    game.play(game.state.legal[0])
+    game = LocalMatch(find_game(name).create(), Deal(b"copies"))
+    game.advance()
+    game.answer(game.state.legal[0])
+    game.advance()
     return game
 
 
@@ -95,7 +97,7 @@ def test_options_named_like_the_referees_own_attributes_reach_the_game_and_the_b
         def view(self, seat): return self.given
     """
     options = {name: number for number, name in enumerate(names, 1)}
-    game = LocalGame(find_game(kuhn(tmp_path, changes)).create(2, options), Deal(b""))
+    game = LocalMatch(find_game(kuhn(tmp_path, changes)).create(2, options), Deal(b""))
     holders = [game.state, from_a_state(game), from_the_referee(game), from_a_local_game(game)]
     for holder in holders:
         assert holder.view == {name: getattr(holder.rules, name) for name in names} == options

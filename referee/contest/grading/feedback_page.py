@@ -162,7 +162,8 @@ class FeedbackPages:
             return ""
         game, turn = self._store.fault(fault)
         replay = Replay(self._store, game)
-        return base64.b64encode(for_a_file(replay.question(replay.seek(turn)))).decode()
+        replay.seek(turn)
+        return base64.b64encode(for_a_file(replay.question())).decode()
 
 
 def _notable(kind: str, row: dict[str, Any], seats: pd.DataFrame) -> NotableDeal:

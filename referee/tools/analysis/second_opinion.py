@@ -72,7 +72,7 @@ def _ask_in_order(
         state = replay.state
         if step.time < 0 or game.bots[state.seat] != inquiry.bot:
             continue
-        question, view = replay.question(step), state.view
+        question, view = replay.question(), state.view
         asked.add(question.game_id)
         answers, faults = other.ask([question])
         if faults:

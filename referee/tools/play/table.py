@@ -21,9 +21,8 @@ from referee.hosting.process.build import Tell, build_if_changed
 from referee.hosting.process.host import Host
 from referee.hosting.program.description import Program
 from referee.hosting.program.manifest import builtin_program, find_program, plays, require_game
-from referee.match.outcome import Outcome
-from referee.match.records import Fault
-from referee.protocol.questions import Questioner
+from referee.match.match import Match
+from referee.match.records import BY_RULES
 from referee.report.drawing import Artist, aligned
 from referee.report.text import printable
 from referee.tools.play.person import COMMANDS, Left, Person
@@ -68,7 +67,7 @@ def play_match(
         names = [f"{printable(bot.name)} ({seat})" for seat, bot in enumerate(opponents, start=1)]
         deal = Deal.from_seed(seed, (), 1)
         try:
-            Match(rules, deal, limits, ["You", *names], players, screen).play()
+            Table(rules, deal, limits, ["You", *names], players, screen).play()
         except Left:
             screen.say()
             screen.say("You left the game.")
@@ -77,7 +76,9 @@ def play_match(
                 player.close()
 
 
-class Match:
+class Table:
+    """Drives a match, and shows the person what happens in it."""
+
     def __init__(
         self,
         rules: AnyRules,
@@ -91,50 +92,43 @@ class Match:
         self._players = players
         self._screen = screen
         self._narrator = narrator_of(rules)(rules, deal)
-        self._state = self._narrator.state
         self._artist = Artist(self._narrator.layout, names, YOU, screen.spell)
         hint = partial(self._ask, players[YOU]) if YOU in players else None
         lists_moves = self._narrator.layout is SceneLayout.PLAIN
         self._person = Person(screen, self._narrator.typing, hint, lists_moves)
-        self._questioner = Questioner(rules, self._state, deal.turn_key(0, ()), limits.time_control)
-        self._turn = 1
-        self._failed: dict[int, Fault] = {}
+        key, control = deal.turn_key(0, ()), limits.time_control
+        self._match = Match(rules, rules.start(deal), key, control, watch=self._narrate)
 
     def play(self) -> None:
+        match = self._match
         self._introduce()
-        self._tell(self._narrator.deal())
-        while not self._state.over:
-            seat = self._state.seat
-            for frame in self._narrator.play(self._next_move()):
-                self._tell(frame, seat)
-            self._turn += 1
+        self._show(self._narrator.deal())
+        while (seat := match.advance()) is not None:
+            if seat == YOU:
+                self._show_table()
+                match.answer(self._person.choose(match.state))
+                continue
+            try:
+                match.answer(self._ask(self._players[seat]))
+            except BotFault as fault:
+                self._report(seat, fault)
+                match.forfeit(fault.kind, fault.seconds, fault.message, fault.output)
         self._conclude()
         for seat, player in self._players.items():
-            if seat != YOU and seat not in self._failed and player.wants_events:
-                player.tell_results([self._questioner.last_question(seat)])
-
-    def _next_move(self) -> Any:
-        seat, legal = self._state.seat, self._state.legal
-        if len(legal) == 1:
-            if seat == YOU:
-                self._screen.say("You have no choice.", "dim")
-            return legal[0]
-        if seat == YOU:
-            self._show_table()
-            return self._person.choose(self._state)
-        if seat not in self._failed:
-            try:
-                return self._ask(self._players[seat])
-            except BotFault as fault:
-                self._failed[seat] = Fault(seat, self._turn, fault.kind, 0, fault.message, "")
-                self._report(seat, fault)
-        return self._rules.stand_in(legal)
+            if seat != YOU and not match.has_stand_in(seat) and player.wants_events:
+                player.tell_results([match.last_question(seat)])
 
     def _ask(self, player: Player) -> Any:
-        answers, faults = player.ask([self._questioner.question(self._turn)])
+        answers, faults = player.ask([self._match.question()])
         if faults:
             raise faults[0]
-        return self._state.legal[answers.choices[0]]
+        return self._match.state.legal[answers.choices[0]]
+
+    def _narrate(self, seat: int, move: Any, time: int) -> None:
+        if seat == YOU and time == BY_RULES:
+            self._screen.say("You have no choice.", "dim")
+        for frame in self._narrator.play(move):
+            self._show(frame, seat)
 
     def _introduce(self) -> None:
         rules, names, say = self._rules, self._artist.names, self._screen.say
@@ -145,7 +139,7 @@ class Match:
         say(self._narrator.typing)
         say(COMMANDS)
 
-    def _tell(self, frame: Frame, mover: int = YOU) -> None:
+    def _show(self, frame: Frame, mover: int = YOU) -> None:
         if frame.kind is FrameKind.DEAL:
             self._screen.say()
         sentence = self._artist.sentence(frame.caption)
@@ -172,7 +166,7 @@ class Match:
         self._screen.say("A stand-in plays its seat from here on.", "yellow")
 
     def _conclude(self) -> None:
-        outcome = Outcome.from_scores(self._rules, self._state.scores, [*self._failed.values()])
+        outcome = self._match.outcome()
         names, say = self._artist.names, self._screen.say
         if self._narrator.layout is SceneLayout.PLAIN:
             self._show_table()
