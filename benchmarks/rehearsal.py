@@ -36,12 +36,12 @@ LONGEST_STANDSTILL = 60
 """Seconds for which the standings may stay the same while the machine is ours."""
 
 
-def hand_in(folder: Path) -> tuple[list[Path], dict[str, str]]:
+def write_bots(folder: Path) -> tuple[list[Path], dict[str, str]]:
     """The entrants' folders, and the kind of fault that each flawed one is to have."""
     sources, designed = [], {}
     for number, style in zip(range(ENTRANTS), itertools.cycle(STYLES)):
         name = f"cs101-autumn-team-{number + 1:02}-{style}"
-        source = shutil.copytree(Path(__file__).with_name("entrant"), folder / "hand-ins" / name)
+        source = shutil.copytree(Path(__file__).with_name("entrant"), folder / "submissions" / name)
         command = ["python", "bot.py", style, "0" if number % 8 == 7 else "0.3"]
         if number < len(FLAWS):
             designed[name] = FLAWS[number]
@@ -112,7 +112,7 @@ def play(file: Path, watch: Watch) -> int | None:
 def rehearse(folder: Path) -> list[str]:
     """What went wrong."""
     file, results = folder / "contest.toml", folder / "results/contest"
-    sources, designed = hand_in(folder)
+    sources, designed = write_bots(folder)
     tables = TABLES_PER_CORE * usable_cores()
     file.write_text(f'game = "zheng-fen"\ndeals = 2\ntables = {tables}\nrules = {{ hands = 1 }}\n')
     subprocess.run([*REFEREE, "submit", *sources, "--to", file], check=True)

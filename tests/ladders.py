@@ -57,14 +57,14 @@ class ScriptedLadder(contextlib.ExitStack):
         self.enter_context(
             mock.patch("referee.contest.ladder.work.monotonic", self._clock.__next__)
         )
-        self.enter_context(mock.patch("referee.contest.ladder.turns._MOST_DEALS", 3))
+        self.enter_context(mock.patch("referee.contest.ladder.block_scheduler._MOST_DEALS", 3))
         with (
             mock.patch("referee.contest.ladder.service.Random", lambda: random.Random(1)),
             mock.patch("secrets.randbits", random.Random(2).getrandbits),
         ):
             opened = open_ladder(plan, self.folder, self._open_jobs, Observer())
             self.ladder = self.enter_context(opened)
-        self.desk = self.ladder.desk
+        self.shared = self.ladder.shared
 
     def enter(self, name, *words):
         """A new version, for whose `words` see scripted_player."""
@@ -74,7 +74,7 @@ class ScriptedLadder(contextlib.ExitStack):
         (staged / "bot.toml").write_text(f"command = {toml(['python', 'bot.py', *words])}")
         own = uuid.uuid4().hex
         accept(self.cup.file, name, Passed(staged, Accepted(digest=own, player_digest=own)))
-        self.desk.refresh(name)
+        self.shared.refresh(name)
         return next(each for each in storage.entries(self.cup.file) if each.name == name)
 
     def play(self, games=0, until=lambda: True, workers=2, losses=0):
@@ -90,9 +90,9 @@ class ScriptedLadder(contextlib.ExitStack):
             return self.pool.is_idle or (work.played >= enough and until())
 
         Coordinator(work, self.folder, Observer()).play(lambda: self.pool, stop)
-        playing = {*self.desk.field.playing.values(), *self.desk.field.house.values()}
-        self.desk.board = refit(self.folder, playing, self.desk.field.players)
-        return self.desk.board
+        playing = {*self.shared.field.playing.values(), *self.shared.field.house.values()}
+        self.shared.board = refit(self.folder, playing, self.shared.field.players)
+        return self.shared.board
 
     def blocks(self):
         with open_store(self.folder) as store:

@@ -24,7 +24,7 @@ from referee.cli import (
     tournament,
     tune,
 )
-from referee.cli.terminal import tell
+from referee.cli.terminal import notify
 from referee.errors import RefereeError
 
 app = typer.Typer(
@@ -86,8 +86,8 @@ def run() -> None:
     try:
         app(prog_name="referee")
     except RefereeError as error:
-        tell(f"error: {error}")
+        notify(f"error: {error}")
         sys.exit(error.status)
     except OSError as error:
-        tell(f"error: {error}")
+        notify(f"error: {error}")
         sys.exit(RefereeError.status)

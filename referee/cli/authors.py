@@ -114,7 +114,7 @@ def check(
     sandbox.require([program])
 
     print(printable(program.name) + ", in the sandbox" * program.sandboxed, flush=True)
-    print_step(build_step(program, terminal.tell), save)
+    print_step(build_step(program, terminal.notify), save)
     for variants in trials:
         print(variants[0].title, flush=True)
         for step in playing_steps(program, variants, plan.limits if plan else Limits()):

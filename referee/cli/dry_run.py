@@ -21,7 +21,7 @@ def print_forecast(
     workers = workers or default_workers(plan.limits.threads)
     expected = forecast(plan, folder, workers, replay_faults)
     for change in expected.changes:
-        terminal.tell(change)
+        terminal.notify(change)
     workload = expected.workload
     print(f"{plan.rules.title}, {plan.rules.players} at a table, {len(plan.programs)} bots")
     print(f"tables: {len(workload.schedule.tables)}")

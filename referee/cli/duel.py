@@ -103,7 +103,9 @@ def duel(
     plan = plan_from(game, source, players, rule, **times, **counts)
     pair, opponents = two_bots(a, b, plan), bots_named(against or [], plan)
     if opponents and plan.rules.has_one_side:
-        terminal.tell(f"In {plan.rules.name} no bot has an opponent, so {_AGAINST} is not needed.")
+        terminal.notify(
+            f"In {plan.rules.name} no bot has an opponent, so {_AGAINST} is not needed."
+        )
         opponents = []
     stakes, has_elo_bounds = Stakes(plan.rules, plan.ranked_by), (elo0, elo1) != (None, None)
     by = by or (By.WINS if has_elo_bounds else By(stakes.ranked_by))
@@ -132,8 +134,8 @@ def duel(
         with TerminalObserver(standing=lambda: so_far(judge)) as observer:
             run(plan, folder, observer, workers, enough=judge.enough)
     except KeyboardInterrupt:
-        terminal.tell(f"Interrupted after {judge.lead.count:,} deals, with no verdict yet.")
-        terminal.tell(f"To go on, run the same command with --out {folder}")
+        terminal.notify(f"Interrupted after {judge.lead.count:,} deals, with no verdict yet.")
+        terminal.notify(f"To go on, run the same command with --out {folder}")
         raise
     with open_store(folder) as store:
         summary = judge.summary(store)

@@ -33,7 +33,7 @@ def entries(
         str | None, typer.Option(metavar="NAME", help="Put a withdrawn entry back.")
     ] = None,
 ) -> None:
-    """List everybody who handed in to a tournament, or withdraw or restore an entry."""
+    """List everybody who submitted to a tournament, or withdraw or restore an entry."""
     from referee.contest.entries import withdrawal
     from referee.contest.entries.storage import entrants
 
@@ -56,7 +56,7 @@ def entries(
     elif everybody := entrants(path):
         _print_table(everybody)
     else:
-        print(f"Nobody has handed in to {file}. `referee submit` enters bots.")
+        print(f"Nobody has submitted to {file}. `referee submit` enters bots.")
 
 
 def _print_table(entrants: Sequence[Entrant]) -> None:
@@ -67,7 +67,7 @@ def _print_table(entrants: Sequence[Entrant]) -> None:
     for each in sorted(entrants, key=lambda each: natural_key(each.name)):
         remarks = [each.reason, each.told and f"told: {each.told}", *each.remarks]
         if each.refusal and each.state is not EntryState.REFUSED:
-            remarks.append(f"its latest hand-in was refused: {each.refusal.reason}")
+            remarks.append(f"its latest submission was refused: {each.refusal.reason}")
         version = str(each.version or "")
         if version and each.versions and each.version != each.versions[-1]:
             version += f" of {each.versions[-1]}"

@@ -43,7 +43,7 @@ def play(
     rules = game_from(game, players, rule)
     if players is None and rules.players <= len(bots) < rules.kind.player_counts[-1]:
         rules = game_from(game, len(bots) + 1, rule)
-    opponents = opponents_for(rules, bots, terminal.tell)
+    opponents = opponents_for(rules, bots, terminal.notify)
     seed = seed or str(secrets.randbelow(10**9))
     screen = Screen(terminal.out(), spells_cards=is_built_in(rules))
     try:
@@ -52,4 +52,4 @@ def play(
         print()
         raise
     finally:
-        terminal.tell(f"To be dealt the same cards again: --seed {shlex.quote(seed)}")
+        terminal.notify(f"To be dealt the same cards again: --seed {shlex.quote(seed)}")

@@ -58,12 +58,12 @@ class TerminalObserver(Observer):
             (task,), size = self._bar.task_ids, None if self._standing else total
             self._bar.update(task, completed=played, total=size, description=line)
         elif line != self._last_line and (now >= self._next_line or played == total):
-            terminal.tell(line)
+            terminal.notify(line)
             self._last_line = line
             self._next_line = now + min(max((now - self._began) / 4, 3), 60)
 
     def note(self, text: str) -> None:
-        terminal.tell(text)
+        terminal.notify(text)
 
     def warn(self, text: str) -> None:
         terminal.warn(text)

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from referee.cli.options import By, Format
-from referee.cli.terminal import out, tell, warn
+from referee.cli.terminal import notify, out, warn
 from referee.errors import InputError
 from referee.files import at_home
 
@@ -61,7 +61,7 @@ def rate(
     from referee.report.standings import print_head_to_head, print_standings
 
     results = read_results(at_home(file), _columns(column or []))
-    tell(results.reading)
+    notify(results.reading)
     pinned = None if anchor is None else _anchor(anchor, results.bots)
     if by is By.SCORE and (results.is_win_table or results.rows["score"].isna().all()):
         raise InputError(f"{file}: --by score needs scores, and none were read. See --column.")

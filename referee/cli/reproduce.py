@@ -88,9 +88,9 @@ def _ask_again(program: Program, limits: Limits, question: SavedTurn) -> None:
     from referee.tools.reproduce import ask_again
 
     confined = ", in the sandbox" * program.sandboxed
-    terminal.tell(f"Running `{shlex.join(program.command)}` from {program.folder}{confined}")
+    terminal.notify(f"Running `{shlex.join(program.command)}` from {program.folder}{confined}")
     try:
-        move, seconds, note = ask_again(program, limits, question, terminal.tell)
+        move, seconds, note = ask_again(program, limits, question, terminal.notify)
     except BotFault as fault:
         # A bot that ran has printed to the terminal itself, but a build has not.
         output = quoted(fault.output) if fault.kind is FaultKind.START else ""
@@ -105,4 +105,4 @@ def save_turn(turn: bytes, file: Path) -> None:
 
     with replacing(file) as draft:
         draft.write_bytes(turn)
-    terminal.tell(f"Saved the turn. In Python: sdk.load_turn({str(file)!r})")
+    terminal.notify(f"Saved the turn. In Python: sdk.load_turn({str(file)!r})")

@@ -41,7 +41,7 @@ def serve(
     from referee.web.server import serving
 
     class Printer(Observer):
-        note = staticmethod(terminal.tell)
+        note = staticmethod(terminal.notify)
         warn = staticmethod(terminal.warn)
 
     folder = at_home(out or ladder_folder(file))
@@ -52,10 +52,10 @@ def serve(
         with serving(plan, folder, host, port, Printer()) as site:
             print(f"The ladder is at {site.url}/")
             print(f"Sign in as its organiser, once: {site.organiser_link}", flush=True)
-            terminal.tell(f"It is kept in {folder}. Stop it with Ctrl-C.")
+            terminal.notify(f"It is kept in {folder}. Stop it with Ctrl-C.")
             site.ladder.play(workers, scheduler)
     except KeyboardInterrupt:
-        terminal.tell("Stopped. The same command goes on where it was.")
+        terminal.notify("Stopped. The same command goes on where it was.")
         raise
 
 

@@ -30,7 +30,9 @@ def submit(
     ],
     each: Annotated[
         bool,
-        typer.Option("--each", help="BOT is a class's whole download: enter each hand-in in it."),
+        typer.Option(
+            "--each", help="BOT is a class's whole download: enter each submission in it."
+        ),
     ] = False,
     name: Annotated[
         str | None, typer.Option(help="The entry's name, if not that of its file or folder.")
@@ -73,15 +75,15 @@ def submit(
             each=each,
             names=names,
             warn=terminal.warn,
-            tell=terminal.tell,
+            notify=terminal.notify,
             begin=total.append,
         ):
             rulings.append(ruling)
-            who = ruling.hand_in.name if each else ruling.hand_in.source
+            who = ruling.submission.name if each else ruling.submission.source
             progress = f"[{len(rulings)}/{total[0]}] {who}: {ruling.result}"
-            terminal.tell(printable(progress) + quoted(ruling.output))
+            terminal.notify(printable(progress) + quoted(ruling.output))
     except KeyboardInterrupt:
-        terminal.tell("Interrupted. The bots that were accepted stay entered.")
+        terminal.notify("Interrupted. The bots that were accepted stay entered.")
         raise
     finally:
         if rulings:
@@ -96,18 +98,18 @@ def _upload(bot: Path, url: str, token: str | None) -> NoReturn:
         raise InputError(
             f"a ladder needs a token. Make one on your account's page, and set {_TOKEN}."
         )
-    verdict = Client(url, token.strip(), terminal.warn).submit(bot, terminal.tell)
+    verdict = Client(url, token.strip(), terminal.warn).submit(bot, terminal.notify)
     print(printable(f"{verdict.text} See {verdict.page}"))
     raise typer.Exit(0 if verdict.accepted else 1)
 
 
 def _print_table(rulings: Sequence[Ruling]) -> None:
     # A platform's file names are long, and say no more than the name and the id.
-    by_id = any(ruling.hand_in.platform_id for ruling in rulings)
+    by_id = any(ruling.submission.platform_id for ruling in rulings)
     rows: list[list[object]] = [["Bot", "ID" if by_id else "From", "Result", "Version", "Remarks"]]
     for each in rulings:
-        origin = each.hand_in.platform_id if by_id else each.hand_in.source
-        rows.append([each.hand_in.name, origin, each.result, each.version or "", each.remarks])
+        origin = each.submission.platform_id if by_id else each.submission.source
+        rows.append([each.submission.name, origin, each.result, each.version or "", each.remarks])
     print_columns(rows)
     count = Counter(ruling.result.value for ruling in rulings)
     unchanged = f"{count['unchanged']} unchanged, " if count["unchanged"] else ""

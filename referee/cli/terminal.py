@@ -23,7 +23,7 @@ def out() -> Console:
     return Unbreakable(markup=False, highlight=False, emoji=False)
 
 
-def tell(text: str) -> None:
+def notify(text: str) -> None:
     """Print to standard error. The text may hold a stranger's words."""
     try:
         print(printable(text, keep_newlines=True), file=sys.stderr, flush=True)
@@ -34,7 +34,7 @@ def tell(text: str) -> None:
 
 
 def warn(text: str) -> None:
-    tell(f"warning: {text}")
+    notify(f"warning: {text}")
 
 
 def _discard(stream: TextIO) -> None:

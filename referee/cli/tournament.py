@@ -130,16 +130,18 @@ def _conclude(folder: Path) -> None:
     from referee.store.folder import REPORT
 
     show_standings(write_summaries(folder), Format.TABLE)
-    terminal.tell(f"Results are in {folder}. To review them, open {folder / REPORT}")
+    terminal.notify(f"Results are in {folder}. To review them, open {folder / REPORT}")
 
 
 def _after_interruption(folder: Path) -> None:
     from referee.store.database import NoResults
 
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    terminal.tell("Interrupted. The finished games are stored.")
-    terminal.tell(f"To go on, run the same command again: {shlex.join(['referee', *sys.argv[1:]])}")
+    terminal.notify("Interrupted. The finished games are stored.")
+    terminal.notify(
+        f"To go on, run the same command again: {shlex.join(['referee', *sys.argv[1:]])}"
+    )
     try:
         _conclude(folder)
     except NoResults:
-        terminal.tell("No game had been played yet.")
+        terminal.notify("No game had been played yet.")

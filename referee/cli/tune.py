@@ -78,11 +78,11 @@ def tune(
         with Tuner(plan, parameters, games, folder, observer) as tuner:
             with observer:
                 tuner.play_rounds(workers)
-            terminal.tell(f"Now a match on fresh deals, with {_best_so_far(tuner)}")
+            terminal.notify(f"Now a match on fresh deals, with {_best_so_far(tuner)}")
             with TerminalObserver() as of_the_match:
                 match = tuner.match(as_it_was, workers, of_the_match)
     except KeyboardInterrupt:
-        terminal.tell(f"To go on, run the same command with --out {folder}")
+        terminal.notify(f"To go on, run the same command with --out {folder}")
         raise
     best, rounds = tuner.search.best(), tuner.search.record.rounds
     result = {

@@ -1,1 +1,1 @@
-"""A contest: its people, their entries, taking hand-ins, the ladder, the final and grades."""
+"""A contest: its people, their entries, taking submissions, the ladder, the final and grades."""

@@ -20,7 +20,7 @@ from referee.runner.launch import Started, start_module
 
 T = TypeVar("T")
 
-_PULSE_SECONDS = 1
+_POLL_SECONDS = 1
 _NICENESS = 5
 _ERRORS = {"refused": InputError, "cannot store": StorageError, "failed": RefereeError}
 
@@ -38,17 +38,19 @@ class Child:
         self,
         function: Callable[..., T],
         *arguments: object,
-        hear: Callable[[Any], None] | None = None,
-        pulse: Callable[[], None] = lambda: None,
+        on_message: Callable[[Any], None] | None = None,
+        while_waiting: Callable[[], None] = lambda: None,
     ) -> T:
-        """Raises RefereeError if that fails in any way.
+        """Return what the function does in the child. Raises RefereeError if that fails.
 
-        With `hear`, the function gets a further argument, through which it tells things. `pulse`
-        is called every second or sooner, and ends the work by raising.
+        With `on_message`, the function gets a further argument, through which it sends messages.
+        `while_waiting` is called every second or sooner, and ends the work by raising.
         """
         with self._lock:
             try:
-                kind, value = self._converse((function, arguments, bool(hear)), hear, pulse)
+                kind, value = self._converse(
+                    (function, arguments, bool(on_message)), on_message, while_waiting
+                )
             except (EOFError, ConnectionError):
                 self.close()
                 raise RefereeError("a helping process died. Is memory short?") from None
@@ -67,7 +69,10 @@ class Child:
             running[0].wait()
 
     def _converse(
-        self, call: object, hear: Callable[[Any], None] | None, pulse: Callable[[], None]
+        self,
+        call: object,
+        on_message: Callable[[Any], None] | None,
+        while_waiting: Callable[[], None],
     ) -> tuple[str, Any]:
         if not self._running or self._running[0].poll() is not None:
             self._running = start_module(__name__)
@@ -76,13 +81,13 @@ class Child:
         pipe = self._running[1]
         pipe.send(call)
         while True:
-            if pipe.poll(_PULSE_SECONDS):
+            if pipe.poll(_POLL_SECONDS):
                 kind, value = pipe.recv()
                 if kind != "told":
                     return kind, value
-                assert hear
-                hear(value)
-            pulse()
+                assert on_message
+                on_message(value)
+            while_waiting()
 
 
 def _lower_priority(pid: int) -> None:

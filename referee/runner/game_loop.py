@@ -149,7 +149,7 @@ class GameLoop:
             to_the_end = [(match, seat) for match, seat in own if not match.has_stand_in(seat)]
             if to_the_end and bot not in self._deaf and player.wants_events:
                 last_turns = [match.last_question(seat) for match, seat in to_the_end]
-                if not player.tell_results(last_turns):
+                if not player.send_results(last_turns):
                     self._deaf.add(bot)
             for match, seat in own:
                 player.forget(match.game_id(seat))

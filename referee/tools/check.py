@@ -18,7 +18,7 @@ from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.limits import EXIT_SECONDS, Limits
 from referee.hosting.process import cores
 from referee.hosting.process.bot_process import describe_exit
-from referee.hosting.process.build import Tell, build_if_changed
+from referee.hosting.process.build import Notify, build_if_changed
 from referee.hosting.process.host import Host
 from referee.hosting.program.description import Program
 from referee.match.match import Match
@@ -43,10 +43,10 @@ def _failed(title: str, fault: BotFault, turn: bytes = b"") -> Step:
     return Step(title, Outcome.FAILED, cause_of(fault), fault.output, turn)
 
 
-def build_step(program: Program, tell: Tell) -> Step:
+def build_step(program: Program, notify: Notify) -> Step:
     """Build an author's own folder, if it has changed."""
     try:
-        build_if_changed(program, tell)
+        build_if_changed(program, notify)
     except BotFault as fault:
         return _failed("build", fault)
     return Step("build", Outcome.OK, shlex.join(program.build) or "none is needed")

@@ -20,7 +20,7 @@ from referee.hosting.dialogue.hosted import open_link
 from referee.hosting.dialogue.session import Answers, Session
 from referee.hosting.limits import EXIT_SECONDS, Limits
 from referee.hosting.process import sandbox
-from referee.hosting.process.build import Tell, build_if_changed
+from referee.hosting.process.build import Notify, build_if_changed
 from referee.hosting.process.host import Host
 from referee.hosting.program.description import Program
 from referee.match.records import BY_RULES, BY_STAND_IN
@@ -150,10 +150,10 @@ def current_program(
     return dataclasses.replace(program, hidden=hidden), Limits(**store.settings["limits"])
 
 
-def ask_again(program: Program, limits: Limits, question: SavedTurn, tell: Tell) -> NewAnswer:
+def ask_again(program: Program, limits: Limits, question: SavedTurn, notify: Notify) -> NewAnswer:
     """Raises BotFault if the bot makes no move now."""
     sandbox.require([program])
-    build_if_changed(program, tell)
+    build_if_changed(program, notify)
     answers = Answers()
     endless = dataclasses.replace(limits, move_time=math.inf, game_time=None, start_time=math.inf)
     with Host(limits) as host:

@@ -1,4 +1,4 @@
-"""Fresh deals for a new hand-in, whose author may have seen the cards of the earlier ones."""
+"""Fresh deals for a new submission, whose author may have seen the cards of the earlier ones."""
 
 from __future__ import annotations
 

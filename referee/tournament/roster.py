@@ -17,7 +17,7 @@ from referee.contest.entries import storage
 from referee.errors import InputError, RefereeError
 from referee.hosting.faults import BotFault, quoted
 from referee.hosting.process import sandbox
-from referee.hosting.process.build import Tell, build_if_changed
+from referee.hosting.process.build import Notify, build_if_changed
 from referee.hosting.program.changes import Change, how_to_ignore, in_words
 from referee.hosting.program.command import entry_point
 from referee.hosting.program.contents import Contents
@@ -38,7 +38,7 @@ _MOST_SNAPSHOTS_KEPT = 64
 _MOST_RESTARTS_IN_A_ROW = 5
 
 
-def prepare_bots(tournament: Tournament, results: Path, tell: Tell) -> None:
+def prepare_bots(tournament: Tournament, results: Path, notify: Notify) -> None:
     """See that they can be confined, and build them. A build may change a bot's version."""
     if tournament.file:
         storage.make_private(tournament.file)
@@ -46,7 +46,7 @@ def prepare_bots(tournament: Tournament, results: Path, tell: Tell) -> None:
     sandbox.require(programs)
     for program in programs:
         try:
-            build_if_changed(program, tell)
+            build_if_changed(program, notify)
         except BotFault as fault:
             raise InputError(f'"{program.name}" {fault}{quoted(fault.output)}') from None
 

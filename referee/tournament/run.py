@@ -139,7 +139,7 @@ def _settle(tournament: Tournament, roster: Roster, store: Writer, observer: Obs
         store.save_settings(settings | ({"renewals": renewals} if renewals else {}))
         if is_renewed and store.has_same_deals:
             observer.note(
-                "A bot was handed in since the last run, and its author may have seen the deals "
+                "A bot was submitted since the last run, and its author may have seen the deals "
                 "that all bots share. So all get fresh deals, and every game is played again."
             )
         store.enter_bots(roster.entries())

@@ -14,38 +14,38 @@ from typing import Protocol
 from django.db import transaction
 
 from referee.contest.ladder.plan import UPLOADS
-from referee.web.declined import Declined
+from referee.web.context import RequestContext
 from referee.web.models import Person, Upload
 from referee.web.quotas import Quotas
-from referee.web.visit import Visit
+from referee.web.refusals import RequestRefused
 
 
 class _Readable(Protocol):
     def read(self, size: int = ..., /) -> bytes: ...
 
 
-def take_upload(visit: Visit, name: str, size: int, source: _Readable) -> Upload:
-    """Raises Declined."""
-    assert visit.person
-    most_mb = visit.ladder.plan.ladder.upload_mb
+def take_upload(context: RequestContext, name: str, size: int, source: _Readable) -> Upload:
+    """Raises RequestRefused."""
+    assert context.person
+    most_mb = context.ladder.plan.ladder.upload_mb
     if not size:
-        raise Declined("That file is empty. Choose your bot.", HTTPStatus.BAD_REQUEST)
+        raise RequestRefused("That file is empty. Choose your bot.", HTTPStatus.BAD_REQUEST)
     if size > most_mb * 2**20:
-        raise Declined(too_large(most_mb), HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
-    quotas = partial(Quotas, visit.contest, visit.entry, visit.ladder.desk.field)
+        raise RequestRefused(too_large(most_mb), HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    quotas = partial(Quotas, context.contest, context.entry, context.ladder.shared.field)
     quotas().require_upload()
 
     file = Path(secrets.token_hex(8), _safe(name))
-    uploads = visit.ladder.folder / UPLOADS
+    uploads = context.ladder.folder / UPLOADS
     target = uploads / file
     try:
         _save(source, target)
         with transaction.atomic():
-            if not Person.objects.filter(id=visit.person.id, entry=visit.entry.id).exists():
-                raise Declined("You were moved to another entry just then. Upload it there.")
+            if not Person.objects.filter(id=context.person.id, entry=context.entry.id).exists():
+                raise RequestRefused("You were moved to another entry just then. Upload it there.")
             quotas().require_upload()  # A team mate may have been quicker.
-            earlier = visit.entry.uploads.order_by("id").last()
-            upload = visit.entry.uploads.create(sender=visit.person.name, file=str(file))
+            earlier = context.entry.uploads.order_by("id").last()
+            upload = context.entry.uploads.create(sender=context.person.name, file=str(file))
     except BaseException:
         shutil.rmtree(target.parent, ignore_errors=True)
         raise
@@ -72,4 +72,4 @@ def _save(source: _Readable, target: Path) -> None:
             os.fsync(file.fileno())
     except OSError as error:
         message = f"The server cannot keep it: {error.strerror}. That cost no quota."
-        raise Declined(message, HTTPStatus.INSUFFICIENT_STORAGE) from None
+        raise RequestRefused(message, HTTPStatus.INSUFFICIENT_STORAGE) from None

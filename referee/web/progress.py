@@ -47,7 +47,7 @@ class Progress(NamedTuple):
 
 
 def progress_of_all(ladder: Ladder, scoreboard: Scoreboard) -> list[Progress]:
-    field = ladder.desk.field
+    field = ladder.shared.field
     entrants = field.entrants  # Once, as another thread may replace it.
     counts = Upload.objects.values_list("entry").annotate(Count("id"), Max("id"))
     uploads = {entry: (count, last) for entry, count, last in counts}

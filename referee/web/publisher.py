@@ -42,9 +42,9 @@ class Publisher:
                 raise InputError(f"{self._file} is damaged. {cure}") from None
 
     def pages(self, *, aliases: bool, live: bool) -> PublicPages:
-        desk = self._ladder.desk
+        shared = self._ladder.shared
         with self._lock:
-            sources = desk.board, desk.field.playing, desk.field.paused
+            sources = shared.board, shared.field.playing, shared.field.paused
             if not all(map(operator.is_, sources, self._sources)):
                 self._sources = sources
                 self._pages = {}
@@ -66,16 +66,20 @@ class Publisher:
             self.freeze, self._pages = freeze, {}
 
     def _now(self) -> Moment:
-        field = self._ladder.desk.field
-        return Moment(self._ladder.desk.board, field.playing, field.house, frozenset(field.paused))
+        field = self._ladder.shared.field
+        return Moment(
+            self._ladder.shared.board, field.playing, field.house, frozenset(field.paused)
+        )
 
     def _still_entered(self, moment: Moment) -> Moment:
         """Return a frozen moment without the entries that have been withdrawn since."""
-        now = self._ladder.desk.field.playing
+        now = self._ladder.shared.field.playing
         playing = {entry: player for entry, player in moment.playing.items() if entry in now}
         return replace(moment, playing=playing)
 
     def _scoreboard(self, moment: Moment, aliases: bool) -> Scoreboard:
         entries = Entry.objects.values_list("name", "alias" if aliases else "name", "slug")
         bots = [Bot(*names) for names in entries]
-        return Scoreboard(moment, self._ladder.desk.field, bots, self._ladder.plan.ladder.min_deals)
+        return Scoreboard(
+            moment, self._ladder.shared.field, bots, self._ladder.plan.ladder.min_deals
+        )

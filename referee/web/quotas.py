@@ -12,15 +12,15 @@ from django.utils import timezone
 from referee.contest.entries.storage import EntryState
 from referee.contest.ladder.field import Field
 from referee.units import counted
-from referee.web.declined import Declined
 from referee.web.models import Contest, Entry, Final, Upload
+from referee.web.refusals import RequestRefused
 from referee.web.rendering import when
 
 _DAY = timedelta(days=1)
 
 
 class Quotas:
-    """Each `require` raises Declined. A day is the last 24 hours."""
+    """Each `require` raises RequestRefused. A day is the last 24 hours."""
 
     def __init__(self, contest: Contest, entry: Entry, field: Field) -> None:
         self._contest = contest
@@ -45,47 +45,49 @@ class Quotas:
         """To an upload. Empty if there is none."""
         try:
             self.require_upload()
-        except Declined as declined:
-            return str(declined)
+        except RequestRefused as refused:
+            return str(refused)
         return ""
 
     def require_in_play(self) -> None:
         entrant = self._field.entrants.get(self._entry.name)
         if entrant and entrant.state is EntryState.WITHDRAWN:
-            raise Declined("The organiser has withdrawn this entry.")
+            raise RequestRefused("The organiser has withdrawn this entry.")
         if Final.current().started:
-            raise Declined("The final has started, so the ladder is closed.")
+            raise RequestRefused("The final has started, so the ladder is closed.")
 
     def require_open(self) -> None:
         """For anything that changes which version plays."""
         self.require_in_play()
         deadline = self._entry.deadline(self._contest)
         if deadline and timezone.now() > deadline:
-            raise Declined(f"The deadline was {when(deadline)}. The organiser can extend it.")
+            raise RequestRefused(f"The deadline was {when(deadline)}. The organiser can extend it.")
 
     def require_upload(self) -> None:
         self.require_open()
         if self._entry.uploads.filter(state__in=Upload.PENDING).exists():
-            raise Declined("An upload of this entry is still being checked. Wait for its verdict.")
+            raise RequestRefused(
+                "An upload of this entry is still being checked. Wait for its verdict."
+            )
         if not self.uploads_left:
             times = self._uploads.order_by("-made").values_list("made", flat=True)
             message = f"This entry may make {counted(self.uploads_a_day, 'upload')} a day."
             if self.uploads_a_day:
                 message += f" The next is allowed at {when(times[self.uploads_a_day - 1] + _DAY)}."
-            raise Declined(message, HTTPStatus.TOO_MANY_REQUESTS)
+            raise RequestRefused(message, HTTPStatus.TOO_MANY_REQUESTS)
         stored = self._entry.uploads.aggregate(size=Sum("size", default=0))["size"]
         if stored >= self._contest.storage_mb * 2**20:
             full = f"This entry's versions fill its {self._contest.storage_mb:,} MB."
-            raise Declined(f"{full} The organiser can allow more.")
+            raise RequestRefused(f"{full} The organiser can allow more.")
 
     def require_challenge(self) -> None:
         self.require_in_play()
         player = self._field.playing.get(self._entry.name)
         if not player or player in self._field.paused:
-            raise Declined("Unrated games need a version of yours that is playing.")
+            raise RequestRefused("Unrated games need a version of yours that is playing.")
         if self._entry.challenges.filter(taken=False).exists():
-            raise Declined("Your last unrated games have yet to begin. Wait for those.")
+            raise RequestRefused("Your last unrated games have yet to begin. Wait for those.")
         if not self.challenges_left:
             most = counted(self._contest.challenges_a_day, "time")
             message = f"An entry may ask for unrated games {most} a day."
-            raise Declined(message, HTTPStatus.TOO_MANY_REQUESTS)
+            raise RequestRefused(message, HTTPStatus.TOO_MANY_REQUESTS)

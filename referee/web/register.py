@@ -16,8 +16,8 @@ from referee.contest.people.folders import delete_folder, rename_folder
 from referee.contest.people.plan import Plan, Verdict, make_plan
 from referee.contest.people.register import KnownEntry, KnownPerson, Register
 from referee.store.aliases import draw_alias
-from referee.web.declined import Declined
 from referee.web.models import Entry, Person, Upload, new_code
+from referee.web.refusals import RequestRefused
 
 _OF_A_PERSON = ["name", "username", "other_username", "platform_id", "from_roster", "entry"]
 _OF_AN_ENTRY = "name", "is_roster_team", "extension", "uploads_a_day"
@@ -38,7 +38,7 @@ def known_people() -> dict[int, KnownPerson]:
 
 
 def read_register(ladder: Ladder) -> Register:
-    field = ladder.desk.field
+    field = ladder.shared.field
     with transaction.atomic():
         people = known_people()
         entries = list(Entry.objects.order_by("id").values_list(*_OF_AN_ENTRY))
@@ -75,7 +75,7 @@ def carry_out(plan: Plan, ladder: Ladder) -> bool:
     entries = _entries_after(plan)
     people = _people_after(plan)
     with storage.locked(file):
-        ladder.desk.refresh()
+        ladder.shared.refresh()
         with transaction.atomic():
             if (now := read_register(ladder)) != plan.register:
                 if make_plan([each.row for each in plan.changes], now).digest != plan.digest:
@@ -89,27 +89,27 @@ def carry_out(plan: Plan, ladder: Ladder) -> bool:
                 delete_folder(file, name)
     for name in plan.withdrawn:
         withdraw(name, _LEFT, "", ladder)
-    ladder.desk.refresh()
+    ladder.shared.refresh()
     return True
 
 
 def delete_entry(entry: Entry, ladder: Ladder) -> None:
-    """Raises Declined unless it has nobody and no code."""
+    """Raises RequestRefused unless it has nobody and no code."""
     assert ladder.plan.file
     with storage.locked(ladder.plan.file):
-        ladder.desk.refresh()
+        ladder.shared.refresh()
         with transaction.atomic():
             if not read_register(ladder).is_empty(entry.name):
-                raise Declined("Only an entry with no people and no versions can be deleted.")
+                raise RequestRefused("Only an entry with no people and no versions can be deleted.")
             entry.delete()
             delete_folder(ladder.plan.file, entry.name)
-    ladder.desk.refresh()
+    ladder.shared.refresh()
 
 
 def withdraw(name: str, why: str, told: str, ladder: Ladder) -> None:
     """Take an entry out of play, and its upload out of the queue."""
-    ladder.desk.field.withdraw(name, why, told)
-    ladder.desk.refresh(name)
+    ladder.shared.field.withdraw(name, why, told)
+    ladder.shared.refresh(name)
     waiting = Upload.objects.filter(entry__name=name, state=Upload.State.WAITING)
     waiting.update(state=Upload.State.REFUSED, remarks="the entry was withdrawn")
 

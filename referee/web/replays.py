@@ -17,7 +17,7 @@ from referee.store.blocks import Block
 from referee.store.reader import open_store
 from referee.store.replay import Replay
 from referee.store.spectator import Spectator
-from referee.web.declined import Declined
+from referee.web.refusals import RequestRefused
 from referee.web.rendering import Link
 from referee.web.scoreboard import Scoreboard
 
@@ -66,7 +66,7 @@ class Replays:
     def _call(self, function: Callable[..., T], subject: object) -> T:
         if not self._room.acquire(blocking=False):
             busy = "Many replays are being drawn just now. Try again in a moment."
-            raise Declined(busy, HTTPStatus.SERVICE_UNAVAILABLE)
+            raise RequestRefused(busy, HTTPStatus.SERVICE_UNAVAILABLE)
         try:
             return self._child.call(function, *self._source, subject)
         finally:

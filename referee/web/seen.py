@@ -6,16 +6,16 @@ from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
 from referee.contest.entries.storage import Entrant, EntryState
-from referee.web.declined import Declined
 from referee.web.models import Contest, Final, Person, Upload
 from referee.web.publisher import Freeze
+from referee.web.refusals import RequestRefused
 
 
 def require(request: HttpRequest, stamp: str, what: str) -> None:
-    """Raise Declined unless the request names this stamp. A link need not name any."""
+    """Raise RequestRefused unless the request names this stamp. A link need not name any."""
     named = request.POST.get("seen") if request.method == "POST" else request.GET.get("seen", stamp)
     if named != stamp:
-        raise Declined(
+        raise RequestRefused(
             f"Nothing was done, because {what} had changed since that page was opened. "
             "This is how things are now."
         )

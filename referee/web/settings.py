@@ -23,7 +23,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "OPTIONS": {
             "environment": "referee.web.rendering.environment",
-            "context_processors": ["referee.web.visit.page_values"],
+            "context_processors": ["referee.web.context.page_values"],
         },
     }
 ]

@@ -11,7 +11,7 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
 from referee.units import rough_duration
-from referee.web.declined import Declined
+from referee.web.refusals import RequestRefused
 
 
 class Rate(NamedTuple):
@@ -33,12 +33,12 @@ class Throttle:
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
 
     def check(self, rate: Rate, *whose: str) -> None:
-        """Raises Declined if the rate is used up."""
+        """Raises RequestRefused if the rate is used up."""
         if not self._limiter.test(rate.limit, rate.what, *whose):
             until = self._limiter.get_window_stats(rate.limit, rate.what, *whose).reset_time
             wait = rough_duration(until - time.time())
             message = f"There have been too many {rate.what}. Try again in {wait}."
-            raise Declined(message, HTTPStatus.TOO_MANY_REQUESTS)
+            raise RequestRefused(message, HTTPStatus.TOO_MANY_REQUESTS)
 
     def count(self, rate: Rate, *whose: str) -> None:
         self._limiter.hit(rate.limit, rate.what, *whose)

@@ -6,7 +6,7 @@ from referee.match.records import Note, pack_notes
 from referee.report.page import write_anonymous_report, write_replay, write_report
 from referee.store.reader import open_store
 from referee.tournament.verify import Verification
-from tests.contest.grading.contests import Feedback, contest, hand_in
+from tests.contest.grading.contests import Feedback, contest, enter_version
 from tests.report.cast import altered, everything_in, needs_chromium
 
 NOTES = {name: f"<i>{name}</i> thinks aloud" for name in ("Ann", "Bo", "Cy")}
@@ -16,7 +16,7 @@ NOTES = {name: f"<i>{name}</i> thinks aloud" for name in ("Ann", "Bo", "Cy")}
 def cup(tmp_path_factory):
     cup = contest(tmp_path_factory.mktemp("notes"), deals=1)
     for name in NOTES:
-        hand_in(cup, name, noting=True)
+        enter_version(cup, name, noting=True)
     cup.simulate()
     return cup
 

@@ -12,7 +12,7 @@ from referee.report.standings import format_standings
 from referee.store.export import EXPORTS
 from referee.store.reader import open_store
 from referee.tournament.file.loading import load_tournament
-from tests.contest.grading.contests import Feedback, contest, hand_in, words_of
+from tests.contest.grading.contests import Feedback, contest, enter_version, words_of
 from tests.cups import Cup, builtin
 from tests.games.outside.kuhn import cup_of, kuhn
 from tests.report.cast import altered
@@ -33,7 +33,7 @@ def bots(*names):
 def dilemma(folder, names=FIXED, listed=(), **keys):
     cup = contest(folder, listed, **DILEMMA | {"deals": 10} | keys)
     for name in names:
-        hand_in(cup, name)
+        enter_version(cup, name)
     return cup
 
 

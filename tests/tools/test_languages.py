@@ -85,12 +85,12 @@ def test_a_slow_build_shows_its_output_as_it_comes(tmp_path, monkeypatch):
     monkeypatch.setattr(build, "_REMINDER_SECONDS", 0.01)
     told = []
 
-    def tell(text):
+    def notify(text):
         told.append(text)
         if "still building" in text and "  | step one" in told:
             (tmp_path / "seen").touch()
 
     shell = "echo step one; until [ -e seen ]; do sleep 0.05; done"
-    build.build(program_at(built_by(tmp_path, shell)), tell)
+    build.build(program_at(built_by(tmp_path, shell)), notify)
     assert told[0] == f'Building "{tmp_path.name}": sh -e build.sh'
     assert told[-1].startswith("  still building, after")

@@ -7,7 +7,7 @@ from referee.games.deal import Deal
 from referee.store.reader import open_store
 from referee.tournament.dry_run import forecast
 from referee.tournament.file.loading import load_tournament
-from tests.contest.grading.contests import SEED, contest, hand_in
+from tests.contest.grading.contests import SEED, contest, enter_version
 from tests.cups import builtin
 
 YUKON = {"game": "yukon", "players": 4}
@@ -21,7 +21,7 @@ def cards(cup, keep=lambda bots: True):
 def played(folder, **keys):
     cup = contest(folder, [builtin("random")], **keys)
     for name in ("ann", "bob"):
-        hand_in(cup, name)
+        enter_version(cup, name)
     cup.simulate()
     return cup
 
@@ -32,7 +32,7 @@ def test_only_the_tables_of_a_resubmitted_bot_get_fresh_deals(tmp_path):
     others = cards(cup, lambda bots: "ann" not in bots)
     assert others == {Deal.from_seed(SEED, ["bob", "random"], number) for number in (1, 2)}
     for code in ("# second", "# third"):
-        hand_in(cup, "ann", code=code)
+        enter_version(cup, "ann", code=code)
         cup.simulate()
         assert cards(cup) & seen == others
         seen |= cards(cup)
@@ -47,7 +47,7 @@ def test_shared_deals_are_renewed_for_all_and_only_once(tmp_path, keys):
     cup = played(tmp_path, **keys)
     seen = cards(cup)
     assert seen == {Deal.from_seed(SEED, [], number) for number in (1, 2)}
-    hand_in(cup, "ann", code="# second")
+    enter_version(cup, "ann", code="# second")
     expected = forecast(load_tournament(cup.file), cup.results, 1, ()).workload
     assert expected.games == expected.schedule.games
     cup.simulate()
@@ -61,7 +61,7 @@ def test_shared_deals_are_renewed_for_all_and_only_once(tmp_path, keys):
 def test_a_late_entrant_meets_no_deal_that_was_played_before(tmp_path, keys):
     cup = played(tmp_path, **keys)
     seen = cards(cup)
-    hand_in(cup, "late")
+    enter_version(cup, "late")
     cup.simulate()
     assert not cards(cup, lambda bots: "late" in bots) & seen
     assert (cards(cup) > seen) == (keys == YUKON)
@@ -72,7 +72,7 @@ def test_a_late_entrant_meets_no_deal_that_was_played_before(tmp_path, keys):
 
 def test_a_resubmission_that_played_on_the_old_deals_keeps_its_games(tmp_path, monkeypatch):
     cup = played(tmp_path, **YUKON)
-    hand_in(cup, "ann", code="# second")
+    enter_version(cup, "ann", code="# second")
     with monkeypatch.context() as as_in_the_release:
         as_in_the_release.setattr("referee.tournament.run.renewals_for", lambda *_: {})
         before = cup.simulate().seats

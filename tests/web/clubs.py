@@ -133,15 +133,15 @@ class Club(ScriptedLadder):
     def play_final(self, meanwhile=lambda: None):
         self.organiser.send("start-final", deals=1)
         meanwhile()
-        job, plan = self.desk.final, self.ladder.plan
-        tournament = final_tournament(plan, self.desk.field, job)
+        job, plan = self.shared.final, self.ladder.plan
+        tournament = final_tournament(plan, self.shared.field, job)
         with (
             mock.patch("referee.tournament.run.LocalPool", ScriptedPool),
             mock.patch("referee.hosting.process.sandbox.obstacle", lambda: None),
         ):
             play_final(tournament, job, final_folder(self.folder, job.id), 1, None, print)
-        self.desk.jobs.final_ended(job.id)
-        self.desk.refresh()
+        self.shared.jobs.final_ended(job.id)
+        self.shared.refresh()
 
 
 def _started_jobs(folder):
@@ -150,8 +150,8 @@ def _started_jobs(folder):
     return jobs
 
 
-def _in_this_process(child, function, *arguments, hear=None, pulse=None):
-    return function(*arguments, *[hear] * bool(hear))
+def _in_this_process(child, function, *arguments, on_message=None, while_waiting=None):
+    return function(*arguments, *[on_message] * bool(on_message))
 
 
 @contextlib.contextmanager

@@ -32,8 +32,8 @@ def contest(django, tmp_path_factory):
         owner = club.entrant("ann", "noting", "raise_error", "0.03", entry=OWNER)
         rival, player = club.entrant("bob"), f"{OWNER} v1"
         owner.upload()
-        upload = club.desk.jobs.lease_upload([]).id
-        club.desk.jobs.refuse(upload, "secret reason", "secret build output")
+        upload = club.shared.jobs.lease_upload([]).id
+        club.shared.jobs.refuse(upload, "secret reason", "secret build output")
         append_logs(club.folder, {player: b"secret log"})
 
         def faults():
@@ -43,7 +43,7 @@ def contest(django, tmp_path_factory):
         club.play(games=30, until=faults)
         club.play_final()
         with open_store(club.folder) as store:
-            seeds = store.settings["seed"], club.desk.final.seed
+            seeds = store.settings["seed"], club.shared.final.seed
             block = Blocks(store).of_game(faults()[0].game)
         for browser in (owner, rival):
             browser.defaults["HTTP_AUTHORIZATION"] = f"Bearer {club.token_of(browser)}"

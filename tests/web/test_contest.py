@@ -38,7 +38,7 @@ def test_a_paused_version_says_why_to_its_team_and_offers_the_failed_turn(club, 
 
     for _ in range(3):
         ann.send("play", ann.slug, 1)
-    assert club.desk.resumed == {"ann v1"}
+    assert club.shared.resumed == {"ann v1"}
     assert "too many attempts to resume" in ann.send("play", ann.slug, 1, status=429)
 
 
@@ -74,7 +74,7 @@ def test_unrated_games_are_few_and_only_for_those_who_asked(club):
 def test_one_page_says_who_has_not_joined_uploaded_or_passed(club):
     club.organiser.preview_roster("name\nAbsent\n").confirm()
     club.join("idle"), club.entrant("fine"), club.join("broken").upload()
-    club.desk.jobs.refuse(club.desk.jobs.lease_upload([]).id, "no bot", "")
+    club.shared.jobs.refuse(club.shared.jobs.lease_upload([]).id, "no bot", "")
     page = club.organiser.read("organiser")
     for row in ("Absent not joined", "idle not uploaded", "broken not passed", "fine playing"):
         assert row in page
@@ -98,7 +98,7 @@ def test_a_withdrawn_entry_leaves_the_board_and_can_come_back(club, has_a_bot):
 def test_withdrawing_an_entry_keeps_its_upload_from_holding_the_final_up(club):
     ann, bob = club.entrant("ann"), club.entrant("bob")
     ann.upload()
-    club.desk.jobs.lease_upload([])
+    club.shared.jobs.lease_upload([])
     club.organiser.send("withdraw", ann.slug)
     assert "with 1 version" in club.organiser.send("start-final", deals=1)
     assert "stays in this final" in club.organiser.send("withdraw", bob.slug)
@@ -134,12 +134,12 @@ def test_the_final_uses_the_seed_whose_hash_was_shown_and_closes_the_ladder(club
     promised = re.search(r"hash (\w+)", club.visitor.read("final"))[1]
     ann.upload()
     assert "verdict on 1 upload" in club.organiser.send("start-final", deals=1, status=409)
-    club.desk.jobs.refuse(club.desk.jobs.lease_upload([]).id, "no bot", "")
+    club.shared.jobs.refuse(club.shared.jobs.lease_upload([]).id, "no bot", "")
     club.enter("bob")
     assert "the limits are" in club.organiser.send("start-final", deals=1_000_000)
 
     club.play_final()
-    assert seed_hash(club.desk.final.seed) == promised != club.ladder.seed_hash
+    assert seed_hash(club.shared.final.seed) == promised != club.ladder.seed_hash
     assert promised in club.visitor.read("final-report")
     assert "The final has started" in ann.upload(status=409)
 
@@ -160,7 +160,7 @@ def test_grades_have_a_row_for_each_person_and_the_archive_has_no_dead_link(club
     }
     assert [rows[name]["final_rank"] for name in ("ann", "bob", "cy")] == ["1", "1", ""]
     assert (rows["bob"]["entry"], rows["cy"]["state"]) == ("'=1+1", "not uploaded")
-    assert float(rows["ann"]["ladder_elo"]) == round(club.desk.board.ratings["=1+1 v1"].elo, 1)
+    assert float(rows["ann"]["ladder_elo"]) == round(club.shared.board.ratings["=1+1 v1"].elo, 1)
     assert 0 <= float(rows["ann"]["final_win_rate_vs_greedy"]) <= 1
 
     zipped = club.organiser.get("/organiser/archive.zip").getvalue()

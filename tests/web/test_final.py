@@ -50,7 +50,7 @@ def test_a_withdrawal_during_the_final_changes_no_rank_and_its_reason_stays_priv
         page = browser.read("feedback", browser.slug)
         assert f"ranks {ranks[name]} of 3 entrants" in page
         assert "Copied?" not in page
-    standings = load_results(final_folder(club.folder, club.desk.final.id)).standings
+    standings = load_results(final_folder(club.folder, club.shared.final.id)).standings
     assert set(standings["bot"][standings["house"]]) == {"greedy", "tutor"}
 
     club.settle(aliases="on")

@@ -81,7 +81,7 @@ def test_an_old_tab_neither_rewrites_nor_ends_a_later_withdrawal(club):
     club.organiser.send("withdraw", ann.slug, why="copied")
     assert CHANGED in old_withdraw(why="late", status=409)
     assert CHANGED in old_restore(status=409)
-    assert club.desk.field.entrants["ann"].reason == "copied"
+    assert club.shared.field.entrants["ann"].reason == "copied"
 
 
 @pytest.mark.parametrize("route", ["reset", "remove"])
@@ -149,7 +149,7 @@ def test_a_refusal_stands_beside_its_form(club):
 def test_every_form_has_a_page_for_its_refusals(club, monkeypatch):
     from django.urls import reverse
 
-    from referee.web.declined import Declined
+    from referee.web.refusals import RequestRefused
     from referee.web.urls import urlpatterns
 
     ann = club.entrant("ann")
@@ -158,7 +158,7 @@ def test_every_form_has_a_page_for_its_refusals(club, monkeypatch):
     values = {"entry": ann.slug, "version": 1, "token": person.tokens.get().id}
 
     def refuse(*arguments):
-        raise Declined("Not just now.")
+        raise RequestRefused("Not just now.")
 
     monkeypatch.setattr(club.site.throttle, "spend", refuse)
     refused = set()

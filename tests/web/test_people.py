@@ -106,7 +106,7 @@ def test_nobody_is_moved_to_others_code_until_the_organiser_agrees(club):
     assert people(club)["bob"][2] == "Bob"
     asked.confirm(agreed="on")
     assert people(club)["bob"][2] == "Red"
-    left = club.desk.field.entrants["Bob"]
+    left = club.shared.field.entrants["Bob"]
     assert (left.state, left.versions) == ("withdrawn", (1,))
     assert club.models.Entry.objects.get(name="Bob").team_code != code
 
@@ -213,8 +213,8 @@ def test_the_last_to_leave_an_entry_with_versions_must_agree_to_its_withdrawal(c
     ann, bob = club.entrant("ann"), club.entrant("bob")
     assert "Tick the box" in bob.send("join-team", bob.slug, code=ann.entry.team_code, status=409)
     bob.send("join-team", bob.slug, code=ann.entry.team_code, withdraw="on")
-    assert club.desk.field.playing == {"ann": "ann v1"}
-    assert club.desk.field.entrants["bob"].versions == (1,)
+    assert club.shared.field.playing == {"ann": "ann v1"}
+    assert club.shared.field.entrants["bob"].versions == (1,)
 
 
 def test_nobody_changes_teams_by_a_wrong_code_after_the_deadline_or_while_joining_is_closed(club):

@@ -26,7 +26,7 @@ def club(django, tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_every_page_follows_the_score(club):
-    always, board = club.entrants["always"], club.desk.board
+    always, board = club.entrants["always"], club.shared.board
     assert board.ratings["always v1"].win_rate == 1
     leaderboard = club.visitor.read("leaderboard")
     assert "# Bot Score 95% interval Elo" in leaderboard

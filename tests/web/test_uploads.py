@@ -20,9 +20,9 @@ def every_bot_plays(monkeypatch):
 
 
 def judge_next(club):
-    job = club.desk.jobs.lease_upload([])
-    announce = judge(job, club.ladder.plan, club.desk.jobs, Child())
-    club.desk.refresh(job.entry)
+    job = club.shared.jobs.lease_upload([])
+    announce = judge(job, club.ladder.plan, club.shared.jobs, Child())
+    club.shared.refresh(job.entry)
     announce()
 
 
@@ -45,7 +45,7 @@ def test_uploads_wait_in_order_and_a_refused_one_leaves_the_old_version_playing(
     ann.upload(b"not a zip", "bot.zip")
     judge_next(club)
     assert "bot.zip Refused: " in ann.read("entry", ann.slug)
-    assert club.desk.field.playing["ann"] == "ann v1"
+    assert club.shared.field.playing["ann"] == "ann v1"
     assert not list((club.folder / "uploads").iterdir())
 
 
@@ -85,14 +85,14 @@ def test_after_the_deadline_only_an_extension_lets_a_version_change(club):
     ann.send("play", ann.slug, 1, status=409)
     club.organiser.send("manage", ann.slug, extension="2999-01-01T00:00")
     ann.send("play", ann.slug, 1)
-    assert club.desk.field.playing["ann"] == "ann v1"
+    assert club.shared.field.playing["ann"] == "ann v1"
     ann.upload()
     judge_next(club)
-    assert club.desk.field.playing["ann"] == "ann v3"
+    assert club.shared.field.playing["ann"] == "ann v3"
 
 
 def test_a_failure_of_the_server_is_retried_costs_no_quota_and_keeps_the_file(club):
-    ann, jobs = club.join("ann"), club.desk.jobs
+    ann, jobs = club.join("ann"), club.shared.jobs
     ann.upload()
     for minutes in range(3):
         with later(minutes=minutes):
@@ -105,7 +105,7 @@ def test_a_failure_of_the_server_is_retried_costs_no_quota_and_keeps_the_file(cl
     club.organiser.send("recheck", ann.slug)
     with later(minutes=5):
         judge_next(club)
-    assert club.desk.field.playing == {"ann": "ann v1"}
+    assert club.shared.field.playing == {"ann": "ann v1"}
 
 
 def test_a_broken_sandbox_is_not_blamed_on_the_upload(club, monkeypatch):
@@ -117,7 +117,7 @@ def test_a_broken_sandbox_is_not_blamed_on_the_upload(club, monkeypatch):
 
 def test_a_lease_that_runs_out_brings_its_job_back(club):
     club.join("ann").upload()
-    jobs = club.desk.jobs
+    jobs = club.shared.jobs
     job = jobs.lease_upload([])
     assert not jobs.lease_upload([])
     with later(minutes=2):
@@ -146,17 +146,17 @@ def test_an_upload_becomes_exactly_one_version_wherever_the_server_is_killed(clu
         judge_next(club)
     club.restart()
     judge_next(club)
-    assert club.desk.field.entrants["ann"].versions == (1,)
-    assert club.desk.field.playing == {"ann": "ann v1"}
+    assert club.shared.field.entrants["ann"].versions == (1,)
+    assert club.shared.field.playing == {"ann": "ann v1"}
     assert "Accepted as version 1." in ann.read("entry", ann.slug)
 
 
 def test_endless_output_is_cut_and_stays_text(club):
     ann = club.join("ann")
     ann.upload()
-    job = club.desk.jobs.lease_upload([])
+    job = club.shared.jobs.lease_upload([])
     for _ in range(3):
-        club.desk.jobs.renew(job.id, "<b>\x1b[2J" + "x" * 40_000)
+        club.shared.jobs.renew(job.id, "<b>\x1b[2J" + "x" * 40_000)
     page = ann.read("upload", ann.slug, job.id)
     assert r"<b>\x1b[2J" in page
     assert "further output was dropped" in page
@@ -177,7 +177,7 @@ def test_the_same_code_is_the_same_player(club):
     def plays_after(code, name="bot.py"):
         ann.upload(code, name)
         judge_next(club)
-        return club.desk.field.playing["ann"]
+        return club.shared.field.playing["ann"]
 
     assert plays_after(b"# one\n# two\n") == "ann v1"
     rating = club.play(games=20).ratings["ann v1"]
@@ -187,7 +187,7 @@ def test_the_same_code_is_the_same_player(club):
     page = ann.read("entry", ann.slug)
     assert "Accepted as version 1: it is the same code as that version" in page
     assert f"Version 1 has an Elo of {rating.elo:.0f}" in page.replace("≥ ", "").replace("≤ ", "")
-    assert club.desk.field.entrants["ann"].versions == (1, 2)
+    assert club.shared.field.entrants["ann"].versions == (1, 2)
 
 
 def test_data_of_any_kind_makes_a_new_version(club):
@@ -195,7 +195,7 @@ def test_data_of_any_kind_makes_a_new_version(club):
     for files in ({"a_md": "1", "b_md": "2"}, {"a_md": "2", "b_md": "1"}, {"a_md": "3"}):
         ann.upload(zipped(bot_py="# a bot", **files), "bot.zip")
         judge_next(club)
-    assert club.desk.field.playing["ann"] == "ann v3"
+    assert club.shared.field.playing["ann"] == "ann v3"
 
 
 def test_a_version_from_before_player_digests_were_kept_is_known_again(club):
@@ -203,8 +203,8 @@ def test_a_version_from_before_player_digests_were_kept_is_known_again(club):
     for code in (b"# one", b"# two"):
         ann.upload(code)
         judge_next(club)
-    record = club.desk.field.home_of("ann") / "record.json"
+    record = club.shared.field.home_of("ann") / "record.json"
     record.write_text(re.sub(r'"player_digest": "\w+",', "", record.read_text()))
     ann.upload(b"# one")
     judge_next(club)
-    assert club.desk.field.playing["ann"] == "ann v1"
+    assert club.shared.field.playing["ann"] == "ann v1"

@@ -93,7 +93,7 @@ def _require_inside(folder: Path, link: tuple[str, ...]) -> None:
     while ahead:
         step = ahead.pop()
         if step.startswith("/") or (step == ".." and not here):
-            raise Refusal(f'the link "{"/".join(link)}" leaves its folder. Hand in a copy instead.')
+            raise Refusal(f'the link "{"/".join(link)}" leaves its folder. Submit a copy instead.')
         if step == "..":
             here.pop()
         elif (path := folder.joinpath(*here, step)).is_symlink():

@@ -1,4 +1,4 @@
-"""Telling when two hand-ins are the same."""
+"""Telling when two submissions are the same."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ def code_digest(folder: Path) -> str:
 def player_digest(folder: Path) -> str:
     """Return a digest of all that can bear on how a bot plays, with the names of its files.
 
-    It is stricter than `code_digest`, since a hand-in with a known digest is not kept.
+    It is stricter than `code_digest`, since a submission with a known digest is not kept.
     """
     total = hashlib.sha256()
     for path in sorted(folder.rglob("*")):

@@ -1,4 +1,4 @@
-"""What is remembered of an entrant's hand-ins, in `record.json`. No game depends on it."""
+"""What is remembered of an entrant's submissions, in `record.json`. No game depends on it."""
 
 from __future__ import annotations
 
@@ -38,10 +38,10 @@ class EntryRecord(BaseModel):
     name: str = ""
     platform_id: str = ""
     download_digest: str = ""
-    """Of their hand-in in the last download that was judged."""
+    """Of their submission in the last download that was judged."""
     versions: dict[int, Accepted] = {}
     refusal: Refused | None = None
-    """Of the latest hand-in. One that is accepted clears it."""
+    """Of the latest submission. One that is accepted clears it."""
 
 
 def read_record(home: Path) -> EntryRecord:

@@ -1,4 +1,4 @@
-"""Where submissions are kept, and who has handed in.
+"""Where submissions are kept, and who has submitted.
 
 `submissions/<stem>/<entry>/entry.json` gives an entry's name and its current version, whose files
 are in `v1`, `v2` and so on beside it. Writing that one file is what enters a version. While
@@ -47,14 +47,14 @@ class Entry:
 class EntryState(StrEnum):
     ENTERED = "entered"
     REFUSED = "refused"
-    """Nothing that they handed in was ever accepted."""
+    """Nothing that they submitted was ever accepted."""
     WITHDRAWN = "withdrawn"
     DAMAGED = "damaged"
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """Somebody who handed in, whatever came of it."""
+    """Somebody who submitted, whatever came of it."""
 
     name: str
     state: EntryState
@@ -73,7 +73,7 @@ class Entrant:
 
     @property
     def refusal(self) -> Refused | None:
-        """If their latest hand-in was refused. An older version may still be entered."""
+        """If their latest submission was refused. An older version may still be entered."""
         return self.record.refusal
 
     @property
@@ -101,7 +101,7 @@ def home_of(file: Path, name: str) -> Path:
 
 
 def entrants(file: Path) -> list[Entrant]:
-    """Everybody who handed in to this tournament file."""
+    """Everybody who submitted to this tournament file."""
     folder = submissions_folder(file).absolute()
     # A glob would find nothing there, and the tournament would be played without its entries.
     if folder.is_dir() and not os.access(folder, os.R_OK | os.X_OK):
@@ -129,7 +129,7 @@ def damage_warnings(file: Path) -> tuple[str, ...]:
 
 
 def holds_name(entrant: Entrant) -> bool:
-    """Whether a hand-in under this name would take the place of an entry."""
+    """Whether a submission under this name would take the place of an entry."""
     return os.path.lexists(entrant.home / _ENTRY)
 
 

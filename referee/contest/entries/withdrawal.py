@@ -50,4 +50,4 @@ def _find(file: Path, written: str) -> Entrant:
     names = {each.name.casefold(): each.name for each in entrants}
     close = difflib.get_close_matches(name.casefold(), names, 1)
     hint = f'Did you mean "{names[close[0]]}"?' if close else "`referee entries` lists who has."
-    raise InputError(f'nobody called "{name}" has handed in to {file.name}. {hint}')
+    raise InputError(f'nobody called "{name}" has submitted to {file.name}. {hint}')

@@ -108,7 +108,7 @@ class Grading:
     def _row(self, participant: Participant) -> Row:
         remarks = list(participant.remarks)
         if participant.refusal and participant.part is not Part.REFUSED:
-            remarks.append(f"the latest hand-in was refused: {participant.refusal.reason}")
+            remarks.append(f"the latest submission was refused: {participant.refusal.reason}")
         row: Row = {
             "name": participant.name,
             "id": participant.platform_id,

@@ -37,7 +37,7 @@ class Participant:
     version: int | None = None
     """Of a submission: the one that played, or else the current one."""
     refusal: Refused | None = None
-    """Of their latest hand-in."""
+    """Of their latest submission."""
     platform_id: str = ""
     remarks: tuple[str, ...] = ()
     """For the organiser alone."""
@@ -46,7 +46,7 @@ class Participant:
 
 
 def participants(store: Store, warn: Callable[[str], None]) -> list[Participant]:
-    """Those who played, and those who handed in to this round or to one that it draws on."""
+    """Those who played, and those who submitted to this round or to one that it draws on."""
     house = house_bots(store)
     bots = {
         name: bot
@@ -67,7 +67,7 @@ def participants(store: Store, warn: Callable[[str], None]) -> list[Participant]
         if name not in records or (bot and not bot.program.get("submitted")):
             everyone.append(_from_store(name, bot))
             continue
-        # As in a run, a hand-in to a later round counts only if it was accepted.
+        # As in a run, a submission to a later round counts only if it was accepted.
         entrant = next((each for each in records[name] if each.version), records[name][0])
         everyone.append(_from_records(entrant, records[name][0].refusal, bot, entrant in own))
         current = entrant.version if entrant.state is EntryState.ENTERED else None

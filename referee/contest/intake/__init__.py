@@ -1,1 +1,1 @@
-"""Finding the bot in a hand-in, checking it, and entering it."""
+"""Finding the bot in a submission, checking it, and entering it."""

@@ -1,4 +1,4 @@
-"""Keeping the verdict on a hand-in. `referee submit` and the site's uploads both end here.
+"""Keeping the verdict on a submission. `referee submit` and the site's uploads both end here.
 
 Whoever calls these holds `storage.locked`.
 """
@@ -17,7 +17,7 @@ _SAME_CODE = "it is the same code as that version, and so has its games and its 
 
 
 class Admission(NamedTuple):
-    """The version that plays once a hand-in has been accepted."""
+    """The version that plays once a submission has been accepted."""
 
     version: int
     is_new: bool
@@ -49,7 +49,7 @@ def accept(
 
 
 def refuse(file: Path, name: str, refusal: Refused) -> None:
-    """Remember why a hand-in was refused. The entry's current version stays."""
+    """Remember why a submission was refused. The entry's current version stays."""
     with changing_record(storage.home_of(file, name), name) as record:
         record.refusal = refusal
 

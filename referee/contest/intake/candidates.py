@@ -1,4 +1,4 @@
-"""The files of a hand-in that could be its bot, and how likely each is."""
+"""The files of a submission that could be its bot, and how likely each is."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from referee.contest.entries.inspection import Refusal, files_in
 from referee.contest.intake import notebooks
-from referee.contest.intake.hand_in import PYTHON, stem
+from referee.contest.intake.submission import PYTHON, stem
 from referee.files import text_of
 from referee.hosting.program.manifest import MANIFEST
 
@@ -37,7 +37,7 @@ class Sign(IntEnum):
 class Candidate:
     path: Path
     shown: str
-    """Its path in the hand-in."""
+    """Its path in the submission."""
     sign: Sign
 
     @property
@@ -91,7 +91,7 @@ def python_in(file: Path) -> bytes:
     try:
         scripts = notebooks.scripts_in(data)
     except ValueError as error:
-        cure = "Save it again, or hand in a .py file."
+        cure = "Save it again, or submit a .py file."
         raise Refusal(f'"{file.name}" cannot be read as a notebook ({error}). {cure}') from None
     return max(reversed(scripts), key=_sign_in).encode(errors="replace")
 

@@ -19,7 +19,7 @@ _PROGRAM_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")  # Linux
 def copy(
     members: Iterable[Member], folder: Path, allowance: Allowance, above: tuple[str, ...] = ()
 ) -> None:
-    """Fill the new `folder`, which lies at `above` in its hand-in."""
+    """Fill the new `folder`, which lies at `above` in its submission."""
     folder.mkdir()
     links = []
     for member in members:

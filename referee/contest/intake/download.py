@@ -1,4 +1,4 @@
-"""Dividing a whole class's download into the hand-in of each entrant."""
+"""Dividing a whole class's download into the submission of each entrant."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from pathlib import Path
 from referee.contest.entries.inspection import Refusal
 from referee.contest.entries.wording import some_of
 from referee.contest.intake import platforms
-from referee.contest.intake.hand_in import PYTHON, SCRIPT, HandIn, stem
 from referee.contest.intake.members import (
     ARCHIVE,
     UNREADABLE,
@@ -23,6 +22,7 @@ from referee.contest.intake.members import (
     without_environments,
 )
 from referee.contest.intake.platforms import ItemKind, Label
+from referee.contest.intake.submission import PYTHON, SCRIPT, Submission, stem
 from referee.errors import InputError
 from referee.files import text_of
 from referee.hosting.program.manifest import MANIFEST
@@ -36,7 +36,7 @@ _Items = dict[str, list[Member]]
 
 
 @contextlib.contextmanager
-def hand_ins_in(download: Path, warn: Callable[[str], None]) -> Iterator[list[HandIn]]:
+def submissions_in(download: Path, warn: Callable[[str], None]) -> Iterator[list[Submission]]:
     """They can be read until the block ends. Nothing is unpacked yet."""
     # Only closed, so that an error in the caller's block is not taken for damage to the zip.
     with contextlib.closing(contextlib.ExitStack()) as stack:
@@ -49,14 +49,14 @@ def hand_ins_in(download: Path, warn: Callable[[str], None]) -> Iterator[list[Ha
         if not platforms.labels(list(items)) and (MANIFEST in items or SCRIPT in items):
             raise InputError(f"{download}: is one bot, not a download of many. Leave out --each.")
         if not labels:
-            raise InputError(f"{download}: holds no hand-ins.")
+            raise InputError(f"{download}: holds no submissions.")
         if skipped := [name for name in items if name not in labels]:
-            warn(f"{download}: left out {some_of(skipped)}, as nobody's hand-in")
+            warn(f"{download}: left out {some_of(skipped)}, as nobody's submission")
         owned: dict[str, dict[str, Label]] = defaultdict(dict)
         for name, label in labels.items():
             owned[label.owner][name] = label
-        hand_ins = [_hand_in(own, items) for own in owned.values()]
-        yield sorted(hand_ins, key=lambda each: (each.name.casefold(), each.platform_id))
+        submissions = [_submission(own, items) for own in owned.values()]
+        yield sorted(submissions, key=lambda each: (each.name.casefold(), each.platform_id))
 
 
 def _list(download: Path, stack: contextlib.ExitStack) -> list[Member]:
@@ -93,7 +93,7 @@ def _is_folder(members: Sequence[Member]) -> bool:
 
 
 def _labels(items: _Items) -> dict[str, Label]:
-    """What no platform named is somebody's hand-in under its own name, if it can be one."""
+    """What no platform named is somebody's submission under its own name, if it can be one."""
     labels = platforms.labels(list(items))
     from_platform = bool(labels)
     for name, members in items.items():
@@ -110,7 +110,7 @@ def _labels(items: _Items) -> dict[str, Label]:
     return labels
 
 
-def _hand_in(labels: dict[str, Label], items: _Items) -> HandIn:
+def _submission(labels: dict[str, Label], items: _Items) -> Submission:
     """From all that carries one entrant's name."""
     uploads = {name: label for name, label in labels.items() if label.kind is ItemKind.UPLOAD}
     last = max((uploads or labels).values(), key=lambda label: label.attempt)
@@ -136,7 +136,7 @@ def _hand_in(labels: dict[str, Label], items: _Items) -> HandIn:
             # Two files that would get one name both keep the platform's.
             own = label.file if uses[label.file] == 1 and label.file.strip(".") else name
             members += [each._replace(parts=(own, *each.parts[1:])) for each in items[name]]
-    return HandIn(
+    return Submission(
         name=_as_text(last.name),
         source=min(taken),
         members=lambda: contextlib.nullcontext(without_environments(members)),

@@ -61,7 +61,7 @@ class Member(NamedTuple):
     mode: int
     open: Callable[[], IO[bytes]] = io.BytesIO
     problem: str = ""
-    """Why it cannot be copied. In a download, that must cost only the hand-in that it is in."""
+    """Why it cannot be copied. In a download, that must cost only the submission that it is in."""
 
 
 def folder_members(
@@ -190,7 +190,7 @@ def _tar_member(archive: tarfile.TarFile, entry: tarfile.TarInfo) -> Member:
         with contextlib.suppress(KeyError):  # A hard link is read from its twin in the archive.
             if stream := archive.extractfile(entry):
                 return stream
-        raise Refusal(f'the link "{entry.name[:200]}" leaves its folder. Hand in a copy instead.')
+        raise Refusal(f'the link "{entry.name[:200]}" leaves its folder. Submit a copy instead.')
 
     if entry.isreg() or entry.islnk():
         kind = stat.S_IFREG

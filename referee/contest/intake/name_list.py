@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from referee.contest.intake.hand_in import HandIn
+from referee.contest.intake.submission import Submission
 from referee.contest.people.sheet_of_people import MOST_BYTES, SheetLayout, key_of
 from referee.errors import InputError
 from referee.files import read_small
@@ -28,8 +28,8 @@ class NameList:
     names: dict[str, str]
     """By the `key_of` of an id or of a name on the platform."""
 
-    def name_for(self, hand_in: HandIn) -> str | None:
-        keys = map(key_of, (hand_in.platform_id, hand_in.name))
+    def name_for(self, submission: Submission) -> str | None:
+        keys = map(key_of, (submission.platform_id, submission.name))
         return next((self.names[key] for key in keys if key in self.names), None)
 
 

@@ -17,9 +17,9 @@ from referee.contest.entries.storage import Entrant, EntryState, submissions_fol
 from referee.contest.entries.wording import joined, one_line
 from referee.contest.intake import naming
 from referee.contest.intake.acceptance import accept, refuse
-from referee.contest.intake.download import hand_ins_in
-from referee.contest.intake.hand_in import HandIn, hand_in_at
+from referee.contest.intake.download import submissions_in
 from referee.contest.intake.name_list import read_names
+from referee.contest.intake.submission import Submission, submission_at
 from referee.contest.intake.trial import Trial, emptied, refusal_for
 from referee.errors import InputError
 from referee.hosting.process import sandbox
@@ -39,7 +39,7 @@ class Result(StrEnum):
 
 @dataclass(frozen=True)
 class Ruling:
-    hand_in: HandIn
+    submission: Submission
     result: Result
     version: int | None = None
     """None if it was refused."""
@@ -57,12 +57,12 @@ def submit(
     each: bool = False,
     names: Path | None = None,
     warn: Callable[[str], None] = _LOG.warning,
-    tell: Callable[[str], None] = _LOG.info,
+    notify: Callable[[str], None] = _LOG.info,
     begin: Callable[[int], None] = lambda count: None,
 ) -> Iterator[Ruling]:
-    """Judge each source, or `each` hand-in in it, in turn. One that is refused stops no other.
+    """Judge each source, or `each` submission in it, in turn. One that is refused stops no other.
 
-    `begin` is told how many there are, and `tell` how their builds go.
+    `begin` is told how many there are, and `notify` how their builds go.
     """
     plan = load_tournament(file, to_play=False)
     assert plan.file
@@ -71,28 +71,28 @@ def submit(
     chosen = read_names(locate(str(names), Path.cwd()), warn) if names else None
     # Another `submit` to this tournament could take the same name.
     with storage.locked(plan.file), contextlib.ExitStack() as downloads:
-        intake = _Intake(plan, plan.file, replace, tell)
-        hand_ins = []
+        intake = _Intake(plan, plan.file, replace, notify)
+        submissions = []
         for source in sources:
             if each:
-                hand_ins += downloads.enter_context(hand_ins_in(intake.locate(source), warn))
+                submissions += downloads.enter_context(submissions_in(intake.locate(source), warn))
             else:
-                hand_ins.append(intake.single(source, name))
-        hand_ins = naming.with_names(hand_ins, chosen, intake.entrants, intake.listed, warn)
-        begin(len(hand_ins))
-        yield from map(intake.judge, hand_ins)
+                submissions.append(intake.single(source, name))
+        submissions = naming.with_names(submissions, chosen, intake.entrants, intake.listed, warn)
+        begin(len(submissions))
+        yield from map(intake.judge, submissions)
 
 
 class _Intake:
     """A Refusal is the entrant's to mend, and is kept. An InputError is the organiser's."""
 
     def __init__(
-        self, plan: Tournament, file: Path, replace: bool, tell: Callable[[str], None]
+        self, plan: Tournament, file: Path, replace: bool, notify: Callable[[str], None]
     ) -> None:
         self._plan = plan
         self._file = file
         self._replace = replace
-        self._tell = tell
+        self._notify = notify
         self.listed = {program.name for program in plan.programs if not program.submitted}
         self.entrants = storage.entrants(file)
         self._holders = {each.name: each for each in self.entrants if storage.holds_name(each)}
@@ -110,38 +110,38 @@ class _Intake:
             )
         return path
 
-    def single(self, source: Path, name: str | None) -> HandIn:
-        hand_in = hand_in_at(source)
+    def single(self, source: Path, name: str | None) -> Submission:
+        submission = submission_at(source)
         return dataclasses.replace(
-            hand_in,
-            name=hand_in.name if name is None else name,
-            members=lambda: hand_in_at(self.locate(source)).members(),
+            submission,
+            name=submission.name if name is None else name,
+            members=lambda: submission_at(self.locate(source)).members(),
         )
 
-    def judge(self, hand_in: HandIn) -> Ruling:
+    def judge(self, submission: Submission) -> Ruling:
         digest = ""
         try:
-            hand_in = dataclasses.replace(hand_in, name=self._free_name(hand_in))
+            submission = dataclasses.replace(submission, name=self._free_name(submission))
             with emptied(self._staging):
-                trial = Trial(hand_in, self._plan, self._staging, self._tell)
+                trial = Trial(submission, self._plan, self._staging, self._notify)
                 digest = trial.found.digest
-                return self._enter(hand_in, trial)
+                return self._enter(submission, trial)
         except Refusal as refusal:
             refused = refusal_for(refusal, self._plan)
-            refuse(self._file, hand_in.name, refused)
-            self._remember_origin(hand_in, digest)
+            refuse(self._file, submission.name, refused)
+            self._remember_origin(submission, digest)
             reason, output = refused.reason, refused.output
         except InputError as error:
             reason, output = one_line(str(error)), ""
-        remarks = [reason, *hand_in.remarks]
-        if hand_in.name in self._playing and hand_in.name not in self._accepted:
-            remarks.append(f"version {self._holders[hand_in.name].version} stays entered")
-        return Ruling(hand_in, Result.REFUSED, None, joined(remarks), output)
+        remarks = [reason, *submission.remarks]
+        if submission.name in self._playing and submission.name not in self._accepted:
+            remarks.append(f"version {self._holders[submission.name].version} stays entered")
+        return Ruling(submission, Result.REFUSED, None, joined(remarks), output)
 
-    def _free_name(self, hand_in: HandIn) -> str:
-        option = "--names" if hand_in.from_download else "--name"
+    def _free_name(self, submission: Submission) -> str:
+        option = "--names" if submission.from_download else "--name"
         try:
-            name = check_name(hand_in.name)
+            name = check_name(submission.name)
         except ValueError as error:
             raise InputError(f"{error}. Give it one with {option}.") from None
         if name in self.listed:
@@ -149,37 +149,39 @@ class _Intake:
             raise InputError(f"{cause}. Give another with {option}.")
         if name in self._accepted:
             raise InputError(f"{self._accepted[name]} took that name just now. Use {option}.")
-        if name in self._holders and not self._replace and not hand_in.from_download:
+        if name in self._holders and not self._replace and not submission.from_download:
             raise InputError("that name is taken. Add --replace for a new version, or use --name.")
         if len({name, *self.listed, *self._playing, *self._accepted}) > MOST_BOTS:
             raise InputError(f"the tournament is full, with {MOST_BOTS:,} bots")
         return name
 
-    def _enter(self, hand_in: HandIn, trial: Trial) -> Ruling:
-        name, digest = hand_in.name, trial.found.digest
+    def _enter(self, submission: Submission, trial: Trial) -> Ruling:
+        name, digest = submission.name, trial.found.digest
         is_withdrawn = storage.is_withdrawn(storage.home_of(self._file, name))
         withdrawn = ["stays withdrawn"] if is_withdrawn else []
-        if hand_in.from_download and (holder := self._holders.get(name)):
+        if submission.from_download and (holder := self._holders.get(name)):
             if _is_nothing_new(digest, holder):
-                self._accepted[name] = hand_in.source
+                self._accepted[name] = submission.source
                 with changing_record(holder.home, name) as record:
                     record.refusal = None
-                self._remember_origin(hand_in, digest)
-                return Ruling(hand_in, Result.UNCHANGED, holder.version, joined(withdrawn))
+                self._remember_origin(submission, digest)
+                return Ruling(submission, Result.UNCHANGED, holder.version, joined(withdrawn))
             if not self._replace:
                 raise InputError("it differs from its entry. Add --replace for a new version.")
 
         passed = trial.run()
         version, _, remarks = accept(self._file, name, passed)
-        self._remember_origin(hand_in, digest)
-        self._accepted[name], self._codes[name] = hand_in.source, passed.facts.code_digest
+        self._remember_origin(submission, digest)
+        self._accepted[name], self._codes[name] = submission.source, passed.facts.code_digest
         identical = likeness.identical_remark(likeness.sharing(name, self._codes))
-        return Ruling(hand_in, Result.ACCEPTED, version, joined(remarks + identical + withdrawn))
+        return Ruling(submission, Result.ACCEPTED, version, joined(remarks + identical + withdrawn))
 
-    def _remember_origin(self, hand_in: HandIn, digest: str) -> None:
-        if hand_in.from_download:
-            with changing_record(storage.home_of(self._file, hand_in.name), hand_in.name) as record:
-                record.platform_id = hand_in.platform_id or record.platform_id
+    def _remember_origin(self, submission: Submission, digest: str) -> None:
+        if submission.from_download:
+            with changing_record(
+                storage.home_of(self._file, submission.name), submission.name
+            ) as record:
+                record.platform_id = submission.platform_id or record.platform_id
                 record.download_digest = digest
 
 

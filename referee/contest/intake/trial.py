@@ -1,4 +1,4 @@
-"""Unpacking, building and checking one hand-in, in a folder that is removed afterwards."""
+"""Unpacking, building and checking one submission, in a folder that is removed afterwards."""
 
 from __future__ import annotations
 
@@ -15,12 +15,12 @@ from referee.contest.entries.inspection import Refusal, files_in, inspect
 from referee.contest.entries.record import Accepted, Refused
 from referee.contest.entries.storage import submissions_folder
 from referee.contest.entries.wording import joined, one_line, storable
-from referee.contest.intake.hand_in import HandIn
+from referee.contest.intake.submission import Submission
 from referee.contest.intake.unpacking import Found, unpack
 from referee.errors import InputError, RefereeError
 from referee.hosting.faults import BotFault
 from referee.hosting.process import sandbox
-from referee.hosting.process.build import Tell, build
+from referee.hosting.process.build import Notify, build
 from referee.hosting.process.disk_use import DiskLimit
 from referee.hosting.program import manifest
 from referee.hosting.program.description import Program
@@ -42,16 +42,21 @@ class Trial:
     """Each step raises Refusal. `staging` is on the file system where entries are kept."""
 
     def __init__(
-        self, hand_in: HandIn, plan: Tournament, staging: Path, tell: Tell, verbose: bool = False
+        self,
+        submission: Submission,
+        plan: Tournament,
+        staging: Path,
+        notify: Notify,
+        verbose: bool = False,
     ) -> None:
-        """`tell` hears of slow builds. If it is `verbose`, it hears of all, and of each step."""
+        """`notify` hears of slow builds. If it is `verbose`, it hears of all, and of each step."""
         self._verbose = verbose
-        self._hand_in = hand_in
+        self._submission = submission
         self._plan = plan
         self._staging = staging
-        self._tell = tell
+        self._notify = notify
         self._seconds_a_game: float | None = None
-        self.found = unpack(hand_in, staging / "unpacked")
+        self.found = unpack(submission, staging / "unpacked")
 
     def run(self) -> Passed:
         try:
@@ -61,7 +66,7 @@ class Trial:
                 raise
             # Only a check can tell a launcher from a helper that happens to lie at the top.
             try:
-                second = unpack(self._hand_in, self._staging / "unpacked-again", by_name=False)
+                second = unpack(self._submission, self._staging / "unpacked-again", by_name=False)
             except (Refusal, InputError):
                 raise refusal from None
             remarks = (*second.remarks, f'"{self.found.in_doubt}" did not play')
@@ -76,7 +81,7 @@ class Trial:
             code_digest=likeness.code_digest(folder),
             player_digest=likeness.player_digest(folder),
         )
-        remarks = [*self._hand_in.remarks, *found.remarks]
+        remarks = [*self._submission.remarks, *found.remarks]
         try:
             program = self._program_at(folder)
             manifest.require_game(program, self._plan.rules)
@@ -106,7 +111,7 @@ class Trial:
         described = _manifest_in(folder)
         limit = DiskLimit(inspection.MOST_BYTES, inspection.MOST_FILES)
         try:
-            build(program, self._tell, self._verbose, limit)
+            build(program, self._notify, self._verbose, limit)
         except BotFault as fault:
             raise Refusal(cause_of(fault), fault.output) from None
         try:
@@ -118,7 +123,7 @@ class Trial:
         return self._program_at(folder.rename(folder.with_name("built")))
 
     def _program_at(self, folder: Path) -> Program:
-        plan, name = self._plan, self._hand_in.name
+        plan, name = self._plan, self._submission.name
         program = manifest.program_at(folder, submitted=True)
         return plan.shielded(
             dataclasses.replace(
@@ -132,7 +137,7 @@ class Trial:
             steps.append(step)
             self._seconds_a_game = step.seconds_a_game or self._seconds_a_game
             if self._verbose:
-                self._tell(step.line)
+                self._notify(step.line)
         if steps[-1].outcome is Outcome.FAILED:
             raise Refusal(_summary(steps[-1]), steps[-1].output)
         return [_summary(step) for step in steps if step.outcome is Outcome.WARNING]

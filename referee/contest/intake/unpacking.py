@@ -1,4 +1,4 @@
-"""From a hand-in, through however many archives, to a folder that is a bot."""
+"""From a submission, through however many archives, to a folder that is a bot."""
 
 from __future__ import annotations
 
@@ -22,18 +22,18 @@ from referee.contest.intake.candidates import (
     python_in,
 )
 from referee.contest.intake.copying import copy
-from referee.contest.intake.hand_in import PYTHON, SCRIPT, HandIn, stem
 from referee.contest.intake.members import (
     ARCHIVE,
     UNREADABLE,
     archive_members,
     without_environments,
 )
+from referee.contest.intake.submission import PYTHON, SCRIPT, Submission, stem
 from referee.errors import InputError
 from referee.hosting.program.manifest import MANIFEST, program_at
 
 MOST_ARCHIVES = 10
-"""That are opened inside one hand-in, beside or within one another."""
+"""That are opened inside one submission, beside or within one another."""
 _OTHER_ARCHIVES = (".rar", ".7z")
 _OTHER_LANGUAGES = (".js", ".ts", ".java", ".c", ".cc", ".cpp", ".go", ".rs", ".cs", ".sh")
 
@@ -42,21 +42,21 @@ _OTHER_LANGUAGES = (".js", ".ts", ".java", ".c", ".cc", ".cpp", ".go", ".rs", ".
 class Found:
     folder: Path
     digest: str
-    """Of the hand-in as it came."""
+    """Of the submission as it came."""
     remarks: tuple[str, ...] = ()
     in_doubt: str = ""
     """The file, if it was taken for its name or place alone and there are others to look at."""
 
 
-def unpack(hand_in: HandIn, folder: Path, by_name: bool = True) -> Found:
-    """Copy a hand-in into the new `folder`, and find the folder in it that holds the bot.
+def unpack(submission: Submission, folder: Path, by_name: bool = True) -> Found:
+    """Copy a submission into the new `folder`, and find the folder in it that holds the bot.
 
     Unless it is `by_name`, only a file that is seen to start a bot is taken.
     Raises Refusal, and then leaves it to the caller to remove what had been copied.
     """
     try:
-        return _Search(hand_in, folder, by_name).run()
-    except UNREADABLE as error:  # Of a download, which stays open for the other hand-ins.
+        return _Search(submission, folder, by_name).run()
+    except UNREADABLE as error:  # Of a download, which stays open for the other submissions.
         raise Refusal(f"its part of the download is damaged ({error})") from None
     except OSError as error:
         name = f' "{Path(os.fsdecode(error.filename)).name}"' if error.filename else ""
@@ -64,13 +64,13 @@ def unpack(hand_in: HandIn, folder: Path, by_name: bool = True) -> Found:
 
 
 class _Search:
-    def __init__(self, hand_in: HandIn, folder: Path, by_name: bool) -> None:
-        self._hand_in = hand_in
+    def __init__(self, submission: Submission, folder: Path, by_name: bool) -> None:
+        self._submission = submission
         self._folder = folder
         self._by_name = by_name
         self._allowance = Allowance()
         self._opened = 0
-        with hand_in.members() as members:
+        with submission.members() as members:
             copy(members, folder, self._allowance)
         self._digest = likeness.digest(folder)
 
@@ -110,7 +110,7 @@ class _Search:
         if not candidates or (candidates[0].sign < least and not alone):
             raise Refusal(_nothing_found(self._folder))
         equals = sorted(each.shown for each in candidates if each.rank == candidates[0].rank)
-        if len(equals) > 1 and not self._hand_in.from_download:
+        if len(equals) > 1 and not self._submission.from_download:
             raise InputError(
                 f"it has no bot at its top, and {some_of(equals)} are equally likely. Name the one "
                 "that you mean. If they are different people's, add --each."
@@ -179,7 +179,7 @@ def _require_one_entrant(folder: Path) -> None:
         if path.is_dir() or PYTHON.search(path.name) or ARCHIVE.search(path.name)
     ]
     if platforms.count_people(names) > 1:
-        raise InputError("it is a download of many hand-ins. Submit it alone, with --each.")
+        raise InputError("it is a download of many submissions. Submit it alone, with --each.")
 
 
 def _make_runnable(file: Path) -> None:
@@ -221,7 +221,7 @@ def _convert(file: Path, *names: str) -> Path:
 def _nothing_found(folder: Path) -> str:
     files = authors_files(folder)
     if not files:
-        return f"it has no bot, as it is empty. Hand in a {SCRIPT}."
+        return f"it has no bot, as it is empty. Submit a {SCRIPT}."
     suffixes = {file.suffix.lower() for file in files}
     if suffixes.intersection(_OTHER_ARCHIVES):
         cure = "Pack it as a .zip or a .tar.gz."
@@ -230,6 +230,6 @@ def _nothing_found(folder: Path) -> str:
     elif any(PYTHON.search(file.name) for file in files):
         cure = f"None calls sdk.run. Name the one to start {SCRIPT}."
     else:
-        cure = f"Hand in a {SCRIPT}."
+        cure = f"Submit a {SCRIPT}."
     names = [str(file.relative_to(folder)) for file in files]
     return f"it has no bot, only {some_of(names)}. {cure}"

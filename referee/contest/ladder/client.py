@@ -17,7 +17,7 @@ from time import monotonic, sleep
 from typing import Any, NamedTuple
 
 from referee.contest.entries.inspection import Allowance, Refusal, require_plain
-from referee.contest.intake.hand_in import hand_in_at
+from referee.contest.intake.submission import submission_at
 from referee.errors import InputError, RefereeError
 from referee.tomlfile import locate
 
@@ -62,7 +62,7 @@ class Client:
         direct = [urllib.request.ProxyHandler({})] if host in _LOOPBACK else []
         self._opener = urllib.request.build_opener(_NoRedirects, *direct)
 
-    def submit(self, bot: Path, tell: Callable[[str], None]) -> Verdict:
+    def submit(self, bot: Path, notify: Callable[[str], None]) -> Verdict:
         path = locate(str(bot), Path.cwd()).resolve()
         entry = self._ask("/api/v1/entry")
         if entry["obstacle"]:
@@ -71,13 +71,13 @@ class Client:
         upload = self._ask(
             f"/api/v1/uploads?name={urllib.parse.quote(name, errors='replace')}", data
         )
-        tell(f'Uploaded to "{entry["name"]}". The check goes on even if you stop this command.')
+        notify(f'Uploaded to "{entry["name"]}". The check goes on even if you stop this command.')
         shown, place = "", None
         while True:
             if upload["place"] and upload["place"] != place:
-                tell(f"Number {(place := upload['place'])} in the queue.")
+                notify(f"Number {(place := upload['place'])} in the queue.")
             if new := upload["output"].removeprefix(shown):
-                tell(textwrap.indent(new.rstrip("\n"), "  "))
+                notify(textwrap.indent(new.rstrip("\n"), "  "))
             shown = upload["output"]
             if upload["state"] not in ("waiting", "checking"):
                 accepted = upload["state"] == "accepted"
@@ -131,7 +131,7 @@ def _packed(path: Path, most_mb: int) -> tuple[str, bytes]:
         return path.name, path.read_bytes()
     buffer, allowance = io.BytesIO(), Allowance()
     try:
-        with hand_in_at(path).members() as members, zipfile.ZipFile(buffer, "w") as archive:
+        with submission_at(path).members() as members, zipfile.ZipFile(buffer, "w") as archive:
             for member in members:
                 if member.problem:
                     raise Refusal(member.problem)

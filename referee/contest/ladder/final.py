@@ -68,14 +68,14 @@ def play_final(
     folder: Path,
     workers: int | None,
     scheduler: str | None,
-    tell: Callable[[tuple[int, int] | str], None],
+    notify: Callable[[tuple[int, int] | str], None],
 ) -> None:
     """Play what is missing, and write every page. It tells its progress and its warnings."""
     from referee.tournament.run import run
 
     tournament.rules.why_unplayable()  # Loads an outside game, which a store alone never does.
-    run(tournament, folder, _Relay(tell), workers, scheduler)
-    publish_final(tournament.rules, job, folder, tell)
+    run(tournament, folder, _Relay(notify), workers, scheduler)
+    publish_final(tournament.rules, job, folder, notify)
 
 
 def publish_final(
@@ -111,14 +111,14 @@ def publish_final(
 
 
 class _Relay(Observer):
-    def __init__(self, tell: Callable[[tuple[int, int] | str], None]) -> None:
-        self._tell = tell
+    def __init__(self, notify: Callable[[tuple[int, int] | str], None]) -> None:
+        self._notify = notify
         self._told = 0.0
 
     def progress(self, played: int, total: int) -> None:
         if monotonic() - self._told > 2 or played == total:
             self._told = monotonic()
-            self._tell((played, total))
+            self._notify((played, total))
 
     def warn(self, text: str) -> None:
-        self._tell(text)
+        self._notify(text)

@@ -13,7 +13,7 @@ from referee.contest.entries.inspection import Refusal, files_in
 from referee.contest.entries.record import Accepted, Refused, read_record
 from referee.contest.entries.wording import joined, storable
 from referee.contest.intake.acceptance import Admission, accept, refuse
-from referee.contest.intake.hand_in import hand_in_at
+from referee.contest.intake.submission import submission_at
 from referee.contest.intake.trial import Passed, Trial, emptied, refusal_for
 from referee.contest.ladder.jobs import Jobs, UploadJob
 from referee.errors import InputError, RefereeError
@@ -38,7 +38,7 @@ def judge(job: UploadJob, plan: Tournament, jobs: Jobs, child: Child) -> Callabl
 
     began = renewed = monotonic()
 
-    def pulse() -> None:
+    def while_waiting() -> None:
         nonlocal renewed
         if monotonic() - began > _LONGEST_SECONDS:
             raise RefereeError("its check never ended")
@@ -46,12 +46,14 @@ def judge(job: UploadJob, plan: Tournament, jobs: Jobs, child: Child) -> Callabl
             renewed = monotonic()
             jobs.renew(job.id)
 
-    def hear(text: str) -> None:
+    def on_message(text: str) -> None:
         jobs.renew(job.id, storable(text) + "\n")
 
     staging = home.with_name(f"{STAGING}{job.id}")
     with emptied(staging):
-        verdict = child.call(_try, job, plan, staging, hear=hear, pulse=pulse)
+        verdict = child.call(
+            _try, job, plan, staging, on_message=on_message, while_waiting=while_waiting
+        )
         with storage.locked(plan.file):
             if isinstance(verdict, Refused):
                 refuse(plan.file, job.entry, verdict)
@@ -69,12 +71,12 @@ def _announcement(
 
 
 def _try(
-    job: UploadJob, plan: Tournament, staging: Path, tell: Callable[[str], None]
+    job: UploadJob, plan: Tournament, staging: Path, notify: Callable[[str], None]
 ) -> Passed | Refused:
     if not job.source.exists():
         raise RefereeError(f"{job.source} is gone")
-    hand_in = dataclasses.replace(hand_in_at(job.source), name=job.entry)
+    submission = dataclasses.replace(submission_at(job.source), name=job.entry)
     try:
-        return Trial(hand_in, plan, staging, tell, verbose=True).run()
+        return Trial(submission, plan, staging, notify, verbose=True).run()
     except (Refusal, InputError) as error:
         return refusal_for(error, plan)

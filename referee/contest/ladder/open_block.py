@@ -45,7 +45,7 @@ class OpenBlock:
 
 
 @dataclass(eq=False)
-class Outing:
+class RotationInPlay:
     """A rotation of a block, on a worker. One that takes long is played a slice at a time."""
 
     block: OpenBlock

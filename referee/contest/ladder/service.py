@@ -14,7 +14,6 @@ from typing import Any
 from referee.contest.entries.storage import submissions_folder
 from referee.contest.intake.trial import remove_staging
 from referee.contest.ladder.board import refit, stored_board
-from referee.contest.ladder.desk import Desk
 from referee.contest.ladder.field import Field
 from referee.contest.ladder.final import (
     final_folder,
@@ -26,6 +25,7 @@ from referee.contest.ladder.final import (
 from referee.contest.ladder.jobs import FinalJob, Jobs
 from referee.contest.ladder.judging import STAGING
 from referee.contest.ladder.lineup import Lineup
+from referee.contest.ladder.shared_state import SharedState
 from referee.contest.ladder.upload_queue import UploadQueue
 from referee.contest.ladder.work import LadderWork
 from referee.errors import InputError, RefereeError, StorageError
@@ -53,14 +53,14 @@ class _CalledOff(Exception):
 
 
 class Ladder:
-    """`play` must be called by the thread that opened it. Others use its `desk`."""
+    """`play` must be called by the thread that opened it. Others use its `shared`."""
 
     def __init__(
         self, plan: Tournament, store: Writer, house: Roster, jobs: Jobs, observer: Observer
     ) -> None:
         self.plan = plan
         self.folder = store.folder
-        self.desk = Desk(Field(plan), jobs, stored_board(self.folder))
+        self.shared = SharedState(Field(plan), jobs, stored_board(self.folder))
         self._house = house
         self._observer = observer
         self._fitted: object = None
@@ -69,30 +69,32 @@ class Ladder:
         with store.transaction():
             settings = _settings(plan, store)
             store.save_settings(settings)
-            lineup = Lineup(plan, store, self.desk.field, house, observer.warn)
+            lineup = Lineup(plan, store, self.shared.field, house, observer.warn)
             assert plan.anchor
-            store.save_settings({"anchor": [self.desk.field.house[plan.anchor[0]], plan.anchor[1]]})
+            store.save_settings(
+                {"anchor": [self.shared.field.house[plan.anchor[0]], plan.anchor[1]]}
+            )
         self.seed_hash: str = settings["seed_hash"]
         self.anchor: str = store.settings["anchor"][0]
-        self.desk.refresh()
-        self.work = LadderWork(plan, store, lineup, self.desk, Random())
-        if (final := self.desk.final) and final.has_results:
+        self.shared.refresh()
+        self.work = LadderWork(plan, store, lineup, self.shared, Random())
+        if (final := self.shared.final) and final.has_results:
             self._publish(final)
 
     def play(self, workers: int | None, scheduler: str | None) -> None:
         """Play until it is interrupted. Whatever stops the games, the site stays up."""
         if scheduler:
             self._house.require_portable()
-        uploads = UploadQueue(self.plan, self.desk, self._observer.warn)
+        uploads = UploadQueue(self.plan, self.shared, self._observer.warn)
         self._repeat(uploads.start_next, seconds=0.25)
-        self._repeat(self.desk.refresh, seconds=3)
+        self._repeat(self.shared.refresh, seconds=3)
         self._repeat(self._refit, seconds=2, rest=_REST_PER_FIT)
         try:
             while True:
                 try:
                     self._play_what_is_due(workers, scheduler)
                 except Exception as error:
-                    self.desk.trouble = str(error)
+                    self.shared.trouble = str(error)
                     self._observer.warn(f"{error}\nThat is tried again in {_RETRY_SECONDS} s.")
                     sleep(_RETRY_SECONDS)
         finally:
@@ -100,7 +102,7 @@ class Ladder:
             self._fitter.close()
 
     def _play_what_is_due(self, workers: int | None, scheduler: str | None) -> None:
-        if not (final := self.desk.final):
+        if not (final := self.shared.final):
             self._play_blocks(workers, scheduler)
         elif not final.has_ended:
             self._play_final(final, workers, scheduler)
@@ -118,36 +120,38 @@ class Ladder:
 
         def stop() -> bool:
             if self.work.played != played:
-                self.desk.trouble = ""
-            return self.desk.final is not None
+                self.shared.trouble = ""
+            return self.shared.final is not None
 
         try:
             Coordinator(self.work, self.folder, self._observer).play(open_pool, stop)
         except RefereeError as error:
             # After two failures without a game between them, one of the blocks may be the cause.
-            if self.desk.trouble and not isinstance(error, StorageError):
+            if self.shared.trouble and not isinstance(error, StorageError):
                 self.work.abandon_open_blocks()
             raise
 
     def _play_final(self, job: FinalJob, workers: int | None, scheduler: str | None) -> None:
-        jobs, error = self.desk.jobs, ""
+        jobs, error = self.shared.jobs, ""
 
-        def hear(news: tuple[int, int] | str) -> None:
+        def on_message(news: tuple[int, int] | str) -> None:
             if isinstance(news, str):
                 self._observer.warn(news)
             else:
                 jobs.final_progress(job.id, *news)
-                self.desk.trouble = ""
+                self.shared.trouble = ""
 
-        def pulse() -> None:
-            if not (final := self.desk.final) or final.id != job.id:
+        def while_waiting() -> None:
+            if not (final := self.shared.final) or final.id != job.id:
                 raise _CalledOff
 
         try:
-            tournament = final_tournament(self.plan, self.desk.field, job)
+            tournament = final_tournament(self.plan, self.shared.field, job)
             arguments = tournament, job, final_folder(self.folder, job.id), workers, scheduler
             with contextlib.closing(Child()) as child:
-                child.call(play_final, *arguments, hear=hear, pulse=pulse)
+                child.call(
+                    play_final, *arguments, on_message=on_message, while_waiting=while_waiting
+                )
         except _CalledOff:
             return
         except StorageError:
@@ -155,7 +159,7 @@ class Ladder:
         except RefereeError as failure:
             self._observer.warn(error := f"the final has stopped: {failure}")
         jobs.final_ended(job.id, error)
-        self.desk.refresh()
+        self.shared.refresh()
 
     def _publish(self, final: FinalJob) -> None:
         """Write a final's pages anew if they are missing, or are those of an earlier release."""
@@ -163,17 +167,19 @@ class Ladder:
             return
         try:
             with contextlib.closing(Child()) as child:
-                child.call(publish_final, self.plan.rules, final, folder, hear=self._observer.warn)
+                child.call(
+                    publish_final, self.plan.rules, final, folder, on_message=self._observer.warn
+                )
         except RefereeError as failure:
             self._observer.warn(error := f"the final's pages cannot be written: {failure}")
-            self.desk.jobs.final_ended(final.id, error)
-            self.desk.refresh()
+            self.shared.jobs.final_ended(final.id, error)
+            self.shared.refresh()
 
     def _refit(self) -> None:
-        field = self.desk.field
+        field = self.shared.field
         playing = {*field.playing.values(), *field.house.values()}
-        if (state := (self.desk.games_changed, playing)) != self._fitted:
-            self.desk.board = self._fitter.call(refit, self.folder, playing, field.players)
+        if (state := (self.shared.games_changed, playing)) != self._fitted:
+            self.shared.board = self._fitter.call(refit, self.folder, playing, field.players)
             self._fitted = state
 
     def _repeat(self, chore: Callable[[], None], seconds: float, rest: float = 0) -> None:

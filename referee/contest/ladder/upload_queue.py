@@ -6,9 +6,9 @@ import threading
 from collections.abc import Callable
 from time import monotonic
 
-from referee.contest.ladder.desk import Desk
 from referee.contest.ladder.jobs import UploadJob
 from referee.contest.ladder.judging import judge
+from referee.contest.ladder.shared_state import SharedState
 from referee.hosting.process import cores
 from referee.runner.child import Child
 from referee.tournament.file.tournament import Tournament
@@ -19,9 +19,9 @@ _MOST_SLOW = 14
 
 
 class UploadQueue:
-    def __init__(self, plan: Tournament, desk: Desk, warn: Callable[[str], None]) -> None:
+    def __init__(self, plan: Tournament, shared: SharedState, warn: Callable[[str], None]) -> None:
         self._plan = plan
-        self._desk = desk
+        self._shared = shared
         self._warn = warn
         self._places = max(2, cores.usable_cores() // 4)
         self._began: dict[int, float] = {}
@@ -29,7 +29,7 @@ class UploadQueue:
 
     def start_next(self) -> None:
         """As many as there is room for, each on a thread."""
-        while self._has_room() and (job := self._desk.jobs.lease_upload(list(self._began))):
+        while self._has_room() and (job := self._shared.jobs.lease_upload(list(self._began))):
             self._began[job.id] = monotonic()
             child = self._idle.pop() if self._idle else Child()
             threading.Thread(target=self._judge, args=[job, child], daemon=True).start()
@@ -41,12 +41,12 @@ class UploadQueue:
 
     def _judge(self, job: UploadJob, child: Child) -> None:
         try:
-            announce = judge(job, self._plan, self._desk.jobs, child)
-            self._desk.refresh(job.entry)  # So that whoever hears of a version also finds it.
+            announce = judge(job, self._plan, self._shared.jobs, child)
+            self._shared.refresh(job.entry)  # So that whoever hears of a version also finds it.
             announce()
         except Exception as error:
             self._warn(f'an upload of "{job.entry}" could not be judged: {error}')
-            self._desk.jobs.give_back(job.id)
+            self._shared.jobs.give_back(job.id)
         finally:
             if len(self._idle) < self._places:
                 self._idle.append(child)

@@ -9,12 +9,12 @@ from collections.abc import Collection, Hashable, Mapping, Sequence
 from time import monotonic, time
 from typing import Self
 
-from referee.contest.ladder.desk import Desk
+from referee.contest.ladder.block_scheduler import SLICE_SECONDS, BlockScheduler
 from referee.contest.ladder.jobs import ChallengeJob
 from referee.contest.ladder.lineup import Lineup
 from referee.contest.ladder.matchmaking import Contender
-from referee.contest.ladder.open_block import OpenBlock, Outing
-from referee.contest.ladder.turns import SLICE_SECONDS, Turns
+from referee.contest.ladder.open_block import OpenBlock, RotationInPlay
+from referee.contest.ladder.shared_state import SharedState
 from referee.hosting.program.description import Program
 from referee.match.records import Play
 from referee.runner.logs import append_logs
@@ -43,19 +43,19 @@ class LadderWork:
         plan: Tournament,
         store: Writer,
         lineup: Lineup,
-        desk: Desk,
+        shared: SharedState,
         rng: random.Random,
     ) -> None:
         self._plan = plan
         self._store = store
         self._blocks = BlockWriter(store)
         self._lineup = lineup
-        self._desk = desk
-        self._turns = Turns(plan, desk.field, self._blocks.rated_deals(), rng)
+        self._shared = shared
+        self._scheduler = BlockScheduler(plan, shared.field, self._blocks.rated_deals(), rng)
         self._open: dict[int, OpenBlock] = {}
-        self._out: dict[Hashable, Outing] = {}
+        self._out: dict[Hashable, RotationInPlay] = {}
         self._released: dict[Hashable, Mapping[str, float] | None] = {}
-        self._set_aside: list[Outing] = []
+        self._set_aside: list[RotationInPlay] = []
         self._seen: tuple[object, ...] = ()
         self._players: set[str] = set()
         window = min(_GAMES_PER_FAULT * plan.limits.max_faults, sys.maxsize)
@@ -65,8 +65,8 @@ class LadderWork:
         return False
 
     def dispatcher(self, pace: Pace) -> Self:
-        for outing in self._out.values():
-            self._turns.refund(outing)
+        for rotation in self._out.values():
+            self._scheduler.refund(rotation)
         self._lineup.read_store()
         self._open = {b.number: OpenBlock(self._store, b) for b in self._blocks.in_play()}
         self._out, self._released, self._set_aside, self._seen = {}, {}, [], ()
@@ -79,16 +79,16 @@ class LadderWork:
             self._end(each.block)
         challenges = {each.entry: each for each in reversed(self._playable_challenges())}
         blocks = self._open.values()
-        chosen = self._turns.next(blocks, self._set_aside, worker, monotonic(), challenges)
+        chosen = self._scheduler.next(blocks, self._set_aside, worker, monotonic(), challenges)
         if isinstance(chosen, Contender):
             chosen = self._begin(chosen, challenges.get(chosen.entry))
         if isinstance(chosen, OpenBlock):
-            chosen = Outing(chosen, worker, chosen.take_rotation())
+            chosen = RotationInPlay(chosen, worker, chosen.take_rotation())
         elif chosen:
             self._set_aside.remove(chosen)
         else:
             return []
-        self._turns.charge_ahead(chosen, monotonic())
+        self._scheduler.charge_ahead(chosen, monotonic())
         self._out[worker] = chosen
         return chosen.unfinished
 
@@ -98,9 +98,9 @@ class LadderWork:
         if worker in self._out:
             self._released[worker] = thinking
         if thinking is None:
-            for outing in [each for each in self._set_aside if each.worker == worker]:
-                self._set_aside.remove(outing)
-                outing.block.give_back(outing.pairings)
+            for rotation in [each for each in self._set_aside if each.worker == worker]:
+                self._set_aside.remove(rotation)
+                rotation.block.give_back(rotation.pairings)
 
     def discard_wave(self) -> None:
         """Nothing is planned further ahead than the blocks in play."""
@@ -108,7 +108,9 @@ class LadderWork:
     def unit(self, pairings: Sequence[Pairing]) -> Unit:
         bots = {bot for each in pairings for bot in each.bots}
         programs = {bot: program for bot in bots if (program := self._lineup.program(bot))}
-        wanted = frozenset(each.game for outing in self._set_aside for each in outing.unfinished)
+        wanted = frozenset(
+            each.game for rotation in self._set_aside for each in rotation.unfinished
+        )
         return Unit(pairings, programs, Withdrawals(sys.maxsize), SLICE_SECONDS, wanted)
 
     def record(self, plays: Sequence[Play]) -> bool:
@@ -118,18 +120,18 @@ class LadderWork:
         with self._store.transaction():
             for play in plays:
                 self._store.add(play, lambda lineup, position: 0)
-                if outing := self._outing_of([play.game]):
-                    self._count_faults(outing.block, outing.block.missing.pop(play.game), play)
+                if rotation := self._rotation_of([play.game]):
+                    self._count_faults(rotation.block, rotation.block.missing.pop(play.game), play)
             while self._released:
                 worker, thinking = self._released.popitem()
                 self._close_slice(self._out.pop(worker), thinking)
         self.played += len(plays)
-        self._desk.games_changed += bool(plays)
+        self._shared.games_changed += bool(plays)
         return False
 
     def keep_output(self, games: Collection[int], output: Mapping[str, bytes]) -> None:
-        if outing := self._outing_of(games):
-            outing.block.keep_output(output)
+        if rotation := self._rotation_of(games):
+            rotation.block.keep_output(output)
 
     def programs_to_try(self) -> list[Program]:
         """None: one that no longer starts is paused like any other that keeps failing."""
@@ -145,25 +147,25 @@ class LadderWork:
         for each in list(self._open.values()):
             self._end(each)
 
-    def _close_slice(self, outing: Outing, thinking: Mapping[str, float] | None) -> None:
-        block = outing.block
-        goes_on = thinking is not None and bool(outing.unfinished)
-        outing.was_set_aside |= goes_on
-        self._turns.settle(outing, thinking or {}, monotonic())
+    def _close_slice(self, rotation: RotationInPlay, thinking: Mapping[str, float] | None) -> None:
+        block = rotation.block
+        goes_on = thinking is not None and bool(rotation.unfinished)
+        rotation.was_set_aside |= goes_on
+        self._scheduler.settle(rotation, thinking or {}, monotonic())
         if goes_on and block.block.number in self._open:
-            self._set_aside.append(outing)
+            self._set_aside.append(rotation)
         else:
-            block.give_back(outing.pairings)
+            block.give_back(rotation.pairings)
             if not block.missing and not block.taken:
                 self._end(block)
 
     def _catch_up(self) -> None:
         """With what other threads have learned."""
-        field, board = self._desk.field, self._desk.board
-        while self._desk.resumed:
-            self._failures.pop(player := self._desk.resumed.pop(), None)
+        field, board = self._shared.field, self._shared.board
+        while self._shared.resumed:
+            self._failures.pop(player := self._shared.resumed.pop(), None)
             self._lineup.pause(player, "")
-            self._desk.games_changed += 1
+            self._shared.games_changed += 1
         now = field.playing, field.paused, board
         if self._seen and all(old is new for old, new in zip(self._seen, now, strict=True)):
             return
@@ -171,40 +173,40 @@ class LadderWork:
         current = {*now[0].values(), *field.house.values()}
         self._players = set(filter(self._can_play, current))
         for entry, player in now[0].items():
-            self._turns.expect(player, field.entrants[entry].accepted.seconds_a_game)
-        self._turns.set_field(self._players, self._store.settings["anchor"][0], board.ratings)
+            self._scheduler.expect(player, field.entrants[entry].accepted.seconds_a_game)
+        self._scheduler.set_field(self._players, self._store.settings["anchor"][0], board.ratings)
         for each in list(self._open.values()):
             if not each.missing or not all(map(self._can_play, each.block.table)):
                 self._end(each)
 
     def _can_play(self, player: str) -> bool:
         """A version that has been replaced still finishes its blocks."""
-        field = self._desk.field
+        field = self._shared.field
         submitted = field.players.get(player)
         if player in field.paused or (submitted and submitted.entry not in field.playing):
             return False
         return self._lineup.program(player) is not None
 
     def _playable_challenges(self) -> list[ChallengeJob]:
-        for each in self._desk.challenges:
+        for each in self._shared.challenges:
             block = self._blocks.for_request(each.id)  # As after a kill.
             if block or not self._players.issuperset(self._table_of(each)):
-                self._desk.challenge_taken(each, block.number if block else None)
-        return self._desk.challenges
+                self._shared.challenge_taken(each, block.number if block else None)
+        return self._shared.challenges
 
     def _table_of(self, challenge: ChallengeJob) -> Table:
-        players = {**self._desk.field.playing, **self._desk.field.house}
+        players = {**self._shared.field.playing, **self._shared.field.house}
         return tuple(
             sorted(players.get(name, "") for name in (challenge.entry, challenge.opponent))
         )
 
     def _begin(self, leader: Contender, challenge: ChallengeJob | None) -> OpenBlock | None:
         table, mixed = (
-            (self._table_of(challenge), False) if challenge else self._turns.table(leader)
+            (self._table_of(challenge), False) if challenge else self._scheduler.table(leader)
         )
         if not self._players.issuperset(table):
             return None  # The field has changed this very moment.
-        count = self._turns.deals_for(table)
+        count = self._scheduler.deals_for(table)
         first = self._blocks.next_deal()
         deals = range(first, first + (min(count, _UNRATED_DEALS) if challenge else count))
         games = [
@@ -216,7 +218,7 @@ class LadderWork:
         request = challenge.id if challenge else None
         block = self._blocks.begin(self._lineup.id_of(leader.name), table, mixed, games, request)
         if challenge:
-            self._desk.challenge_taken(challenge, block.number)
+            self._shared.challenge_taken(challenge, block.number)
         self._open[block.number] = OpenBlock(self._store, block)
         return self._open[block.number]
 
@@ -224,18 +226,18 @@ class LadderWork:
         block: Block = ending.block
         self._set_aside = [each for each in self._set_aside if each.block is not ending]
         if self._open.pop(block.number, None):
-            self._turns.ended(block, self._blocks.end(block, time()), monotonic())
+            self._scheduler.ended(block, self._blocks.end(block, time()), monotonic())
             told = block.table if block.rated else [block.leader]
             append_logs(self._store.folder, {b: o for b, o in ending.output.items() if b in told})
 
-    def _outing_of(self, games: Collection[int]) -> Outing | None:
-        outings = self._out.values()
-        return next((o for o in outings if any(each.game in games for each in o.pairings)), None)
+    def _rotation_of(self, games: Collection[int]) -> RotationInPlay | None:
+        rotations = self._out.values()
+        return next((o for o in rotations if any(each.game in games for each in o.pairings)), None)
 
     def _count_faults(self, block: OpenBlock, pairing: Pairing, play: Play) -> None:
         bots = pairing.bots
         messages = {bots[fault.seat]: fault.message for fault in play.faults}
-        for bot in set(bots) - self._desk.field.paused.keys() if block.block.rated else ():
+        for bot in set(bots) - self._shared.field.paused.keys() if block.block.rated else ():
             recent, program = self._failures[bot], self._lineup.program(bot)
             recent.append(bot in messages)
             if bot in messages and sum(recent) >= self._plan.limits.max_faults:

@@ -53,7 +53,7 @@ class Player:
                 break
         return answers, {}
 
-    def tell_results(self, turns: Sequence[Question]) -> bool:
+    def send_results(self, turns: Sequence[Question]) -> bool:
         """Ask the last turns of games that are over, and say whether it took them all.
 
         Those results stand, whatever the bot does.

@@ -24,19 +24,19 @@ _REMINDER_SECONDS = 10
 _LOOK_SECONDS = 0.02
 _MOST_LINES_SHOWN = 200
 
-Tell = Callable[[str], None]
+Notify = Callable[[str], None]
 
 
 def build(
-    program: Program, tell: Tell, verbose: bool = False, limit: DiskLimit | None = None
+    program: Program, notify: Notify, verbose: bool = False, limit: DiskLimit | None = None
 ) -> None:
     """Run the bot's build command, if any. Raises BotFault if it fails or passes the `limit`."""
     if not program.build:
         return
-    tell(f'Building "{program.name}": {shlex.join(program.build)}')
+    notify(f'Building "{program.name}": {shlex.join(program.build)}')
     with Host(Limits(memory_mb=BUILD_MEMORY_MB)) as host:
         process = host.start_build(program)
-        status = _watch(process, host.outputs, tell, verbose, limit)
+        status = _watch(process, host.outputs, notify, verbose, limit)
         host.kill(process)
     if status != 0:
         cause = f"took longer than {BUILD_SECONDS} s" if status is None else describe_exit(status)
@@ -45,7 +45,7 @@ def build(
 
 
 def _watch(
-    process: Process, outputs: Outputs, tell: Tell, verbose: bool, limit: DiskLimit | None
+    process: Process, outputs: Outputs, notify: Notify, verbose: bool, limit: DiskLimit | None
 ) -> int | None:
     """Pass on what a slow build prints, or any if `verbose`. Returns its status, if it ends."""
     began = last_told = monotonic()
@@ -54,7 +54,7 @@ def _watch(
     def pass_on() -> int:
         printed = b"".join(outputs.collect().values()).decode(errors="replace")
         if lines := printed.splitlines()[:room]:
-            tell("\n".join(f"  | {line[:400]}" for line in lines))
+            notify("\n".join(f"  | {line[:400]}" for line in lines))
         return len(lines)
 
     while status is None and (now := monotonic()) - began < BUILD_SECONDS:
@@ -64,7 +64,7 @@ def _watch(
         if (verbose or now - began > _QUIET_SECONDS) and (lines := pass_on()):
             room, last_told = room - lines, now
         elif now - last_told > _REMINDER_SECONDS:
-            tell(f"  still building, after {now - began:.0f} s")
+            notify(f"  still building, after {now - began:.0f} s")
             last_told = now
         status = process.wait(_LOOK_SECONDS)
     if verbose and status == 0:
@@ -73,7 +73,7 @@ def _watch(
     return status
 
 
-def build_if_changed(program: Program, tell: Tell) -> None:
+def build_if_changed(program: Program, notify: Notify) -> None:
     """Build an author's own folder in place, unless it is as the last build left it.
 
     A compiler may not write the same bytes twice, and a new version would mean new games.
@@ -84,7 +84,7 @@ def build_if_changed(program: Program, tell: Tell) -> None:
     with contextlib.suppress(OSError):
         if stamp.read_text() == Contents(program).version:
             return
-    build(program, tell)
+    build(program, notify)
     # Never through a link: a sandboxed build could have left one that leads out of its folder.
     if not stamp.parent.is_symlink():
         with contextlib.suppress(OSError):

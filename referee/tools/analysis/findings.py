@@ -103,7 +103,7 @@ class Analysis(contextlib.AbstractContextManager["Analysis"]):
         seconds = self._seconds * (_ASKING if inquiry.rules.can_sample else 1)
 
         def ask(worker: int, child: Child) -> Opinions:
-            def hear(turns: int) -> None:
+            def on_message(turns: int) -> None:
                 heard[worker] += turns
                 self.standing = f"{heard.total():,} turns put to {inquiry.other.name}"
 
@@ -111,7 +111,9 @@ class Analysis(contextlib.AbstractContextManager["Analysis"]):
                 games[worker :: len(self._children)],
                 cores.share_of(worker, inquiry.limits.threads, order),
             )
-            return child.call(ask_about, inquiry, *own, seconds, hear=hear, pulse=self._pulse)
+            return child.call(
+                ask_about, inquiry, *own, seconds, on_message=on_message, while_waiting=self._pulse
+            )
 
         return self._on_each_core(ask, len(games))
 
@@ -133,7 +135,7 @@ class Analysis(contextlib.AbstractContextManager["Analysis"]):
             own = decisions[worker :: len(self._children)]
             task = self._inquiry.rules, [each.difference for each in own], seed, seconds, most
             results = child.call(
-                losses_within, *task, self._inquiry.by_own_score, pulse=self._pulse
+                losses_within, *task, self._inquiry.by_own_score, while_waiting=self._pulse
             )
             for (_, loss), samples in zip(own, results, strict=True):
                 assert loss

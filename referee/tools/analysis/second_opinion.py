@@ -37,7 +37,7 @@ def ask_about(
     games: Sequence[int],
     cores: tuple[int, ...],
     seconds: float,
-    tell: Callable[[int], None],
+    notify: Callable[[int], None],
 ) -> Opinions:
     """As many of the games' turns as there is time for. It tells of each game's turns."""
     opinions, rules = Opinions(), inquiry.rules
@@ -55,7 +55,7 @@ def ask_about(
         for game in games:
             opinions.games += 1
             for _ in _ask_in_order(inquiry, store, game, other, opinions):
-                tell(1)
+                notify(1)
                 if monotonic() > deadline or len(opinions.faults) >= inquiry.limits.max_faults:
                     return opinions
     return opinions

@@ -17,7 +17,7 @@ from referee.hosting.dialogue.hosted import hosted_player
 from referee.hosting.dialogue.player import Player
 from referee.hosting.faults import BotFault
 from referee.hosting.limits import Limits
-from referee.hosting.process.build import Tell, build_if_changed
+from referee.hosting.process.build import Notify, build_if_changed
 from referee.hosting.process.host import Host
 from referee.hosting.program.description import Program
 from referee.hosting.program.manifest import builtin_program, find_program, plays, require_game
@@ -35,7 +35,7 @@ ADVISER = "expert"
 _OUTPUT_LINES = 12
 
 
-def opponents_for(rules: AnyRules, words: Sequence[str], tell: Tell) -> list[Program]:
+def opponents_for(rules: AnyRules, words: Sequence[str], notify: Notify) -> list[Program]:
     """A built bot for each other seat. If too few are named, they take further seats in turn."""
     seats = rules.players - 1
     if len(words) > seats:
@@ -50,7 +50,7 @@ def opponents_for(rules: AnyRules, words: Sequence[str], tell: Tell) -> list[Pro
     for program in programs:
         require_game(program, rules)
         try:
-            build_if_changed(program, tell)
+            build_if_changed(program, notify)
         except BotFault as fault:
             raise InputError(f'"{program.name}" {fault}\n{fault.output}'.rstrip()) from None
     return list(itertools.islice(itertools.cycle(programs), seats))
@@ -116,7 +116,7 @@ class Table:
         self._conclude()
         for seat, player in self._players.items():
             if seat != YOU and not match.has_stand_in(seat) and player.wants_events:
-                player.tell_results([match.last_question(seat)])
+                player.send_results([match.last_question(seat)])
 
     def _ask(self, player: Player) -> Any:
         answers, faults = player.ask([self._match.question()])

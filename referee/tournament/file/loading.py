@@ -205,7 +205,7 @@ class _Reader:
         return None
 
     def _taken_over(self, rules: AnyRules | None, python: str) -> list[Program]:
-        """The entrants of `entrants_from`. One who handed in here too counts as they do here."""
+        """The entrants of `entrants_from`. One who submitted here too counts as they do here."""
         if not self.keys.entrants_from:
             if self.keys.top:
                 self.problems.add("top", 'needs entrants_from, as in entrants_from = "heats.toml"')

@@ -6,29 +6,31 @@ from django.http import JsonResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
+from referee.web.context import RequestContext
 from referee.web.intake import take_upload
 from referee.web.models import Upload
 from referee.web.quotas import Quotas
-from referee.web.visit import Visit
 
 
-def entry(visit: Visit) -> JsonResponse:
-    obstacle = Quotas(visit.contest, visit.entry, visit.ladder.desk.field).obstacle
-    upload_mb = visit.ladder.plan.ladder.upload_mb
-    return JsonResponse({"name": visit.entry.name, "obstacle": obstacle, "upload_mb": upload_mb})
+def entry(context: RequestContext) -> JsonResponse:
+    obstacle = Quotas(context.contest, context.entry, context.ladder.shared.field).obstacle
+    upload_mb = context.ladder.plan.ladder.upload_mb
+    return JsonResponse({"name": context.entry.name, "obstacle": obstacle, "upload_mb": upload_mb})
 
 
-def send(visit: Visit) -> JsonResponse:
-    request = visit.request
+def send(context: RequestContext) -> JsonResponse:
+    request = context.request
     size = int(request.META.get("CONTENT_LENGTH") or 0)
-    return _described(visit, take_upload(visit, request.GET.get("name", ""), size, request), 201)
+    return _described(
+        context, take_upload(context, request.GET.get("name", ""), size, request), 201
+    )
 
 
-def upload(visit: Visit, upload: int) -> JsonResponse:
-    return _described(visit, get_object_or_404(visit.entry.uploads, id=upload), 200)
+def upload(context: RequestContext, upload: int) -> JsonResponse:
+    return _described(context, get_object_or_404(context.entry.uploads, id=upload), 200)
 
 
-def _described(visit: Visit, upload: Upload, status: int) -> JsonResponse:
+def _described(context: RequestContext, upload: Upload, status: int) -> JsonResponse:
     facts = {key: getattr(upload, key) for key in ("id", "state", "place", "output", "verdict")}
-    page = reverse("upload", args=[visit.entry.slug, upload.id])
+    page = reverse("upload", args=[context.entry.slug, upload.id])
     return JsonResponse(facts | {"page": page}, status=status)

@@ -18,21 +18,21 @@ from referee.runner.logs import log_path
 from referee.store.blocks import Block, Blocks
 from referee.store.reader import FaultRow, open_store
 from referee.web import teams, throttle
-from referee.web.declined import Declined
+from referee.web.context import RequestContext
 from referee.web.intake import take_upload, too_large
 from referee.web.models import Challenge, Final
 from referee.web.quotas import Quotas
+from referee.web.refusals import RequestRefused
 from referee.web.scoreboard import Bot
-from referee.web.visit import Visit
 
 _MOST_FAULTS = 20
 _RECENT = 10
 
 
-def overview(visit: Visit) -> HttpResponse:
-    entry, field, scoreboard = visit.entry, visit.ladder.desk.field, visit.live.scoreboard
+def overview(context: RequestContext) -> HttpResponse:
+    entry, field, scoreboard = context.entry, context.ladder.shared.field, context.live.scoreboard
     entrant, final = field.entrants.get(entry.name), Final.current()
-    return visit.page(
+    return context.page(
         "entry.html",
         entry=entry,
         entrant=entrant,
@@ -43,124 +43,126 @@ def overview(visit: Visit) -> HttpResponse:
         ],
         paused=field.paused,
         uploads=entry.uploads.defer("output").order_by("-id")[:_RECENT],
-        quotas=_quotas(visit),
-        too_large=too_large(visit.ladder.plan.ladder.upload_mb),
-        opponents=_opponents(visit),
-        challenges=_challenges(visit),
-        has_feedback=final.has_results and entry.name in final.versions and not visit.freeze,
+        quotas=_quotas(context),
+        too_large=too_large(context.ladder.plan.ladder.upload_mb),
+        opponents=_opponents(context),
+        challenges=_challenges(context),
+        has_feedback=final.has_results and entry.name in final.versions and not context.freeze,
     )
 
 
-def send(visit: Visit) -> HttpResponse:
-    if not (file := visit.request.FILES.get("bot")):
-        raise Declined("Choose a file to upload.", HTTPStatus.BAD_REQUEST)
-    taken = take_upload(visit, file.name or "", file.size or 0, file)
-    return redirect("upload", visit.entry.slug, taken.id)
+def send(context: RequestContext) -> HttpResponse:
+    if not (file := context.request.FILES.get("bot")):
+        raise RequestRefused("Choose a file to upload.", HTTPStatus.BAD_REQUEST)
+    taken = take_upload(context, file.name or "", file.size or 0, file)
+    return redirect("upload", context.entry.slug, taken.id)
 
 
-def upload(visit: Visit, upload: int) -> HttpResponse:
-    row = get_object_or_404(visit.entry.uploads, id=upload)
+def upload(context: RequestContext, upload: int) -> HttpResponse:
+    row = get_object_or_404(context.entry.uploads, id=upload)
     output = printable(row.output, keep_newlines=True).rstrip()
-    return visit.page("upload.html", entry=visit.entry, upload=row, output=output)
+    return context.page("upload.html", entry=context.entry, upload=row, output=output)
 
 
-def challenge(visit: Visit) -> HttpResponse:
-    if not (opponent := _opponents(visit).get(visit.request.POST.get("opponent", ""))):
-        raise Declined("Choose another bot that is playing.", HTTPStatus.BAD_REQUEST)
+def challenge(context: RequestContext) -> HttpResponse:
+    if not (opponent := _opponents(context).get(context.request.POST.get("opponent", ""))):
+        raise RequestRefused("Choose another bot that is playing.", HTTPStatus.BAD_REQUEST)
     with transaction.atomic():
-        _quotas(visit).require_challenge()
-        visit.entry.challenges.create(opponent=opponent.real_name)
-    visit.ladder.desk.refresh()
+        _quotas(context).require_challenge()
+        context.entry.challenges.create(opponent=opponent.real_name)
+    context.ladder.shared.refresh()
     news = f'Asked for unrated games against "{opponent.name}".'
-    return visit.done(news, "entry", visit.entry.slug)
+    return context.done(news, "entry", context.entry.slug)
 
 
-def join_team(visit: Visit) -> HttpResponse:
-    given = visit.request.POST
-    team = teams.join_team(visit, given.get("code", ""), "withdraw" in given)
-    return visit.done(f'You are now in "{team.name}".', "entry", team.slug)
+def join_team(context: RequestContext) -> HttpResponse:
+    given = context.request.POST
+    team = teams.join_team(context, given.get("code", ""), "withdraw" in given)
+    return context.done(f'You are now in "{team.name}".', "entry", team.slug)
 
 
-def version(visit: Visit, version: int) -> HttpResponse:
-    player, field = _player(visit, version), visit.ladder.desk.field
-    faults = [fault._replace(output=shown_output(fault.output)) for fault in _faults(visit, player)]
-    return visit.page(
+def version(context: RequestContext, version: int) -> HttpResponse:
+    player, field = _player(context, version), context.ladder.shared.field
+    faults = [
+        fault._replace(output=shown_output(fault.output)) for fault in _faults(context, player)
+    ]
+    return context.page(
         "version.html",
-        entry=visit.entry,
+        entry=context.entry,
         version=version,
-        rating=visit.live.scoreboard.moment.board.ratings.get(player),
+        rating=context.live.scoreboard.moment.board.ratings.get(player),
         paused=field.paused.get(player, ""),
         faults=faults,
-        log=shown_output(_log(visit, player)),
-        blocks=visit.live.latest_blocks(player),
+        log=shown_output(_log(context, player)),
+        blocks=context.live.latest_blocks(player),
     )
 
 
-def log(visit: Visit, version: int) -> HttpResponse:
-    text = printable(_log(visit, _player(visit, version)), keep_newlines=True)
+def log(context: RequestContext, version: int) -> HttpResponse:
+    text = printable(_log(context, _player(context, version)), keep_newlines=True)
     return HttpResponse(text, "text/plain; charset=utf-8")
 
 
-def turn(visit: Visit, version: int, fault: int) -> HttpResponse:
-    own = {each.fault: each for each in _faults(visit, _player(visit, version))}
+def turn(context: RequestContext, version: int, fault: int) -> HttpResponse:
+    own = {each.fault: each for each in _faults(context, _player(context, version))}
     if fault not in own:
         raise Http404
-    assert visit.person
-    visit.site.throttle.spend(throttle.REPLAYS, visit.person.username)
+    assert context.person
+    context.site.throttle.spend(throttle.REPLAYS, context.person.username)
     name = f"game-{own[fault].game}-turn-{own[fault].turn}.turn"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
-    saved = visit.site.replays.failed_turn(fault)
+    saved = context.site.replays.failed_turn(fault)
     return HttpResponse(saved, "application/octet-stream", headers=headers)
 
 
-def play(visit: Visit, version: int) -> HttpResponse:
+def play(context: RequestContext, version: int) -> HttpResponse:
     """Go back to a version, or try a paused one again."""
-    player, desk = _player(visit, version), visit.ladder.desk
-    is_current = desk.field.playing.get(visit.entry.name) == player
-    _quotas(visit).require_in_play()
+    player, shared = _player(context, version), context.ladder.shared
+    is_current = shared.field.playing.get(context.entry.name) == player
+    _quotas(context).require_in_play()
     if not is_current:
-        _quotas(visit).require_open()
-    if player in desk.field.paused:
-        visit.site.throttle.spend(throttle.RESUMPTIONS, player)
-        desk.resumed.add(player)
+        _quotas(context).require_open()
+    if player in shared.field.paused:
+        context.site.throttle.spend(throttle.RESUMPTIONS, player)
+        shared.resumed.add(player)
     if not is_current:
-        desk.field.go_back(visit.entry.name, version)
-        desk.refresh(visit.entry.name)
-    return visit.done(f"Version {version} plays from now on.", "entry", visit.entry.slug)
+        shared.field.go_back(context.entry.name, version)
+        shared.refresh(context.entry.name)
+    return context.done(f"Version {version} plays from now on.", "entry", context.entry.slug)
 
 
-def _quotas(visit: Visit) -> Quotas:
-    return Quotas(visit.contest, visit.entry, visit.ladder.desk.field)
+def _quotas(context: RequestContext) -> Quotas:
+    return Quotas(context.contest, context.entry, context.ladder.shared.field)
 
 
-def _opponents(visit: Visit) -> dict[str, Bot]:
+def _opponents(context: RequestContext) -> dict[str, Bot]:
     """Return the bots against which the entry may ask for unrated games, by their slugs."""
-    playing = (row.bot for row in visit.public.scoreboard.rows if not row.paused)
-    return {bot.slug: bot for bot in playing if bot.slug != visit.entry.slug}
+    playing = (row.bot for row in context.public.scoreboard.rows if not row.paused)
+    return {bot.slug: bot for bot in playing if bot.slug != context.entry.slug}
 
 
-def _challenges(visit: Visit) -> list[tuple[Challenge, Block | None, Total | None]]:
-    if not (recent := visit.entry.challenges.order_by("-id")[:_RECENT]):
+def _challenges(context: RequestContext) -> list[tuple[Challenge, Block | None, Total | None]]:
+    if not (recent := context.entry.challenges.order_by("-id")[:_RECENT]):
         return []
-    with open_store(visit.ladder.folder) as store:
+    with open_store(context.ladder.folder) as store:
         blocks = Blocks(store)
         found = [(each, blocks.numbered(each.block or 0)) for each in recent]
         return [(each, block, leaders_total(blocks, block)) for each, block in found]
 
 
-def _player(visit: Visit, version: int) -> str:
-    entrant = visit.ladder.desk.field.entrants.get(visit.entry.name)
+def _player(context: RequestContext, version: int) -> str:
+    entrant = context.ladder.shared.field.entrants.get(context.entry.name)
     if not entrant or version not in entrant.versions:
         raise Http404
-    return player_name(visit.entry.name, version)
+    return player_name(context.entry.name, version)
 
 
-def _faults(visit: Visit, player: str) -> list[FaultRow]:
-    with open_store(visit.ladder.folder) as store:
+def _faults(context: RequestContext, player: str) -> list[FaultRow]:
+    with open_store(context.ladder.folder) as store:
         return Blocks(store).faults_of(player, _MOST_FAULTS)
 
 
-def _log(visit: Visit, player: str) -> str:
+def _log(context: RequestContext, player: str) -> str:
     with contextlib.suppress(FileNotFoundError):
-        return log_path(visit.ladder.folder, player).read_bytes().decode(errors="replace")
+        return log_path(context.ladder.folder, player).read_bytes().decode(errors="replace")
     return ""

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonRespons
 from django.shortcuts import render
 from django.urls import resolve
 
-from referee.web.declined import REFUSAL, Refusal
+from referee.web.refusals import REFUSAL, Refusal
 
 _HEADINGS = {
     HTTPStatus.NOT_FOUND: "There is nothing here",

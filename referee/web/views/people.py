@@ -17,11 +17,11 @@ from referee.contest.people.sheet_of_people import MOST_BYTES
 from referee.errors import InputError
 from referee.units import counted
 from referee.web import seen
-from referee.web.declined import Declined
+from referee.web.context import RequestContext
 from referee.web.forms import PersonForm, TeamForm
 from referee.web.models import Action, Person
+from referee.web.refusals import RequestRefused
 from referee.web.register import carry_out, plan_for, read_register
-from referee.web.visit import Visit
 
 _DONE = {
     Verdict.ADD: "added",
@@ -32,80 +32,82 @@ _DONE = {
 }
 
 
-def roster(visit: Visit) -> HttpResponse:
-    file = visit.request.FILES.get("roster")
+def roster(context: RequestContext) -> HttpResponse:
+    file = context.request.FILES.get("roster")
     if not file or (file.size or 0) > MOST_BYTES:
-        raise Declined("Choose a CSV file of at most 10 MB.", HTTPStatus.BAD_REQUEST)
+        raise RequestRefused("Choose a CSV file of at most 10 MB.", HTTPStatus.BAD_REQUEST)
     name = file.name or "the roster"
     try:
         listed = read_class_list(name, file.read())
     except InputError as error:
-        raise Declined(f"{error} Nothing was changed.", HTTPStatus.BAD_REQUEST) from None
-    return _preview(visit, name, listed._replace(warnings=listed.warnings[:20]))
+        raise RequestRefused(f"{error} Nothing was changed.", HTTPStatus.BAD_REQUEST) from None
+    return _preview(context, name, listed._replace(warnings=listed.warnings[:20]))
 
 
-def correct(visit: Visit, person: int) -> HttpResponse:
-    member = get_object_or_404(visit.entry.members, id=person)
-    form = PersonForm(member, visit.posted)
+def correct(context: RequestContext, person: int) -> HttpResponse:
+    member = get_object_or_404(context.entry.members, id=person)
+    form = PersonForm(member, context.posted)
     if form.is_valid():
-        return _preview(visit, "", _from_a_page(form.row))
-    entry = read_register(visit.ladder).entries[visit.entry.name]
-    return visit.page("person.html", member=member, form=form, entry=entry)
+        return _preview(context, "", _from_a_page(form.row))
+    entry = read_register(context.ladder).entries[context.entry.name]
+    return context.page("person.html", member=member, form=form, entry=entry)
 
 
-def name_team(visit: Visit) -> HttpResponse:
-    form = TeamForm(visit.posted)
+def name_team(context: RequestContext) -> HttpResponse:
+    form = TeamForm(context.posted)
     if not form.is_valid():
-        return visit.page("name_team.html", form=form)
-    members = visit.entry.members.order_by("id")
+        return context.page("name_team.html", form=form)
+    members = context.entry.members.order_by("id")
     rows = (Row(person=each.id, team=form.cleaned_data["team"]) for each in members)
-    return _preview(visit, "", _from_a_page(*rows))
+    return _preview(context, "", _from_a_page(*rows))
 
 
-def merge(visit: Visit, person: int) -> HttpResponse:
-    member = get_object_or_404(visit.entry.members, id=person)
-    register, given = read_register(visit.ladder), visit.posted or visit.request.GET
+def merge(context: RequestContext, person: int) -> HttpResponse:
+    member = get_object_or_404(context.entry.members, id=person)
+    register, given = read_register(context.ladder), context.posted or context.request.GET
     found = Person.objects.called(given.get("other", "")).exclude(entry=None).first()
     if not found or found == member:
-        form, entry = PersonForm(member, None), register.entries[visit.entry.name]
+        form, entry = PersonForm(member, None), register.entries[context.entry.name]
         unknown = "No other entrant has that username."
-        return visit.page(
+        return context.page(
             "person.html", 400, member=member, form=form, entry=entry, unknown=unknown
         )
     pair = register.people[member.id], register.people[found.id]
     entries = entries_to_keep(*pair, register)
     if (chosen := given.get("entry", "")) in entries:
-        return _preview(visit, "", _from_a_page(merging_row(*pair, chosen)))
-    return visit.page("merge.html", pair=pair, entries=entries, register=register)
+        return _preview(context, "", _from_a_page(merging_row(*pair, chosen)))
+    return context.page("merge.html", pair=pair, entries=entries, register=register)
 
 
-def tell_apart(visit: Visit, person: int) -> HttpResponse:
-    member = get_object_or_404(visit.entry.members, id=person)
-    seen.require(visit.request, seen.account(member), "that account")
+def tell_apart(context: RequestContext, person: int) -> HttpResponse:
+    member = get_object_or_404(context.entry.members, id=person)
+    seen.require(context.request, seen.account(member), "that account")
     Person.objects.filter(id=member.id).update(from_roster=True)
-    return visit.done(f'"{member.name}" ({member.username}) is a person of their own.', "organiser")
+    return context.done(
+        f'"{member.name}" ({member.username}) is a person of their own.', "organiser"
+    )
 
 
-def confirm(visit: Visit) -> HttpResponse:
+def confirm(context: RequestContext) -> HttpResponse:
     """Carry out the plan that the preview showed, or show the plan anew if it is now another."""
-    given = visit.request.POST
+    given = context.request.POST
     file, listed = _unpacked(given.get("rows", ""))
     answers = dict(each.partition(":")[::2] for each in given.getlist("answer"))
     rows = [_answered(row, answers.get(str(at))) for at, row in enumerate(listed.rows)]
-    listed, plan = listed._replace(rows=rows), plan_for(rows, visit.ladder)
+    listed, plan = listed._replace(rows=rows), plan_for(rows, context.ladder)
     if answers or "again" in given:
         return _preview(
-            visit, file, listed, "Nothing has been done yet. This is the plan with your answers."
+            context, file, listed, "Nothing has been done yet. This is the plan with your answers."
         )
     if plan.digest == given.get("plan"):
         if plan.cautions and "agreed" not in given:
             return _preview(
-                visit, file, listed, "Nothing was done. Read the cautions, and tick the box."
+                context, file, listed, "Nothing was done. Read the cautions, and tick the box."
             )
-        if carry_out(plan, visit.ladder):
-            return _done(visit, file, plan)
+        if carry_out(plan, context.ladder):
+            return _done(context, file, plan)
     changed = "Nothing was done, because people or entries have changed. This is the plan now."
-    return _preview(visit, file, listed, changed)
+    return _preview(context, file, listed, changed)
 
 
 def _from_a_page(*rows: Row) -> ClassList:
@@ -120,30 +122,32 @@ def _answered(row: Row, answer: str | None) -> Row:
     return row._replace(person=key, is_new=key is None)
 
 
-def _preview(visit: Visit, file: str, listed: ClassList, news: str = "") -> HttpResponse:
+def _preview(context: RequestContext, file: str, listed: ClassList, news: str = "") -> HttpResponse:
     # The page carries the rows itself, so that each tab confirms its own.
     packed = signing.dumps([file, listed], salt=__name__, compress=True)
-    plan = plan_for(listed.rows, visit.ladder)
+    plan = plan_for(listed.rows, context.ladder)
     values: dict[str, Any] = {"file": file, "listed": listed, "packed": packed, "news": news}
-    return visit.page("plan.html", plan=plan, verdicts=list(Verdict), **values)
+    return context.page("plan.html", plan=plan, verdicts=list(Verdict), **values)
 
 
 def _unpacked(packed: str) -> tuple[str, ClassList]:
     try:
         file, (rows, *rest) = signing.loads(packed, salt=__name__)
     except signing.BadSignature:
-        raise Declined("That form was damaged. Begin again.", HTTPStatus.BAD_REQUEST) from None
+        raise RequestRefused(
+            "That form was damaged. Begin again.", HTTPStatus.BAD_REQUEST
+        ) from None
     return file, ClassList([Row(*row) for row in rows], *rest)
 
 
-def _done(visit: Visit, file: str, plan: Plan) -> HttpResponse:
+def _done(context: RequestContext, file: str, plan: Plan) -> HttpResponse:
     changes = [each for each in plan.changes if each.before and each.after and each.details]
     lines = [" ".join([f'For "{each.name}":', *each.details]) for each in changes]
     lines += [f'Deleted the empty entry "{name}".' for name in plan.deleted]
     lines += [f'Withdrew "{name}", in which nobody is left.' for name in plan.withdrawn]
     if not file:
-        return visit.done(" ".join(lines) or "Saved.", "organiser")
+        return context.done(" ".join(lines) or "Saved.", "organiser")
     Action.objects.bulk_create(Action(text=line) for line in lines)
     counts = Counter(each.verdict for each in plan.changes)
     done = ", ".join(f"{counts[key]:,} {word}" for key, word in _DONE.items() if counts[key])
-    return visit.done(f"Of {counted(len(plan.changes), 'row')} in {file}: {done}.", "organiser")
+    return context.done(f"Of {counted(len(plan.changes), 'row')} in {file}: {done}.", "organiser")

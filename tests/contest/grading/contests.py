@@ -15,7 +15,7 @@ def contest(folder, bots=(), **keys):
     return Cup(folder, list(bots), **{"seed": SEED, "sandbox": False} | keys)
 
 
-def hand_in(cup, name, fault_rate=0, code="", noting=False):
+def enter_version(cup, name, fault_rate=0, code="", noting=False):
     """Enter a version as `submit` would. Only `Cup.simulate` can play it."""
     staged = cup.file.with_name("staged")
     staged.mkdir()

@@ -9,7 +9,7 @@ from referee.store import aliases
 from referee.store.anonymous import UNNAMED, open_anonymous
 from referee.store.dataframes import results_of
 from referee.store.reader import open_store
-from tests.contest.grading.contests import contest, hand_in, words_of
+from tests.contest.grading.contests import contest, enter_version, words_of
 from tests.cups import builtin
 from tests.report.cast import SEED, altered, everything_in, recordings_in
 
@@ -33,7 +33,7 @@ def cup(tmp_path_factory):
     keys |= {"limits": {"max_faults": 12}}
     cup = contest(tmp_path_factory.mktemp("organiser"), [builtin("greedy", "yardstick")], **keys)
     for name, fault_rate in zip(NAMES, (0, 0.01, 0, 0, 1), strict=True):
-        hand_in(cup, name, fault_rate)
+        enter_version(cup, name, fault_rate)
     cup.simulate()
     results = cup.simulate(replay_faults=["Team 02"])
     assert set(results.faults["bot"]) == {"Team 02", "Team 05"}
@@ -84,7 +84,7 @@ def test_nobody_is_named_at_the_table_of_a_withdrawn_bot(cup):
 def test_order_of_games_and_deals_is_not_that_of_the_alphabet(tmp_path):
     cup = contest(tmp_path, game="yukon", players=4, deals=1)
     for name in NAMES:
-        hand_in(cup, name)
+        enter_version(cup, name)
     cup.simulate()
     real = {alias: name for name, alias in aliases_in(cup.results).items()}
 
@@ -106,11 +106,11 @@ def test_aliases_outlast_a_late_entrant_and_a_resubmission_though_they_collide(
     monkeypatch.setattr(aliases, "_alias", lambda lot: f"Bird {lot[0] % 5}")
     cup = contest(tmp_path, game="yukon-solitaire", deals=1, rules={"stall_limit": 5})
     for name in NAMES[1:]:
-        hand_in(cup, name)
+        enter_version(cup, name)
     cup.simulate()
     before = aliases_in(cup.results)
-    hand_in(cup, NAMES[0])
-    hand_in(cup, NAMES[1], code="# Mended")
+    enter_version(cup, NAMES[0])
+    enter_version(cup, NAMES[1], code="# Mended")
     cup.simulate()
     after = aliases_in(cup.results)
     assert before.items() < after.items()
@@ -151,7 +151,7 @@ def test_who_meets_whom_and_who_plays_first_follow_from_the_seed_and_not_the_alp
 def test_groups_of_one_size_have_the_same_numbers_and_ranks_under_aliases(pairs, tmp_path):
     cup = contest(tmp_path / "cup", game="yukon", players=4, deals=1)
     for name in NAMES[:4]:
-        hand_in(cup, name)
+        enter_version(cup, name)
     cup.simulate()
     apart = f"""UPDATE games SET position = NULL WHERE tbl NOT IN (
         SELECT tbl FROM games WHERE substr(lineup, 1, 3) IN ({pairs}))"""

@@ -11,7 +11,14 @@ from referee.store.anonymous import open_anonymous
 from referee.store.reader import open_store
 from referee.store.replay import Replay
 from referee.tools.reproduce import find_turn
-from tests.contest.grading.contests import Feedback, contest, hand_in, refuse, withdraw, words_of
+from tests.contest.grading.contests import (
+    Feedback,
+    contest,
+    enter_version,
+    refuse,
+    withdraw,
+    words_of,
+)
 from tests.cups import bot, builtin, referee
 from tests.games.outside.kuhn import cup_of, kuhn
 from tests.report.cast import HOSTILE_ERROR, SEED, altered, everything_in, recordings_in
@@ -34,8 +41,8 @@ def heats(tmp_path_factory):
     folder = tmp_path_factory.mktemp("organiser")
     cup = contest(folder, [builtin("random")], limits={"max_faults": 12}, deals=1)
     for name, fault_rate in {FORMULA: 0, "Team 01": 0, "Team 02": 0.02, "Team 03": 1}.items():
-        hand_in(cup, name, fault_rate)
-    hand_in(cup, "Team 04")
+        enter_version(cup, name, fault_rate)
+    enter_version(cup, "Team 04")
     withdraw(cup, "Team 04", "A private remark", "Team 04 copied from team 01")
     refuse(cup, "Team 05", "failed with SyntaxError", f'File "{folder}/x.py"\n{HOSTILE_ERROR}')
     cup.simulate()
@@ -136,8 +143,8 @@ def notable_deals(page):
 def test_notable_deals_have_no_forfeit_and_leads_that_the_shown_scores_give(tmp_path, same_deals):
     house = [builtin("random"), builtin("greedy")]
     cup = contest(tmp_path, house, limits={"max_faults": 99}, deals=8, same_deals=same_deals)
-    hand_in(cup, "steady")
-    hand_in(cup, "flaky", 0.004)
+    enter_version(cup, "steady")
+    enter_version(cup, "flaky", 0.004)
     seats = cup.simulate().seats
     assert seats["forfeit"].any()
     feedback = Feedback(cup.results, tmp_path / "feedback")
@@ -202,8 +209,8 @@ def test_analysis_marks_the_entrants_own_moves_and_names_nobody_else(tmp_path):
 
 def test_changes_since_the_last_run_are_warned_of(copy, tmp_path):
     withdraw(copy, "Team 01", "Late")
-    hand_in(copy, "Team 02", code="# Mended")
-    hand_in(copy, "Team 06")
+    enter_version(copy, "Team 02", code="# Mended")
+    enter_version(copy, "Team 06")
     refuse(copy, FORMULA, "it has no bot")
     feedback = Feedback(copy.results, tmp_path / "out")
     assert "last run: Team 01, Team 02, Team 06." in feedback.warnings[0]
@@ -212,7 +219,7 @@ def test_changes_since_the_last_run_are_warned_of(copy, tmp_path):
     ranked = {name.lstrip("'"): rank for name, rank in feedback.column("rank").items() if rank}
     assert ranked == ranks.astype(str).to_dict()
     assert feedback.grades["Team 02"]["version"] == "1"
-    assert "latest hand-in was refused: it has no bot" in words_of(feedback.pages[f"'{FORMULA}"])
+    assert "latest submission was refused: it has no bot" in words_of(feedback.pages[f"'{FORMULA}"])
 
 
 def test_final_has_everyone_from_the_heats_even_when_moved_and_without_its_files(copy, tmp_path):

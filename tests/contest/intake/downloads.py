@@ -1,4 +1,4 @@
-"""A class's hand-ins at Yukon in the forms that people send, and as each platform delivers them."""
+"""A class whose submissions are as messy as real ones, and the platforms' downloads of them."""
 
 import io
 import json
@@ -107,13 +107,13 @@ def _class():
 
 
 CLASS = _class()
-"""Thirty hand-ins, of which 21 play."""
+"""Thirty submissions, of which 21 play."""
 
 
-def moodle(hand_ins=CLASS, folders=True):
+def moodle(submissions=CLASS, folders=True):
     """A download's files by path, as are those of the other platforms."""
     files = {}
-    for sent in hand_ins:
+    for sent in submissions:
         start, joint = f"{sent.name}_{sent.id}_assignsubmission", "/" if folders else "_"
         files |= {f"{start}_file{joint}{name}": data for name, data in sent.files.items()}
         if sent.late or not sent.files:
@@ -121,9 +121,9 @@ def moodle(hand_ins=CLASS, folders=True):
     return files
 
 
-def canvas(hand_ins=CLASS):
+def canvas(submissions=CLASS):
     files = {}
-    for sent in hand_ins:
+    for sent in submissions:
         start = re.sub(r"\W", "", sent.name.lower()) + "_LATE" * sent.late + f"_{sent.id}"
         for number, (name, data) in enumerate(sent.files.items(), 100 * sent.id):
             files[f"{start}_{number}_{name}"] = data
@@ -132,9 +132,9 @@ def canvas(hand_ins=CLASS):
     return files
 
 
-def blackboard(hand_ins=CLASS, time="2026-03-01-23-59-59"):
+def blackboard(submissions=CLASS, time="2026-03-01-23-59-59"):
     files = {}
-    for sent in hand_ins:
+    for sent in submissions:
         start = f"Card_bot 1_u{sent.id}_attempt_{time}"
         files[f"{start}.txt"] = f"Name: {sent.name} (u{sent.id})\r\nAssignment: Card_bot 1\r\n"
         files |= {f"{start}_{name}": data for name, data in sent.files.items()}

@@ -1,4 +1,4 @@
-"""Dividing a download and naming its hand-ins, and last the commands on a whole class."""
+"""Dividing a download and naming its submissions, and last the commands on a whole class."""
 
 import functools
 import os
@@ -10,7 +10,7 @@ from referee import InputError
 from referee.contest.entries import storage
 from referee.contest.entries.inspection import Refusal
 from referee.contest.intake import naming, unpacking
-from referee.contest.intake.download import hand_ins_in
+from referee.contest.intake.download import submissions_in
 from referee.contest.intake.name_list import read_names
 from tests.contest.intake.downloads import (
     CLASS,
@@ -37,13 +37,13 @@ def warnings():
 @pytest.fixture
 def divide(tmp_path, warnings):
     def run(files, name="download.zip", roster=None, known=(), listed=()):
-        """Each hand-in by its entry's name. `known` has the names and ids of earlier entrants."""
+        """Return the submissions by name. `known` has the names and ids of earlier entrants."""
         chosen = None
         if roster is not None:
             write(tmp_path, {"roster.csv": roster})
             chosen = read_names(tmp_path / "roster.csv", warnings.append)
         entrants = [SimpleNamespace(name=name, platform_id=number) for name, number in known]
-        with hand_ins_in(write(tmp_path / name, files), warnings.append) as found:
+        with submissions_in(write(tmp_path / name, files), warnings.append) as found:
             named = naming.with_names(found, chosen, entrants, listed, warnings.append)
         assert len({each.name for each in named}) == len(named)
         return {each.name: each for each in named}
@@ -51,8 +51,8 @@ def divide(tmp_path, warnings):
     return run
 
 
-def files_of(hand_in):
-    with hand_in.members() as members:
+def files_of(submission):
+    with submission.members() as members:
         return {"/".join(member.parts) for member in members if "." in member.parts[-1]}
 
 
@@ -134,7 +134,7 @@ def test_last_of_several_attempts_is_taken(divide):
     assert (files_of(found), found.remarks) == ({"new.py"}, ("the last of 2 attempts",))
 
 
-def test_plain_folder_has_a_hand_in_for_each_name(divide, warnings):
+def test_plain_folder_has_a_submission_for_each_name(divide, warnings):
     files = {"a.py": "", "a.pdf": PDF, "b/bot.py": "", "b/pyvenv.cfg": "", "c.tar.gz": ""}
     found = divide(files | {"bot_2026_03_x.py": "", "roster.csv": ""}, "class")
     assert list(found) == ["a", "b", "bot_2026_03_x", "c"]
@@ -150,20 +150,23 @@ def test_name_that_is_not_utf_8_is_read_as_in_a_zip(divide):
     assert list(divide(files, "unzipped")) == ["Équipe"]
 
 
-def test_harm_and_damage_cost_only_the_hand_in_that_has_them(tmp_path):
+def test_harm_and_damage_cost_only_the_submission_that_has_them(tmp_path):
     sent = [{"bot.py": bot(1), "../../x": ""}, {"broken.py": bot(2)}, {"bot.py": bot(3)}]
     data = zipped(moodle([Sent(f"Team {n}", n, files) for n, files in enumerate(sent)]))
     at = data.index(b"broken.py") + 12
     (file := tmp_path / "download.zip").write_bytes(data[:at] + bytes(8) + data[at + 8 :])
-    with hand_ins_in(file, print) as (harmful, damaged, good):
-        for hand_in, reason in ((harmful, "leaves its folder"), (damaged, "download is damaged")):
+    with submissions_in(file, print) as (harmful, damaged, good):
+        for submission, reason in (
+            (harmful, "leaves its folder"),
+            (damaged, "download is damaged"),
+        ):
             with pytest.raises(Refusal, match=reason):
-                unpacking.unpack(hand_in, tmp_path / hand_in.name)
+                unpacking.unpack(submission, tmp_path / submission.name)
         assert (unpacking.unpack(good, tmp_path / "good").folder / "bot.py").read_text() == bot(3)
 
 
 @pytest.mark.parametrize(
-    ("files", "cause"), [({}, "holds no hand-ins"), ({"bot.py": "", "a.py": ""}, "is one bot")]
+    ("files", "cause"), [({}, "holds no submissions"), ({"bot.py": "", "a.py": ""}, "is one bot")]
 )
 def test_what_is_no_download_is_bad_input(divide, files, cause):
     with pytest.raises(InputError, match=cause):
@@ -208,7 +211,7 @@ def test_roster_chooses_the_name(divide, platform, roster):
 def test_roster_s_gaps_are_said_both_ways(divide, warnings):
     found = divide(moodle([ONE]), roster="id,name\n7,Team 07\n")
     assert found[ONE.name].remarks == ("not in roster.csv",)
-    assert 'no hand-in here from "Team 07"' in warnings[0]
+    assert 'no submission here from "Team 07"' in warnings[0]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from referee import InputError
 from referee.contest.entries import inspection, likeness
 from referee.contest.entries.inspection import Refusal
 from referee.contest.intake import unpacking
-from referee.contest.intake.hand_in import hand_in_at
+from referee.contest.intake.submission import submission_at
 from referee.hosting.program.manifest import program_at
 from tests.contest.intake import downloads
 from tests.contest.intake.downloads import PDF, bot, notebook, strategy, tarred, write, zipped
@@ -21,9 +21,9 @@ from tests.contest.intake.downloads import PDF, bot, notebook, strategy, tarred,
 @pytest.fixture
 def find(tmp_path):
     def run(files, by_name=True, from_download=True):
-        hand_in = hand_in_at(write(tmp_path / "sent", files))
-        hand_in = dataclasses.replace(hand_in, from_download=from_download)
-        return unpacking.unpack(hand_in, tmp_path / f"unpacked-{by_name}", by_name)
+        submission = submission_at(write(tmp_path / "sent", files))
+        submission = dataclasses.replace(submission, from_download=from_download)
+        return unpacking.unpack(submission, tmp_path / f"unpacked-{by_name}", by_name)
 
     return run
 
@@ -168,7 +168,7 @@ def test_damage_to_a_tar_ends_in_a_bot_or_a_refusal(tmp_path):
     for at in range(len(whole)):
         (file := tmp_path / "a.tgz").write_bytes(whole[:at] + b"\xff" + whole[at + 1 :])
         try:
-            assert script_of(unpacking.unpack(hand_in_at(file), tmp_path / str(at))) == ""
+            assert script_of(unpacking.unpack(submission_at(file), tmp_path / str(at))) == ""
         except Refusal:
             refused += 1
     assert 0 < refused < len(whole)

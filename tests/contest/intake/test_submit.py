@@ -19,7 +19,7 @@ from tests.tools.programs import built_by, script, source
 
 @pytest.fixture
 def cup(tmp_path):
-    """A tournament that needs no sandbox, in a folder apart from what is handed in."""
+    """A tournament that needs no sandbox, in a folder apart from what is submitted."""
     return Cup(tmp_path / "cup", [builtin("random")], game="yukon", sandbox=False)
 
 
@@ -67,7 +67,7 @@ def test_class_is_judged_one_by_one_and_the_accepted_play(tmp_path):
         "carol   carol.zip   refused            it cannot be read as a zip "
         "(File is not a zip file). Zip it again.\n"
         "notes   notes.txt   refused            "
-        'it has no bot, only "notes.txt". Hand in a bot.py.\n'
+        'it has no bot, only "notes.txt". Submit a bot.py.\n'
         "\n2 accepted, 3 refused.\n"
     )
     assert 'bot.py", line' in done.stderr

@@ -9,7 +9,7 @@ import pytest
 from referee.contest.entries import inspection
 from referee.contest.entries.inspection import Refusal
 from referee.contest.intake import members, unpacking
-from referee.contest.intake.hand_in import hand_in_at
+from referee.contest.intake.submission import submission_at
 from referee.hosting.program.manifest import program_at
 
 BOT = b"print('hello')\n"
@@ -17,7 +17,7 @@ LINK = stat.S_IFLNK | 0o777
 
 
 def unpack_into(folder, source):
-    return unpacking.unpack(hand_in_at(source), folder).folder
+    return unpacking.unpack(submission_at(source), folder).folder
 
 
 @pytest.fixture

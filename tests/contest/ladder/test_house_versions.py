@@ -12,4 +12,4 @@ def test_a_house_bot_is_a_new_player_only_while_what_it_uses_differs(tmp_path):
             club.close()
             (tmp_path / "model").write_text(model)
             club.restart()
-            assert club.desk.field.house["mine"] == player
+            assert club.shared.field.house["mine"] == player

@@ -73,17 +73,17 @@ def test_blocks_in_play_are_finished_after_lost_workers_and_restarts(club):
 def test_a_version_that_keeps_failing_is_paused_with_the_reason_and_can_be_resumed(club):
     club.enter("ann")
     club.enter("bob", "raise_error", "1")
-    club.play(until=lambda: club.desk.field.paused)
-    assert "in the latest it failed on purpose" in club.desk.field.paused["bob v1"]
+    club.play(until=lambda: club.shared.field.paused)
+    assert "in the latest it failed on purpose" in club.shared.field.paused["bob v1"]
     club.restart()
     seen = len(club.blocks())
     assert "bob v1" not in club.play(games=30).ratings
     assert not any("bob v1" in block.table for block in club.blocks()[seen:])
     assert not club.problems()
 
-    club.desk.resumed.add("bob v1")
+    club.shared.resumed.add("bob v1")
     club.play(until=lambda: any("bob v1" in block.table for block in club.blocks()[seen:]))
-    assert not club.desk.field.paused
+    assert not club.shared.field.paused
 
 
 def test_deals_against_a_paused_version_do_not_count_towards_a_rank(club):
@@ -118,8 +118,8 @@ def test_in_a_rush_of_newcomers_blocks_are_finished_before_more_are_begun(club):
 def test_a_withdrawn_entry_plays_no_more(club):
     club.enter("ann"), club.enter("bob")
     club.play(games=10)
-    club.desk.field.withdraw("bob", "copied")
-    club.desk.refresh("bob")
+    club.shared.field.withdraw("bob", "copied")
+    club.shared.refresh("bob")
     seen = len(club.blocks())
     club.play(games=30)
     assert {bot for block in club.blocks()[seen:] for bot in block.table} >= {"ann v1"}
@@ -130,16 +130,16 @@ def test_games_that_were_asked_for_are_played_once_and_never_rated(tmp_path):
     with ScriptedLadder(tmp_path, ladder={"min_deals": 1, "settled_deals": 1}) as club:
         club.enter("ann"), club.enter("bob")
         before = club.play(games=1000).games
-        jobs = club.desk.jobs
+        jobs = club.shared.jobs
         jobs.waiting = [ChallengeJob(1, "ann", "bob"), ChallengeJob(2, "bob", "nobody")]
-        club.desk.refresh()
+        club.shared.refresh()
         assert club.play(games=1000).games == before
         asked = club.blocks()[-1]
         assert (asked.rated, asked.table, bool(asked.ended)) == (False, ("ann v1", "bob v1"), True)
         assert jobs.taken == {1: asked.number, 2: None}
 
         del jobs.taken[1]  # As if the server had been killed before it could note that.
-        club.desk.refresh()
+        club.shared.refresh()
         club.play(games=1000)
         assert (club.blocks()[-1], jobs.taken[1]) == (asked, asked.number)
         assert not club.problems()
@@ -204,7 +204,7 @@ def test_a_version_is_compared_with_the_one_that_it_replaced(club):
     for _ in range(2):
         club.enter("ann")
         club.play(games=60)
-    club.desk.field.go_back("ann", 1)
+    club.shared.field.go_back("ann", 1)
     club.enter("ann")
     ratings = club.play(games=60).ratings
     assert [ratings[f"ann v{number}"].gain.earlier for number in (2, 3)] == [1, 1]

@@ -9,7 +9,7 @@ from referee.tournament.file.loading import load_tournament
 from tests.cups import Cup, builtin, toml
 
 
-def hand_in(cup, name, manifest=""):
+def enter_version(cup, name, manifest=""):
     (staged := cup.file.with_name("staged")).mkdir()
     (staged / "bot.py").touch()
     (staged / "bot.toml").write_text(manifest)
@@ -23,7 +23,9 @@ def heats(tmp_path, monkeypatch):
     limits = {"max_faults": 10_000}
     cup = Cup(tmp_path, [builtin("random")], game="yukon", deals=4, limits=limits)
     for team, rate in enumerate([0, 0.02, 0.06, 0.2, 1]):
-        hand_in(cup, f"team {team}", f'command = ["raise_error", "{rate}"]\ngames = ["yukon"]')
+        enter_version(
+            cup, f"team {team}", f'command = ["raise_error", "{rate}"]\ngames = ["yukon"]'
+        )
     return cup
 
 
@@ -48,7 +50,7 @@ def test_the_earlier_round_is_hidden_from_the_bots(heats):
 
 def test_an_entry_that_does_not_play_the_second_game_is_left_out_by_name(heats):
     for name in "ab":
-        hand_in(heats, name)
+        enter_version(heats, name)
     taken = final(heats, game="zheng-fen")
     assert taken.names == ["a", "b"]
     assert '"team 3" plays yukon by its bot.toml, but not zheng-fen' in str(taken.warnings)
@@ -61,7 +63,7 @@ def test_top_takes_the_best_and_a_withdrawal_moves_the_next_up(heats):
     storage.withdraw(next(e for e in storage.entrants(heats.file) if e.name == "team 1"), "copied")
     assert final(heats, top=3).names == ["team 0", "team 2", "team 3"]
 
-    hand_in(heats, "late")
+    enter_version(heats, "late")
     warnings = str(final(heats, top=9).warnings)
     assert "no rating for late" in warnings
     assert "only 4 entrants are ranked" in warnings

@@ -10,7 +10,7 @@ from collections.abc import Collection, Hashable, Mapping
 from referee.contest.ladder.board import Rating
 from referee.contest.ladder.field import Field
 from referee.contest.ladder.matchmaking import BURST, Contender, Matchmaker
-from referee.contest.ladder.open_block import OpenBlock, Outing
+from referee.contest.ladder.open_block import OpenBlock, RotationInPlay
 from referee.contest.ladder.shares import SLACK_SECONDS
 from referee.store.blocks import Block
 from referee.tournament.file.tournament import Tournament
@@ -29,7 +29,7 @@ _MOST_WAITING = 2
 """Blocks of one leader that wait for a worker."""
 
 
-class Turns:
+class BlockScheduler:
     """Shares the workers' time out evenly, a rotation or a slice of one at a time."""
 
     def __init__(
@@ -71,11 +71,11 @@ class Turns:
     def next(
         self,
         blocks: Collection[OpenBlock],
-        set_aside: Collection[Outing],
+        set_aside: Collection[RotationInPlay],
         worker: Hashable,
         now: float,
         asking: Collection[str],
-    ) -> Outing | OpenBlock | Contender | None:
+    ) -> RotationInPlay | OpenBlock | Contender | None:
         """Return a rotation or a block to go on with, or the leader of a new block."""
         # A bot that has had a rotation set aside begins nothing else before that has gone on.
         held = {each.slowest for each in set_aside}
@@ -86,8 +86,8 @@ class Turns:
         leaders = [each for each in self._free if led[each.name] < _MOST_WAITING]
         leader, shares = self._matchmaker.leader(leaders, now, asking), self._matchmaker.shares
 
-        def most_used(each: Outing | OpenBlock) -> float:
-            if isinstance(each, Outing):
+        def most_used(each: RotationInPlay | OpenBlock) -> float:
+            if isinstance(each, RotationInPlay):
                 payer = self._payer(each.block.block, each.slowest)
                 return shares.used(payer.entry) + SLICE_SECONDS
             # A block does not wait for the house, which may be in every one of them.
@@ -97,7 +97,7 @@ class Turns:
         own = [each for each in set_aside if each.worker == worker]
         if len(own) >= _MOST_SET_ASIDE:
             return min(own, key=most_used)
-        begun: list[Outing | OpenBlock] = [*own, *waiting]
+        begun: list[RotationInPlay | OpenBlock] = [*own, *waiting]
         if not leader:
             return min(begun, key=most_used, default=None)
         limit = shares.used(leader.entry) + SLACK_SECONDS
@@ -114,40 +114,42 @@ class Turns:
         seconds = 1e-6 + sum(self._seconds_a_game[bot] for bot in table)
         return max(1, min(_MOST_DEALS, int(_ROTATION_SECONDS / seconds)))
 
-    def charge_ahead(self, outing: Outing, now: float) -> None:
+    def charge_ahead(self, rotation: RotationInPlay, now: float) -> None:
         """Charge for a slice as it begins, so that a slow bot is not given every worker."""
-        known, games = self._seconds_a_game, len(outing.unfinished)
-        outing.began = now
-        outing.estimate = {
-            bot: games * known[bot] if bot in known else _UNTIMED_SECONDS for bot in outing.bots
+        known, games = self._seconds_a_game, len(rotation.unfinished)
+        rotation.began = now
+        rotation.estimate = {
+            bot: games * known[bot] if bot in known else _UNTIMED_SECONDS for bot in rotation.bots
         }
-        self._charge(outing, outing.estimate)
+        self._charge(rotation, rotation.estimate)
 
-    def settle(self, outing: Outing, thinking: Mapping[str, float], now: float) -> None:
+    def settle(self, rotation: RotationInPlay, thinking: Mapping[str, float], now: float) -> None:
         """Charge each bot for its own thinking in a slice, and all alike for the rest of it."""
-        rest = (now - outing.began - sum(thinking.values())) / len(outing.estimate)
+        rest = (now - rotation.began - sum(thinking.values())) / len(rotation.estimate)
         rest = max(0, min(rest, self._start_time))
-        self.refund(outing)
-        owed = {bot: thinking.get(bot, 0) + rest for bot in outing.estimate}
-        self._charge(outing, owed, in_full=outing.was_set_aside)
+        self.refund(rotation)
+        owed = {bot: thinking.get(bot, 0) + rest for bot in rotation.estimate}
+        self._charge(rotation, owed, in_full=rotation.was_set_aside)
         for bot, seconds in thinking.items():
-            outing.thinking[bot] += seconds
-            so_far = outing.thinking[bot] / len(outing.pairings)
-            at_least = self._seconds_a_game.get(bot, 0) if outing.unfinished else 0
+            rotation.thinking[bot] += seconds
+            so_far = rotation.thinking[bot] / len(rotation.pairings)
+            at_least = self._seconds_a_game.get(bot, 0) if rotation.unfinished else 0
             self._seconds_a_game[bot] = max(so_far, at_least)
 
-    def refund(self, outing: Outing) -> None:
+    def refund(self, rotation: RotationInPlay) -> None:
         """Give back what was charged ahead."""
-        self._charge(outing, {bot: -seconds for bot, seconds in outing.estimate.items()})
+        self._charge(rotation, {bot: -seconds for bot, seconds in rotation.estimate.items()})
 
     def ended(self, block: Block, rated_deals: int, now: float) -> None:
         for contender in map(self._contender, block.table if block.rated else ()):
             contender.deals += rated_deals
             contender.last_played = now
 
-    def _charge(self, outing: Outing, seconds: Mapping[str, float], in_full: bool = False) -> None:
+    def _charge(
+        self, rotation: RotationInPlay, seconds: Mapping[str, float], in_full: bool = False
+    ) -> None:
         for bot, amount in seconds.items():
-            payer = self._payer(outing.block.block, bot)
+            payer = self._payer(rotation.block.block, bot)
             self._matchmaker.charge(payer, amount, len(self._field), in_full)
 
     def _payer(self, block: Block, bot: str) -> Contender:

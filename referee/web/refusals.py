@@ -7,7 +7,7 @@ REFUSAL = "referee.web.refusal"
 """Under which a request's environment has its Refusal, while the form's page is drawn."""
 
 
-class Declined(Exception):
+class RequestRefused(Exception):
     """Its message is for whoever asked, and says what they can do."""
 
     def __init__(self, message: str, status: HTTPStatus = HTTPStatus.CONFLICT) -> None:

@@ -9,7 +9,7 @@ from referee.contest.ladder.field import Field
 from referee.contest.ladder.jobs import ChallengeJob, FinalJob, Jobs
 
 
-class Desk:
+class SharedState:
     """The games never wait for the database of jobs. They read the copies that are kept here."""
 
     def __init__(self, field: Field, jobs: Jobs, board: Board) -> None:

@@ -12,14 +12,14 @@ from django.shortcuts import redirect, render
 from referee.contest.ladder.service import Ladder
 from referee.store.blocks import Block
 from referee.web import seen, state
-from referee.web.declined import REFUSAL
 from referee.web.models import Action, Contest, Entry, Person
 from referee.web.public_pages import PublicPages
 from referee.web.publisher import Freeze
+from referee.web.refusals import REFUSAL
 from referee.web.rendering import frame_values, link_on_site
 
 
-class Visit:
+class RequestContext:
     entry: Entry
     """The one that the route is about, if it is about one. Its access rule sets that."""
 
@@ -66,7 +66,7 @@ class Visit:
     def owns(self, player: str) -> bool:
         if not self.person or not self.person.entry:
             return self.is_organiser
-        version = self.ladder.desk.field.players.get(player)
+        version = self.ladder.shared.field.players.get(player)
         return bool(version and version.entry == self.person.entry.name)
 
     def may_see(self, block: Block) -> bool:
@@ -84,7 +84,7 @@ class Visit:
         return url + path if url else self.request.build_absolute_uri(path)
 
     def page(self, template: str, status: int = 200, **values: Any) -> HttpResponse:
-        return render(self.request, template, values | {"visit": self}, status=status)
+        return render(self.request, template, values | {"context": self}, status=status)
 
     def done(self, news: str, route: str, *arguments: object) -> HttpResponse:
         """After a change. The organiser's are logged."""
@@ -96,9 +96,9 @@ class Visit:
 
 def page_values(request: HttpRequest) -> dict[str, Any]:
     """What every template gets."""
-    visit = Visit(request)
-    return frame_values(visit.ladder.plan, link_on_site) | {
-        "person": visit.person,
+    context = RequestContext(request)
+    return frame_values(context.ladder.plan, link_on_site) | {
+        "person": context.person,
         "messages": messages.get_messages(request),
         "path": request.path,
         "refusal": request.META.get(REFUSAL),

@@ -27,7 +27,7 @@ PYTHON = re.compile(r"\.(py|py\.txt|ipynb)\Z", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class HandIn:
+class Submission:
     name: str
     source: str
     """Where the organiser finds it."""
@@ -40,11 +40,11 @@ class HandIn:
     remarks: tuple[str, ...] = ()
 
 
-def hand_in_at(path: Path) -> HandIn:
+def submission_at(path: Path) -> Submission:
     """A file or a folder that is one bot."""
     whole = Path(os.path.normpath(path.absolute()))
     name = whole.name if os.path.isdir(whole) else stem(whole.name)  # noqa: PTH112 (it may raise)
-    return HandIn(name, str(path), functools.partial(_members_at, path))
+    return Submission(name, str(path), functools.partial(_members_at, path))
 
 
 def stem(name: str) -> str:
