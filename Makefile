@@ -8,7 +8,7 @@ GENERATOR := grpcio-tools==1.63.0
 # Tests start thousands of Python processes, and none should have to compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run quick test torch-test lint bench protos migration
+.PHONY: run quick test coverage torch-test lint bench protos migration
 
 run: .venv/base.stamp
 	$(BIN)/referee tournament tournaments/round-robin.toml
@@ -18,6 +18,12 @@ quick: .venv/dev.stamp
 
 test: .venv/dev.stamp
 	$(PYTEST)
+
+# Of the quick tests, or of others: make coverage TESTS=tests/ratings
+# Only the tests' own process is measured, since a tracer in every bot would change its clock.
+TESTS ?= -m 'not slow'
+coverage: .venv/dev.stamp
+	$(PYTEST) --cov $(TESTS)
 
 # PyTorch is large, so the example that needs it has an environment and a command of its own.
 torch-test: .venv/torch/stamp

@@ -83,7 +83,10 @@ def toml(value):
 
 
 class Cup:
-    """A tournament file. By default short games, and clocks so long that no bot can run out."""
+    """A tournament file, of short games and with clocks so long that no bot can run out.
+
+    With `limits=None` it has Referee's default limits.
+    """
 
     def __init__(self, folder, bots, **keys):
         folder.mkdir(parents=True, exist_ok=True)
@@ -97,7 +100,8 @@ class Cup:
     def edit(self, **keys):
         """Change keys in the file. None removes one."""
         self.keys |= keys
-        self.keys["limits"] = {"move_time": 60, "start_time": 120} | self.keys.get("limits", {})
+        if (limits := self.keys.get("limits", {})) is not None:
+            self.keys["limits"] = {"move_time": 60, "start_time": 120} | limits
         lines = [
             f"{key} = {toml(value)}\n" for key, value in self.keys.items() if value is not None
         ]

@@ -21,7 +21,11 @@ def env(
     *,
     render_mode: str | None = None,
 ) -> AECEnv[str, Observation, Any]:
-    """An episode is one game. As in a tournament, a move with no alternative is made unasked."""
+    """Return a PettingZoo environment in which each seat of a built-in game is an agent.
+
+    `players` and `rules` are as in a tournament file, and `render_mode` is "ansi", "human" or None.
+    An episode is one game. As in a tournament, a move with no alternative is made unasked.
+    """
     return OrderEnforcingWrapper(AllSeats(Episodes(game, players, rules, render_mode), render_mode))
 
 
@@ -70,7 +74,7 @@ class AllSeats(AECEnv[str, Observation, Any]):
         return self._episodes.picture(self._seats[self.agent_selection])
 
     def close(self) -> None:
-        """It holds nothing. PettingZoo asks for this of any environment that renders."""
+        """Do nothing. PettingZoo asks for this method of any environment that renders."""
 
     def _take_stock(self) -> None:
         state, before, seats = self._episodes.state, self._leads, self._seats

@@ -59,7 +59,7 @@ class Episodes:
         self.match.advance()
 
     def lead(self, seat: int) -> float:
-        """Its score less the mean of the other sides'. A reward is a change in that."""
+        """Return a seat's score less the mean of the other sides'. A reward is a change in that."""
         sides, scores = self.rules.sides, self.state.scores
         others = [score for score, side in zip(scores, sides, strict=True) if side != sides[seat]]
         return scores[seat] - fmean(others or [0])
@@ -79,6 +79,6 @@ class Episodes:
         return text
 
     def show(self, seat: int) -> None:
-        """A person who watches is shown every step unasked."""
+        """Print the table as a seat sees it, if the render mode is "human"."""
         if self._render_mode == "human":
             self.picture(seat)

@@ -28,7 +28,12 @@ def gym_env(
     seat: int | None = None,
     render_mode: str | None = None,
 ) -> OneSeat:
-    """The bots take the other seats in the order of play. By default each game draws the `seat`."""
+    """Return a Gymnasium environment for one seat of a built-in game, with bots in the others.
+
+    `players` and `rules` are as in a tournament file. `against` is a built-in bot's name or a
+    `choose` function, or one of those for each other seat in the order of play. Without a `seat`,
+    each game draws one. Raises ValueError if the bots or the seat do not fit the table.
+    """
     bots = [against] if isinstance(against, str) or callable(against) else list(against)
     keys = {"game": game, "players": players, "rules": dict(rules), "against": bots, "seat": seat}
     made = OneSeat(game, players, rules, bots, seat, render_mode)

@@ -21,7 +21,7 @@ class Result(enum.StrEnum):
 
     WON = "won"
     DREW = "drew"
-    """Its side shares the first place with another."""
+    """The seat's side shares the first place with another."""
     LOST = "lost"
     SOLVED = "solved"
     FINISHED = "finished"
@@ -33,7 +33,10 @@ class Result(enum.StrEnum):
 
 @dataclass(frozen=True)
 class Outcome:
-    """Each sequence has one item for each seat. In a sentence, `{2}` stands for seat 2's bot."""
+    """The result of a game.
+
+    Each sequence has one item for each seat. In a sentence, `{2}` stands for seat 2's bot.
+    """
 
     rules: AnyRules
     scores: Sequence[float]

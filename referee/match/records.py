@@ -17,7 +17,7 @@ BY_RULES = -1
 BY_STAND_IN = -2
 
 CUT_SHORT = -1
-"""As `Play.stand_ins`: finished by stand-ins only to keep its faults, and never counted."""
+"""The `Play.stand_ins` of a game that was finished only to keep its faults, and never counts."""
 
 
 class Fault(NamedTuple):
@@ -57,13 +57,13 @@ class Play(NamedTuple):
     seats: tuple[SeatResult, ...]
     faults: tuple[Fault, ...]
     moves: bytes
-    """From `pack_moves`."""
+    """The hands and the times of their moves, as `pack_moves` returns them."""
     notes: tuple[Note, ...] = ()
     capped: bool = False
     """Whether it was stopped for its length. Only the run that plays it is told."""
 
     def checksum(self) -> bytes:
-        """Shows an edit that leaves a legal game, unless the editor knows to make this anew."""
+        """Return a hash that shows an edit, even one that leaves a legal game."""
         seats = [[seat.score, *map(int, seat[1:])] for seat in self.seats]
         facts = json.dumps([self.game, self.stand_ins, seats, [f[:3] for f in self.faults]])
         facts += json.dumps(self.notes) if self.notes else ""
@@ -81,7 +81,7 @@ class StoredGame:
     cards: Deal
     play: Play
     checksum: bytes
-    """As it was when the game was stored."""
+    """The checksum that the play had when it was stored."""
     withdrawn: tuple[bool, ...]
     """For each seat, whether its bot is withdrawn by now."""
 
@@ -99,7 +99,7 @@ class StoredGame:
 
 
 def pack_moves(hands: Sequence[Hand], times: Sequence[int]) -> bytes:
-    """A game's hands, with the microseconds that each move took, as compressed JSON."""
+    """Return a game's hands, with the microseconds that each move took, as compressed JSON."""
     rows = [[h.dealer, h.cards, h.stock, h.points, h.seats, h.moves] for h in hands]
     text = json.dumps({"hands": rows, "times": times}, separators=(",", ":"))
     return zlib.compress(text.encode(), level=1)
@@ -123,5 +123,5 @@ def unpack_notes(packed: bytes) -> tuple[Note, ...]:
 
 
 def chooser(time: int) -> str:
-    """Who chose the move that has this thinking time."""
+    """Return "bot", "rules" or "stand-in": who chose the move that has this thinking time."""
     return {BY_RULES: "rules", BY_STAND_IN: "stand-in"}.get(time, "bot")

@@ -26,10 +26,10 @@ _ERRORS = {"refused": InputError, "cannot store": StorageError, "failed": Refere
 
 
 class Child:
-    """It is started when it is first needed, does one call at a time, and dies with its parent."""
+    """A process that starts when needed, does one call at a time, and dies with its parent."""
 
     def __init__(self, gives_way: bool = False) -> None:
-        """If it `gives_way`, it gets a third of the usual share of a busy core."""
+        """With `gives_way`, the process gets a third of the usual share of a busy core."""
         self._gives_way = gives_way
         self._lock = threading.Lock()
         self._running: Started | None = None

@@ -119,7 +119,7 @@ class Coordinator:
         pool.send(worker, assignment.task)
 
     def _listen(self, pool: WorkerPool) -> list[tuple[Task, Progress | Lost]]:
-        """Take in the workers' news. Returns the tasks that have ended, and how."""
+        """Take in the workers' messages, and return the tasks that have ended, and how."""
         ended = []
         for worker, message in pool.receive(_POLL_SECONDS):
             assignment = self._busy.get(worker)

@@ -41,7 +41,7 @@ class Site:
 
     machine: str
     cores: tuple[int, ...]
-    """Those that the worker is allowed."""
+    """The cores that the worker is allowed."""
 
 
 @dataclass(frozen=True, repr=False)  # Dask may log a call's arguments, and these hold secrets.
@@ -71,7 +71,7 @@ class _Agent:
             self.process = WorkerProcess(setup)
             self._files = on_failure.pop_all()
         self.programs: dict[Program, Program] = {}
-        """For each that the coordinator has delivered, the same as it runs here."""
+        """For each program that the coordinator has delivered, the copy that runs here."""
         self._observed: dict[str, tuple[str, Path]] = {}
         """By tag, a bot's address in the coordinator's journal and the root of its files."""
         self.renewed = monotonic()
@@ -109,7 +109,7 @@ class _Agent:
 
 @contextlib.contextmanager
 def _watched_folder() -> Iterator[Path]:
-    """A temporary folder that is removed even if this process is killed."""
+    """Return a temporary folder that is removed even if this process is killed."""
     folder = tempfile.TemporaryDirectory(prefix="referee-", ignore_cleanup_errors=True)
     command = [sys.executable, "-I", "-S", watchdog.__file__, folder.name]
     # In a session of its own, the watchdog outlives a kill of our whole process group.
@@ -118,7 +118,7 @@ def _watched_folder() -> Iterator[Path]:
 
 
 def _require_runtimes(programs: Iterable[Program]) -> None:
-    """What this machine lacks must not become a bot's fault."""
+    """Raise if this machine lacks what a bot needs, which must not become that bot's fault."""
     for program in programs:
         first = program.resolve(program.command)[0]
         if (first == program.python or "/" not in first) and not shutil.which(first):
@@ -141,7 +141,7 @@ def site() -> Site:
 
 
 def deliver(run: str, delivery: Delivery) -> set[Program]:
-    """Take bots' files, and start the worker process if there is none. Returns all that is here."""
+    """Take bots' files, start the worker process if need be, and return all programs here."""
     sandbox.require(delivery.snapshots)
     _require_runtimes(delivery.snapshots)
     if run not in _agents:

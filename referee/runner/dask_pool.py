@@ -33,7 +33,7 @@ class _Remote:
     """What the call is about: "version", then "site", and from then on "files" or "exchange"."""
     site: dask_agent.Site | None = None
     cores: tuple[int, ...] = ()
-    """Those that its bots think on."""
+    """The cores that this worker's bots think on."""
     delivered: set[Program] = field(default_factory=set)
     tasks: list[Task] = field(default_factory=list)
 

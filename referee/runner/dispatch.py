@@ -32,7 +32,7 @@ class MissingGames(Protocol):
 
     @property
     def may_end_early(self) -> bool:
-        """If so, few games should be in play at a time, since they may be played in vain."""
+        """Whether the run may stop at a verdict, so that games in play may be played in vain."""
 
     @property
     def seconds_left(self) -> float:
@@ -42,7 +42,7 @@ class MissingGames(Protocol):
         """Return whole deals of up to about `most` games in all, without those `in_play`."""
 
     def reconsider(self) -> None:
-        """Games that `missing` gave will not be recorded, and must come up again."""
+        """Offer again the games that `missing` gave, as they will not be recorded."""
 
 
 class Dispatcher:
@@ -56,7 +56,7 @@ class Dispatcher:
         source.reconsider()
 
     def take(self, worker: Hashable, workers: int) -> list[Pairing]:
-        """The next games for a free worker; none if all that are missing are being played."""
+        """Return the next games for a free worker, or none if all missing ones are in play."""
         if not any(self._shares):
             self._load_wave(workers)
         if not self._share_of.get(worker):
@@ -73,7 +73,7 @@ class Dispatcher:
     def release(
         self, worker: Hashable, finished: int, thinking: Mapping[str, float] | None = None
     ) -> None:
-        """The worker's task has ended. What it left unplayed comes up again in the next wave."""
+        """Note that a worker's task has ended. What it left unplayed is in the next wave."""
         if finished < len(self._out.pop(worker, ())):
             self._source.reconsider()
 

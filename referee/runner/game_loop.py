@@ -37,7 +37,7 @@ class GameLoop:
     def __init__(
         self, setup: Setup, unit: Unit, players: Mapping[Slot, Player], deaf: set[str]
     ) -> None:
-        """A bot that fails a last turn joins the `deaf`, who get none: each costs a restart."""
+        """`deaf` has the bots that failed on being sent a result, and so are sent no more."""
         self._deaf = deaf
         self._setup = setup
         self.players = players

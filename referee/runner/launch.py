@@ -11,9 +11,10 @@ Started = tuple[subprocess.Popen[bytes], connection.Connection]
 
 
 def start_module(module: str) -> Started:
-    """A Python process that runs `module`, whose one argument is its end of a pipe.
+    """Start a Python process that runs `module`, whose one argument is its end of a pipe.
 
-    Not forked, which gRPC's threads forbid, nor spawned, which reruns the caller's script.
+    It is neither forked, which gRPC's threads forbid, nor spawned, which reruns the caller's
+    script.
     """
     ours, theirs = socket.socketpair()
     with theirs:

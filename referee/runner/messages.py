@@ -22,7 +22,7 @@ class Setup:
     limits: Limits
     most_live_bots: int
     cores: tuple[int, ...] = ()
-    """Those that its bots think on."""
+    """The cores that the worker's bots think on."""
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,9 @@ class Unit:
 
     pairings: Sequence[Pairing]
     programs: Mapping[str, Program]
-    """By the names that the pairings use."""
+    """The bots' programs, by the names that the pairings use."""
     withdrawals: Withdrawals
-    """As they stand, so that the worker need not play on with a bot that goes out."""
+    """The faults so far, so that the worker need not play on with a bot that is withdrawn."""
     seconds: float = math.inf
     """After so long the worker sets the unfinished games aside, with their bots paused.
 
@@ -45,14 +45,14 @@ class Unit:
 
 @dataclass(frozen=True)
 class TrialStart:
-    """Asks whether a bot starts at all."""
+    """A task that asks whether a bot starts at all."""
 
     program: Program
 
 
 @dataclass(frozen=True)
 class Dismissal:
-    """Asks a worker to let its bots exit in their own time."""
+    """A task that asks a worker to let its bots exit in their own time."""
 
 
 Task = Unit | TrialStart | Dismissal
@@ -65,7 +65,7 @@ def programs_of(task: Task) -> list[Program]:
 
 
 def with_programs(task: Task, instead: Mapping[Program, Program]) -> Task:
-    """The same task, for a machine that has the bots' files elsewhere."""
+    """Return the same task for a machine that has the bots' files elsewhere."""
     if isinstance(task, Unit):
         return replace(task, programs={bot: instead[each] for bot, each in task.programs.items()})
     return TrialStart(instead[task.program]) if isinstance(task, TrialStart) else task
@@ -79,7 +79,7 @@ class Progress:
     output: Mapping[str, bytes]
     done: bool
     cpu_seconds: float = 0
-    """The worker's own, on a unit that is done."""
+    """The processor time that the worker itself spent on a unit that is done."""
     overloaded: bool = False
     """Whether its bots have had to queue for their cores much of the time."""
     deaf: frozenset[str] = frozenset()

@@ -6,10 +6,10 @@ _log = logging.getLogger("referee")
 
 
 class Observer:
-    """Writes to the `referee` logger. The command line has one that draws a progress bar."""
+    """Receives a run's progress and warnings, and writes them to the `referee` logger."""
 
     def progress(self, played: int, total: int) -> None:
-        """Called before the first game, and then a few times a second."""
+        """Take note of the games played, before the first and then a few times a second."""
 
     def note(self, text: str) -> None:
         _log.info("%s", text)

@@ -13,7 +13,7 @@ Slot = tuple[str, int]
 class Pairing(NamedTuple):
     game: int
     position: int
-    """In the schedule."""
+    """The game's place in the schedule."""
     deal: int
     """Games with the same cards have the same number here."""
     cards: Deal
@@ -23,7 +23,7 @@ class Pairing(NamedTuple):
     """Bit n is set if seat n is a stand-in's."""
 
     def slots(self) -> list[Slot | None]:
-        """The process for each seat, or None for a stand-in."""
+        """Return the process for each seat, or None for a stand-in."""
         bots = self.bots
         return [
             None if self.stand_ins >> seat & 1 else (bot, bots[:seat].count(bot))

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from referee.runner.pairing import Pairing, Slot
 
 MOST_LIVE_BOTS = 48
-"""Live bot processes of one worker."""
+"""The most bot processes that one worker keeps alive."""
 
 Bot = TypeVar("Bot")
 T = TypeVar("T")
@@ -25,7 +25,7 @@ class _LiveBot(Generic[Bot, T]):
 
 
 class BotProcesses(Generic[Bot, T]):
-    """Knows a process only through `start` and `stop`, so a dry run can count with it too."""
+    """A worker's bot processes, which it knows only through `start` and `stop`."""
 
     def __init__(
         self,
@@ -39,20 +39,20 @@ class BotProcesses(Generic[Bot, T]):
         self._stop = stop
         self._memory_is_short = memory_is_short
         self._live: list[_LiveBot[Bot, T]] = []
-        """The least recently used first."""
+        """The processes that are alive, the least recently used first."""
 
     @property
     def processes(self) -> list[T]:
         return [live.process for live in self._live]
 
     def seat(self, pairings: Sequence[Pairing], bots: Mapping[str, Bot]) -> dict[Slot, T]:
-        """The processes that play these games side by side."""
+        """Return the processes that play these games side by side."""
         seatings = {(each.bots, each.stand_ins): each for each in pairings}.values()
         slots = sorted({slot for pairing in seatings for slot in pairing.slots() if slot})
         return self.lease({slot: bots[slot[0]] for slot in slots}, (each.deal for each in pairings))
 
     def lease(self, slots: Mapping[Slot, Bot], deals: Iterable[int]) -> dict[Slot, T]:
-        """A different process for each slot, none of which has seen any of `deals`."""
+        """Return a different process for each slot, none of which has seen any of `deals`."""
         numbers = set(deals)
         lowest = min(numbers, default=0)
         wanted = sum(1 << (deal - lowest) for deal in numbers) << lowest
@@ -84,7 +84,7 @@ class BotProcesses(Generic[Bot, T]):
         return lambda: self._live.extend(apart)
 
     def _stop_superseded(self, bots: Mapping[str, Bot]) -> None:
-        """Those whose name now means another program, as a tuned bot's does at each candidate."""
+        """Stop the processes whose name now means another program, as happens in a tuning."""
         for live in [each for each in self._live if bots.get(each.name, each.bot) != each.bot]:
             self._live.remove(live)
             self._stop(live.process)

@@ -30,13 +30,13 @@ class Withdrawals:
         return position > self.last_games.get(bot, position)
 
     def stand_ins(self, bots: Sequence[str], position: int) -> int:
-        """The seats of this game that are stand-ins', as bits."""
+        """Return the seats of this game that stand-ins have, as bits."""
         if not self.last_games:
             return 0
         return sum(1 << seat for seat, bot in enumerate(bots) if self.is_out(bot, position))
 
     def among(self, bots: Collection[str]) -> Withdrawals:
-        """A copy that knows only of these bots."""
+        """Return a copy that knows only of these bots."""
         part = Withdrawals(self.max_faults)
         part.last_games = {bot: last for bot, last in self.last_games.items() if bot in bots}
         part._faults = {bot: self._faults[bot][:] for bot in bots if bot in self._faults}

@@ -13,25 +13,25 @@ from referee.runner.pairing import Pairing
 
 
 class ProgramsReplaced(Exception):
-    """From `record`: no game in play can be trusted, so the workers must start over."""
+    """Raised by `record` when no game in play can be trusted, so that the workers start over."""
 
 
 class Dispatch(Protocol):
     """Shares the missing games out among the workers of one pool."""
 
     def take(self, worker: Hashable, workers: int) -> list[Pairing]:
-        """The next games for a free worker, if there are any."""
+        """Return the next games for a free worker, if there are any."""
 
     def release(
         self, worker: Hashable, finished: int, thinking: Mapping[str, float] | None = None
     ) -> None:
-        """The worker's task has ended, with so many games, which are recorded next.
+        """Note that a worker's task has ended with so many games, which are recorded next.
 
         `thinking` has the seconds that each bot took. It is None if the worker has been lost.
         """
 
     def discard_wave(self) -> None:
-        """Games that have yet to be taken may no longer be the ones that are wanted."""
+        """Forget the games that have yet to be taken, as they may no longer be wanted."""
 
 
 class WorkSource(Protocol):
@@ -45,21 +45,21 @@ class WorkSource(Protocol):
     def is_done(self) -> bool: ...
 
     def dispatcher(self, pace: Pace) -> Dispatch:
-        """For a new pool of workers. Whatever an earlier one was playing is missing again."""
+        """Return a dispatcher for a new pool. What an earlier one was playing is missing again."""
 
     def unit(self, pairings: Sequence[Pairing]) -> Unit:
-        """These games with all that a worker needs to play them."""
+        """Return these games with all that a worker needs to play them."""
 
     def record(self, plays: Sequence[Play]) -> bool:
-        """Keep any finished games. Returns whether they change which others are wanted."""
+        """Keep the finished games, and return whether they change which others are wanted."""
 
     def keep_output(self, games: Collection[int], output: Mapping[str, bytes]) -> None:
-        """What bots printed on the worker that has these games."""
+        """Keep what bots printed on the worker that has these games."""
 
     def programs_to_try(self) -> list[Program]:
-        """Those that must be seen to start before any game is played."""
+        """Return the programs that must be seen to start before any game is played."""
 
     def cannot_start(self, program: Program, message: str, output: str) -> None: ...
 
     def bots_started(self) -> None:
-        """All have been tried, and games are about to be played."""
+        """Note that all bots have been tried, and that games are about to be played."""

@@ -113,7 +113,7 @@ class Worker:
         return Progress(plays, output, done, cpu_seconds, host.overload.noticed, deaf)
 
     def _memory_is_short(self) -> bool:
-        """Whether idle processes might take the room that a table's bots are allowed."""
+        """Return whether idle processes might take the room that a table's bots are allowed."""
         available, total = cgroups.memory()
         allowed = self._setup.rules.players * self._setup.limits.memory_mb * 2**20
         return available < min(allowed, total // 3)

@@ -22,10 +22,11 @@ class Seen(NamedTuple):
 
 
 def features(*turns: Position, grouped: bool = False) -> Features:
-    """Numbers for the view of each turn and for each of its legal moves, from the view alone.
+    """Return arrays of numbers for the view of each turn and for each of its legal moves.
 
-    Many turns of one game at once are far quicker than one at a time. With `grouped`, Zheng Fen's
-    moves that differ only in suits get one row between them.
+    They are worked out from the view alone. Many turns at once are far quicker than one at a time.
+    With `grouped`, Zheng Fen's moves that differ only in suits get one row between them. Raises
+    ValueError unless there is a turn and all are of the same game.
     """
     if len({turn.rules.name for turn in turns}) != 1:
         raise ValueError("features takes one or more turns, all of the same game")
@@ -33,13 +34,19 @@ def features(*turns: Position, grouped: bool = False) -> Features:
 
 
 def actions(turn: Position) -> dict[int, Any]:
-    """The move that each open action of the environments stands for."""
+    """Return the moves that are open in a turn or a state, by their numbers as actions.
+
+    The numbers are those of the environments in `referee.envs`.
+    """
     legal = turn.legal
     return {action: legal[at] for action, at in features_of(turn.rules).actions(turn).items()}
 
 
 def observation(turn: Position) -> Observation:
-    """The features as the environments lay them out: a row of `moves` for each action."""
+    """Return a turn's features as the environments in `referee.envs` show them.
+
+    That is a dict of arrays, with a row of `moves` and an entry of `action_mask` for each action.
+    """
     moves = actions(turn)
     described = features(Seen(turn.rules, turn.view, tuple(moves.values())))
     return described.by_action(list(moves), features_of(turn.rules).ACTIONS)

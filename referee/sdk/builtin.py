@@ -15,7 +15,10 @@ Player = Callable[[AnyTurn], object]
 
 
 def player(bot: Player | str) -> Player:
-    """A `choose` function as it is, or that of the built-in bot with this name."""
+    """Return the `choose` function of the built-in bot with this name, such as "greedy".
+
+    A function is returned as it is. Raises ValueError if no bot has the name.
+    """
     if not isinstance(bot, str):
         return bot
     _load(bot)
@@ -23,7 +26,7 @@ def player(bot: Player | str) -> Player:
 
 
 def _choose_as(name: str, turn: AnyTurn, **settings: object) -> object:
-    """Pickle can find this function, and not the bot's own, whose module is no longer imported."""
+    """Call a built-in bot. Pickle can find this function, but not the bot's own."""
     return _load(name)(turn, **settings)
 
 

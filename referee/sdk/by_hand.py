@@ -27,7 +27,7 @@ def how_to_try(script: str) -> str:
 
 
 def _described(script: Path) -> tuple[Path, list[str]]:
-    """The bot's folder and games, if a bot.toml starts this script; otherwise the script alone."""
+    """Return the bot's folder and games if a bot.toml starts this script, or else the script."""
     try:
         manifest = tomllib.loads(script.with_name("bot.toml").read_text(encoding="utf-8-sig"))
     except (OSError, ValueError):

@@ -27,8 +27,10 @@ def run(
 ) -> None:
     """Play for the referee that started this program, until it has no more turns.
 
-    `choose` is given a turn and returns one of `turn.legal`, or its text. With `events`, each turn
-    has `turn.events`. `on_end` asks for them too, and is given a last turn once a game is over.
+    `choose` is given a turn and returns one of `turn.legal`, or its text. If it raises, the bot
+    loses that one game. With `events`, each turn has `turn.events`. `on_end` asks for them too, and
+    is given a last turn once a game is over. If a person starts the program, this prints how to try
+    it and returns.
     """
 
     def answer(turns: Iterator[AnyTurn]) -> Iterator[Answer]:
@@ -45,9 +47,11 @@ def run_batch(
     events: bool = False,
     on_end: _OnEnd = None,
 ) -> None:
-    """Like `run`, but `choose_all` is given all waiting turns and returns a move for each.
+    """Play for the referee that started this program, choosing many moves in one call.
 
-    The whole call is due in one `move_time`; lower `max_batch` if it needs longer.
+    `choose_all` is given a list of up to `max_batch` turns, each of another game, and returns a
+    move for each. The whole call is due in one `move_time`, so lower `max_batch` if it needs
+    longer. `events` and `on_end` are as in `run`.
     """
     events = events or bool(on_end)
 
@@ -121,7 +125,7 @@ def _serve(answer: _Answering, max_batch: int, events: bool, one_by_one: bool) -
 
 
 def _traceback_of(error: Exception) -> str:
-    """The traceback from the bot's own code on, printed too so that it reaches the log."""
+    """Return the traceback from the bot's own code on, and print it for the log."""
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals.get("__name__", "").startswith("referee."):
         frames = frames.tb_next

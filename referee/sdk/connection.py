@@ -12,12 +12,12 @@ from typing import NamedTuple
 from referee import protocol
 
 _PATIENCE_SECONDS = 5
-"""Nothing is ever sent on a stream that has ended."""
+"""How long to wait for a message to leave, which it never does if the stream has ended."""
 
 
 class Stream(NamedTuple):
     send: Callable[[bytes], None]
-    """It returns once the message is out, as the bot's next turn may hold the interpreter lock."""
+    """Sends a message and waits until it is out, as the next turn may hold the interpreter lock."""
     messages: Iterator[bytes]
 
 

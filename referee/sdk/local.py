@@ -28,7 +28,12 @@ def new_game(
     seed: int | str | None = None,
     deal: int = 1,
 ) -> AnyState:
-    """The state before the first move. The same `seed` and `deal` give the same cards."""
+    """Return the state of a new game before its first move.
+
+    `game` is named as in a tournament file, or is a `referee.Game` class. `players` and `rules`
+    default to the game's own. The same `seed` and `deal`, a number from 1, give the same cards, and
+    without a seed they are random.
+    """
     return find_game(game).create(players, rules).start(_deal(seed, deal))
 
 
@@ -40,7 +45,11 @@ def play_game(
     seed: int | str | None = None,
     deal: int = 1,
 ) -> tuple[float, ...]:
-    """Play one game with a `choose` or a built-in name in each seat. Returns each seat's score."""
+    """Play one game in this process, and return each seat's score.
+
+    `players` has a `choose` function or a built-in bot's name for each seat. The other arguments
+    are those of `new_game`. There is no clock, and whatever a player raises is passed on.
+    """
     settled = find_game(game).create(len(players), rules)
     return play_out(settled, list(map(player, players)), _deal(seed, deal))
 

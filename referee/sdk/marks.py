@@ -13,11 +13,11 @@ _LINE_START = re.compile(r"^(?=.)", re.MULTILINE)
 
 
 class Marks:
-    """It takes over `write` on the streams themselves, so that older log handlers use it too."""
+    """Takes over `write` on the standard streams themselves, so that log handlers use it too."""
 
     def __init__(self) -> None:
         self.turn: int | None = None
-        """The number of the turn that is being thought about, if it needs telling."""
+        """The number of the turn that is being thought about, if its output needs a mark."""
         for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
             vars(stream)["write"] = partial(self._write, stream.write)
 

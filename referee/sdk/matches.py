@@ -16,15 +16,15 @@ from referee.sdk.local import play_out
 
 
 class MatchResult(NamedTuple):
-    """Read the fields by name: later releases may add more."""
+    """The result of `match`. Read the fields by name, as later releases may add more."""
 
     lead: float
-    """By how many points a game A's score was above B's."""
+    """By how many points a game the first bot's score was above the second's."""
     low: float
     high: float
-    """The ends of the lead's 95% interval."""
+    """`low` and `high` are the ends of the lead's 95% interval."""
     win_rate: float
-    """Of A's comparisons with B, a draw being half."""
+    """The share of its comparisons that the first bot won, a draw being half."""
     deals: int
     games: int
 
@@ -43,7 +43,12 @@ def match(
     rules: Mapping[str, object] = {},
     seed: int | str | None = None,
 ) -> MatchResult:
-    """Play each deal in all rotations. A bot is a `choose` function or a built-in bot's name."""
+    """Play two bots against each other in this process, and return the lead of `a` over `b`.
+
+    Each bot is a `choose` function or a built-in bot's name. Each of the `deals` is played in all
+    rotations of the seats. The other arguments are those of `new_game`. Raises ValueError for fewer
+    than 2 deals.
+    """
     from statistics import fmean  # Not at the top, where every bot would pay for it.
 
     if deals < 2:
@@ -65,7 +70,7 @@ def match(
 def deal_scores(
     rules: AnyRules, pair: Sequence[Player], deal: Deal
 ) -> list[tuple[Sequence[float], Sequence[float]]]:
-    """For each rotation, the scores of the first bot's seats and those of the second's."""
+    """Return for each rotation the scores of the first bot's seats and those of the second's."""
     if rules.has_one_side:
         ours, theirs = (play_out(rules, [each] * rules.players, deal) for each in pair)
         return [(ours, theirs)]

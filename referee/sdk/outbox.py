@@ -14,9 +14,9 @@ Answer = tuple[int, str]
 
 _SHORTEST_HOLD, _LONGEST_HOLD = 0.005, 0.02
 _SHARE_HELD = 0.02
-"""Of a move's time. A message costs both ends about as much as a millisecond of thought."""
+"""The share of a move's time for which an answer may be held back to join others."""
 _MOST_NOTES = 512
-"""In one message, which then stays under the protocol's limit whatever they hold."""
+"""The most notes in one message, which then stays under the protocol's limit on size."""
 
 
 class Outbox:
@@ -55,7 +55,7 @@ class Outbox:
         self._send(pb.BotMessage(failure=pb.Failure(reason=reason)).SerializeToString())
 
     def _watch(self) -> None:
-        """Sends the answers that are waiting behind a slow turn."""
+        """Send the answers that are waiting behind a slow turn."""
         while self._watching.wait():
             sleep(self._hold)
             self._watching.clear()  # First, so that a batch which begins just now is not missed.

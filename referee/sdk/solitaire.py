@@ -8,5 +8,5 @@ __all__ = ["Kind", "Move", "View", "strength"]
 
 
 def strength(card: Card) -> int:
-    """From 1 for an ace to 13 for a king."""
+    """Return a card's height in a column, from 1 for an ace to 13 for a king."""
     return HEIGHT[NUMBERS[card]]

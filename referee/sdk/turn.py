@@ -14,7 +14,7 @@ from referee.protocol.turns import reader_for
 from referee.protocol.v1.lazy_pb2 import LazyTurn
 
 Memories = defaultdict[int, Memory]
-"""By the id of a game."""
+"""The memory of each game, by its id."""
 
 
 def read_turn(
@@ -36,7 +36,11 @@ def read_turn(
 
 
 def load_turn(path: str | os.PathLike[str]) -> AnyTurn:
-    """The turn that `referee reproduce --save` wrote, as a fresh process would be given it."""
+    """Return the turn in a file that `referee reproduce --save` or `referee check --save` wrote.
+
+    It has the view, the legal moves and the `rng` that the bot had then, an empty memory, and all
+    events so far.
+    """
     with open(path, "rb") as file:  # noqa: PTH123 (pathlib would slow every bot's start)
         return read_saved(file.read())
 
@@ -50,7 +54,7 @@ def read_saved(saved: bytes) -> AnyTurn:
 
 
 def index_of(turn: AnyTurn, choice: object) -> int:
-    """Where a bot's choice, a move or its text, stands among the legal moves."""
+    """Return the place of a bot's choice, a move or its text, among the legal moves."""
     move_type = type(turn.legal[0])
     is_text = type(choice) is str or (type(choice) is not move_type and isinstance(choice, str))
     move = turn.full_rules.parse_move(str(choice)) if is_text else choice

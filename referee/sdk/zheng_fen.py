@@ -10,16 +10,17 @@ __all__ = ["Kind", "Move", "Rank", "View", "combinations", "strength"]
 
 
 def strength(card: Card) -> Rank:
-    """From 3 for a three to 14 for an ace, then 15 for a two, and 16 and 17 for the jokers."""
+    """Return a card's rank: 3 to 14 from three to ace, 15 for a two, and 16 and 17 for jokers."""
     return Rank.of(card)
 
 
 def combinations(
     cards: Iterable[Card] | str, rules: Rules[Move, View], to_beat: Move | None = None
 ) -> tuple[Move, ...]:
-    """Every combination in `cards`, or those that beat a play, in the order of legal moves.
+    """Return every combination in `cards`, or those that beat `to_beat`, ordered as legal moves.
 
-    Raises ValueError if so many cards hold too many runs to list.
+    `cards` may be text such as "3C 3D 4H", and `rules` is `turn.rules`. Raises ValueError if the
+    cards hold too many runs to list, or if `to_beat` is a pass.
     """
     if not isinstance(rules, ZhengFen):
         raise TypeError(f"the second argument is turn.rules, not {rules!r}")

@@ -31,10 +31,10 @@ from referee.units import counted
 # from this key, and so have nothing to do with any tournament's seed.
 _KEY = b"referee check"
 _GAMES = 6
-"""Played side by side at each player count, so that turns also come in batches."""
+"""How many games are played side by side at each player count, so that turns come in batches."""
 _MOST_TURNS = 3000
 _THINKING_SECONDS = 10.0
-"""For all player counts together. A slow bot's sample games are left unfinished."""
+"""The thinking allowed at all player counts together. A slow bot's games are left unfinished."""
 _CLOSE_TO_THE_LIMIT = 0.8
 _IN_THE_LAST_TURN = ", in the last turn of a game, which has no legal moves and is answered with 0"
 
@@ -68,11 +68,11 @@ def playing_steps(program: Program, games: Sequence[AnyRules], limits: Limits) -
 class _SampleGame(NamedTuple):
     match: Match
     seat: int
-    """The bot's."""
+    """The seat that the bot has."""
 
 
 class _Trial:
-    """The bot has one seat in each game, and no two games share a deal. Chance plays the rest."""
+    """A check in which the bot has one seat in each game, and the others move at random."""
 
     def __init__(self, new_session: Callable[[], Session], limits: Limits) -> None:
         self._new_session = new_session
@@ -135,7 +135,7 @@ class _Trial:
         return seat is not None
 
     def _affordable(self, seconds: float) -> int:
-        """How many more turns fit into a step of `seconds`, going by those so far."""
+        """Return how many more turns fit into a step of `seconds`, going by those so far."""
         if not self._times:
             return 1
         spent = sum(self._times)
@@ -172,7 +172,7 @@ class _Trial:
         return answers
 
     def _ask_as_a_tournament(self, turns: Sequence[Question], answers: Answers) -> None:
-        """What would be no fault there is none here."""
+        """Ask these turns, and excuse whatever a tournament would."""
         try:
             self._session.ask(turns, answers)
         except BotFault as fault:

@@ -1,4 +1,4 @@
-"""The real server, with real bots in the sandbox."""
+"""The real server, with real bots in the sandbox, at the default limits."""
 
 import io
 import random
@@ -24,7 +24,8 @@ BOT = b"from referee import sdk\nsdk.run(lambda turn: turn.rng.choice(turn.legal
 
 @pytest.fixture
 def cup(tmp_path):
-    return Cup(tmp_path, None, game="yukon", players=4, seed=None, ladder={"min_deals": 2})
+    keys = {"game": "yukon", "players": 4, "seed": None, "limits": None}
+    return Cup(tmp_path, None, **keys, ladder={"min_deals": 2})
 
 
 def eventually(condition):

@@ -69,7 +69,7 @@ class Person:
         return typed
 
     def _read(self, typed: str, state: AnyState) -> Any:
-        """The move that was meant, or None if there is none."""
+        """Return the move that was meant, or None if there is none."""
         try:
             readings = state.readings(typed)
         except IllegalMove as refusal:

@@ -32,7 +32,7 @@ class Screen:
         return self._console.width
 
     def spell(self, text: str) -> str:
-        """`text` with its cards as they look on a table: 10♦ for TD."""
+        """Return `text` with its cards as they look on a table: 10♦ for TD."""
         if not self._has_symbols:
             return text
         return _CARD.sub(lambda card: card[0][0].replace("T", "10") + _SYMBOLS[card[0][1]], text)
@@ -43,7 +43,7 @@ class Screen:
         self._console.print(text, soft_wrap=True)
 
     def ask(self, prompt: str) -> str:
-        """Raises EOFError at the end of input."""
+        """Return the line that the person types. Raises EOFError at the end of input."""
         typed = input(prompt)
         if not sys.stdin.isatty():
             self.say(typed)  # No terminal has echoed it.

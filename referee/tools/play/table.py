@@ -36,7 +36,7 @@ _OUTPUT_LINES = 12
 
 
 def opponents_for(rules: AnyRules, words: Sequence[str], notify: Notify) -> list[Program]:
-    """A built bot for each other seat. If too few are named, they take further seats in turn."""
+    """Return a built bot for each other seat. If too few are named, they take further seats."""
     seats = rules.players - 1
     if len(words) > seats:
         if not seats:
