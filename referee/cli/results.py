@@ -108,11 +108,12 @@ def verify(
     from referee.store.reader import open_store
     from referee.store.set_aside import replay_notice
     from referee.tournament.verify import Verification
+    from referee.units import counted
 
     bring_game(folder, trusted)
     with open_store(folder) as store:
         actual = deal.seed_hash(store.settings["seed"])
-        print(f"Seed hash: {actual}")
+        print(f"Seed hash: {actual}\n  It should be the one that the run printed at its start.")
         problems = 0
         announced = {"the run printed": store.settings["seed_hash"], "you gave": seed_hash}
         for source, claimed in announced.items():
@@ -126,7 +127,7 @@ def verify(
         if notice := replay_notice(store):
             print(printable(notice))
     if problems:
-        raise RefereeError(f"{folder} does not verify: {problems} problem(s) were found.")
+        raise RefereeError(f"{folder} does not verify. It has {counted(problems, 'problem')}.")
     print(f"All {verification.replayed:,} stored games follow from the seed and the rules.")
     if verification.unplayed:
         terminal.warn(

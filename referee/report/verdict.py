@@ -21,11 +21,14 @@ def verdict_json(duel: DuelSummary) -> str:
 
 
 def verdict_text(duel: DuelSummary) -> str:
-    played = f"Played {duel.deals:,} deals, {duel.games:,} games"
+    games = f"{counted(duel.games, 'game')} on {counted(duel.deals, 'deal')}"
     against = f" against {', '.join(duel.against)}" if duel.against else ""
-    lines = [_sentence(duel), f"{played}{against}: {duel.results}"]
+    lines = [_sentence(duel), f"That rests on {games}{against}, which are in {duel.results}"]
     lines += [
-        f"{bot} had {n} fault(s); each lost it a game." for bot, n in duel.faults.items() if n
+        f"{bot} failed {counted(faults, 'turn')}, counting any in games played beyond those. "
+        "A failed turn loses its game."
+        for bot, faults in duel.faults.items()
+        if faults
     ]
     if duel.worst_deals:
         lines += ["", f"Deals where {duel.a} did worst:"]
@@ -40,14 +43,13 @@ def verdict_text(duel: DuelSummary) -> str:
 
 
 def so_far(judge: Judge) -> str:
-    """One line for a duel in progress. The evidence is the part of the way to a verdict."""
+    """Return the line that shows a duel in progress."""
     lead, test = judge.lead, judge.test
     if lead.count < 2 or judge.repeats.deals or not (elo := judge.by_wins.estimate):
         return counted(lead.count, "deal")
-    towards = "better" if test.llr >= 0 else "not better"
-    evidence = min(1, test.llr / test.bounds[test.llr >= 0])
+    leaning = "better" if test.llr >= 0 else "not better"
     leads = f"{elo.elo:+z.0f} Elo, {points_text(lead.value, lead.margin, '+')} points"
-    return f"{lead.count:,} deals: {leads}; {evidence:.0%} towards {towards}"
+    return f'{lead.count:,} deals: {leads}; no verdict yet, leaning to "{leaning}"'
 
 
 def lead_text(duel: DuelSummary, sign: int = 1) -> str:
@@ -100,12 +102,12 @@ def _sentence(duel: DuelSummary) -> str:
     if duel.verdict == "undecided":
         return f"Cannot tell whether {a} is better than {b}. Its lead so far is {lead}."
     if duel.verdict == "better" and bound0 < 0 and (low is None or low <= 0):
-        return f"{a} is not worse than {b} by {-bound0:g} {unit} or more. Its lead is {lead}."
+        return f"{a} is no worse than {b}, to within {-bound0:g} {unit}. Its lead is {lead}."
     if duel.verdict == "better":
         return f"{a} is better than {b}, by {lead}."
     if high is not None and high < 0:
         return f"{b} is better than {a}, by {lead_text(duel, -1)}."
-    return f"{a} is not better than {b} by {bound1:g} {unit} or more. Its lead is {lead}."
+    return f"{a} is no better than {b}, to within {bound1:g} {unit}. Its lead is {lead}."
 
 
 def _amount(elo: float, low: float | None, high: float | None) -> str:

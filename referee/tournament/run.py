@@ -67,7 +67,10 @@ def run(
         schedule = StoredSchedule(store, planned, limits.max_faults)
         schedule.enter()
         setup = Setup(tournament.rules, limits, most_live_bots(planned, len(roster.programs)))
-        observer.note(f"Seed hash: {store.settings['seed_hash']}")
+        observer.note(
+            f"Seed hash: {store.settings['seed_hash']}\n"
+            "  With that, `referee verify` can later show that nobody picked the deals."
+        )
         for note in replays:
             observer.note(note)
         for warning in tournament.warnings:

@@ -44,7 +44,8 @@ def test_game_is_played_to_its_end_against_the_named_bots(game, points):
 
 def test_solitaire_hides_what_is_face_down_and_gives_a_legal_hint():
     state = find_game("yukon-solitaire").create().start(Deal.from_seed(1, (), 1))
-    text = play("yukon-solitaire", typed=["hint", "resign"]).stdout
+    text = play("yukon-solitaire", typed=["hint", "undo", "resign"]).stdout
+    assert "A move cannot be taken back." in text
     face_down = re.findall(r"<(\w\w)>", " ".join(state.hands()[0].cards))
     assert text.count("##") == len(face_down) == 21
     assert not set(face_down) & set(re.findall(r"\w+", text))

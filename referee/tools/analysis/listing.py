@@ -53,6 +53,11 @@ class Listing:
             return f"{differs} None of those moves proved to cost points."
         return f"{differs} These cost the most:"
 
+    @staticmethod
+    def balance(loss: float, margin: float | None) -> str:
+        """Return a summed loss in words, such as "gained 55 ± 33" for one that is negative."""
+        return f"{'gained' if loss < 0 else 'lost'} {points_text(abs(loss), margin)}"
+
     def remark(self, decision: dict[str, Any]) -> str:
         """Return the sentence that says what the other bot plays, and what that gains."""
         remark = f"{self.other} plays {decision['other']}"

@@ -17,7 +17,6 @@ from referee.report.text import inert_json, printable
 from referee.store.reader import Store
 from referee.tools.analysis.findings import Findings
 from referee.tools.analysis.listing import Listing
-from referee.units import points_text
 
 
 class Telling:
@@ -59,8 +58,8 @@ class Telling:
                 (
                     "Kind of decision",
                     "Turns",
-                    "Differ",
-                    "Points lost" * self._store.rules.can_sample,
+                    "Moves that differ",
+                    "Points by differing" * self._store.rules.can_sample,
                 )
             ]
             rows += [
@@ -68,7 +67,7 @@ class Telling:
                     kind,
                     f"{turns:,}",
                     f"{differences:,}",
-                    "" if loss is None else points_text(loss, margin),
+                    "" if loss is None else self._listing.balance(loss, margin),
                 )
                 for kind, turns, differences, loss, margin in self._findings.kinds
             ]

@@ -47,6 +47,8 @@ class Person:
                     shown |= self._list(state.legal, words)
                 case ["hint" | "h"]:
                     self._give_hint()
+                case ["undo" | "back"]:
+                    self._screen.say("A move cannot be taken back.", "yellow")
                 case ["help" | "?"]:
                     for line in (self._typing, *aligned(_HELP)):
                         self._screen.say(line)

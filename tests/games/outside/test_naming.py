@@ -73,9 +73,7 @@ def test_an_installed_game_plays_a_sandboxed_tournament_with_bots_that_lack_it(s
 @pytest.mark.slow
 def test_a_module_names_a_game_on_the_command_line(site, tmp_path):
     duel = ["duel", "random", "random", "--game", "poker.rules:Kuhn", "--max-deals", 3]
-    assert (
-        "Played 3 deals, 6 games" in referee(*duel, "--workers", 1, cwd=tmp_path, status=1).stdout
-    )
+    assert "6 games on 3 deals" in referee(*duel, "--workers", 1, cwd=tmp_path, status=1).stdout
 
 
 def test_a_path_in_a_tournament_file_is_relative_to_that_file(tmp_path):
