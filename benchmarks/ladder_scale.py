@@ -58,7 +58,7 @@ def fill(file: Path) -> None:
             Person(server).join(code, f"entry-{number}")
     plan = ladder_plan(file, folder)
     with open_writer(folder) as store:
-        ladder = Simulation(plan.rules, ENTRIES, 0, store.settings["seed"])
+        ladder = Simulation(plan.rules, ENTRIES, 0, store.settings.seed)
         field = Field(plan)
         lineup = Lineup(plan, store, field, Roster(plan, folder), print)
         blocks, played = BlockWriter(store), 0

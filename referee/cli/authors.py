@@ -16,7 +16,7 @@ from referee.cli.options import GameName, Players, RuleOptions
 from referee.cli.reproduce import save_turn
 from referee.errors import InputError
 from referee.files import at_home
-from referee.games.registry import DEFAULT, is_built_in
+from referee.games.registry import DEFAULT
 from referee.report.text import printable
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def new_bot(
     print_next(
         f"Wrote a {rules.title} bot. Its play is in {folder / starters.SCRIPTS[language]}.",
         ["check", bot],
-        ["duel", bot, "random", "--game", rules.name if is_built_in(rules) else game],
+        ["duel", bot, "random", "--game", game],
     )
 
 

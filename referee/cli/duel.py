@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 
 _AGAINST = "--against"
 _USUAL_ELO = 20
-_USUAL_POINTS = 3
 _USUAL_PART_OF_SPREAD = 0.06
 """So much of one game's spread in points is as hard to detect as 20 Elo are from wins."""
 
@@ -144,10 +143,8 @@ def duel(
 
 
 def _usual_points(rules: AnyRules, stakes: Stakes, of_lead: bool) -> float:
-    from referee.games.registry import is_built_in
-
-    if is_built_in(rules):
-        return _USUAL_POINTS
+    if rules.notable_lead:
+        return rules.notable_lead
     if not (spread := stakes.spread(of_lead)):
         raise InputError("say with --points1 how large a lead in this game must not be missed")
     return float(f"{_USUAL_PART_OF_SPREAD * spread:.1g}")

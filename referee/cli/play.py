@@ -32,7 +32,6 @@ def play(
 ) -> None:
     """Take a seat yourself, against bots or at the solitaire."""
     from referee.cli.rules import game_from
-    from referee.games.registry import is_built_in
     from referee.hosting.limits import Limits
     from referee.tools.play.screen import Screen
     from referee.tools.play.table import opponents_for, play_match
@@ -45,7 +44,7 @@ def play(
         rules = game_from(game, len(bots) + 1, rule)
     opponents = opponents_for(rules, bots, terminal.notify)
     seed = seed or str(secrets.randbelow(10**9))
-    screen = Screen(terminal.out(), spells_cards=is_built_in(rules))
+    screen = Screen(terminal.out(), spells_cards=rules.has_cards)
     try:
         play_match(rules, opponents, seed, Limits(move_time=move_time), screen)
     except KeyboardInterrupt:

@@ -12,7 +12,6 @@ from referee.cli import terminal
 from referee.cli.options import TrustedGame
 from referee.errors import InputError, RefereeError
 from referee.files import at_home
-from referee.games.registry import is_built_in
 from referee.report.text import printable
 
 if TYPE_CHECKING:
@@ -71,7 +70,7 @@ def _reproduce_saved(file: Path, bot: str | None, save: Path | None) -> None:
         raise InputError(f"{file} is a saved turn. {cure}.")
     program = named_program(bot, None)
     rules = question.turn.full_rules
-    if is_built_in(rules):  # Of another game, a turn does not tell all the names.
+    if rules.reference:  # A turn does not say in which file a game is, and a bot may name that.
         manifest.require_game(program, rules)
     _print_turn(f"A turn of {rules.title} with {question.moves:,} legal moves.", question)
     _ask_again(program, Limits(move_time=question.turn.time_left), question)

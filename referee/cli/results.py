@@ -112,10 +112,10 @@ def verify(
 
     bring_game(folder, trusted)
     with open_store(folder) as store:
-        actual = deal.seed_hash(store.settings["seed"])
+        actual = deal.seed_hash(store.settings.seed)
         print(f"Seed hash: {actual}\n  It should be the one that the run printed at its start.")
         problems = 0
-        announced = {"the run printed": store.settings["seed_hash"], "you gave": seed_hash}
+        announced = {"the run printed": store.settings.seed_hash, "you gave": seed_hash}
         for source, claimed in announced.items():
             if claimed is not None and claimed.strip().lower() != actual:
                 print(f"the seed is not the one whose hash {source}")

@@ -10,7 +10,7 @@ from pathlib import Path
 from referee.errors import InputError
 from referee.games.base import AnyRules, GameKind
 from referee.games.options import RulesError
-from referee.games.registry import find_game, is_built_in
+from referee.games.registry import find_game
 
 _MOST_COUNTS_TRIED = 4
 
@@ -40,7 +40,7 @@ def amended(rules: AnyRules, players: int | None, rule_options: Sequence[str] | 
     if not given and players is None:
         return rules
     # What the file left at its default may have another default now.
-    usual = kind.create(rules.players if is_built_in(rules) else None).settings
+    usual = rules.default_settings
     chosen = {key: value for key, value in rules.settings.items() if usual.get(key) != value}
     for key, value in list(chosen.items()):
         if kind.conflicts(players or rules.players, {key: value} | given):

@@ -7,11 +7,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any, Generic, Protocol, Self
+from typing import Any, ClassVar, Generic, Protocol, Self
 
 from referee.games.deal import Deal
 from referee.games.events import Event, PublicHand, events_in
-from referee.games.options import Option
+from referee.games.options import Option, letters
 from referee.games.ranking import RankedBy
 from referee.games.turn import MoveT as MoveT
 from referee.games.turn import Turn
@@ -152,6 +152,24 @@ class Rules(ABC, Generic[MoveT, ViewT]):
     solved_score: int | None = None
     """The score that solves a deal, in a game that can be solved."""
 
+    package: ClassVar[str]
+    """The package in `referee.games` that has the game's codec, narrator and starter bot."""
+    has_cards: ClassVar[bool] = False
+    """Whether the game is played with the standard cards, which a terminal can spell out."""
+    has_features: ClassVar[bool] = False
+    """Whether its package has `features`, which describe a turn as numbers."""
+    has_whole_scores: ClassVar[bool] = False
+    has_manual_page: ClassVar[bool] = False
+    """Whether the manual has a page under the game's name."""
+    explains_refusals: ClassVar[bool] = False
+    """Whether a sampled state names the rule that an illegal move breaks."""
+    is_known_repeatable: ClassVar[bool] = False
+    """Whether tests have shown that the same deal and moves always give the same game."""
+    skilled_bots: ClassVar[tuple[str, ...]] = ()
+    """The built-in bots that know how to play it, the weakest first."""
+    notable_lead: ClassVar[float | None] = None
+    """The lead in points a game that a duel looks for, unless it is told another."""
+
     @property
     @abstractmethod
     def kind(self) -> GameKind: ...
@@ -160,6 +178,25 @@ class Rules(ABC, Generic[MoveT, ViewT]):
     @abstractmethod
     def settings(self) -> dict[str, Any]:
         """Every option that is set. Given these, `kind.create` makes equal rules."""
+
+    @property
+    def default_settings(self) -> dict[str, Any]:
+        """The settings that the game has when the user chooses none."""
+        return self.kind.create(self.players).settings
+
+    @property
+    def description(self) -> dict[str, Any] | None:
+        """What a store must keep to show the game's results without its code, if anything."""
+        return None
+
+    @property
+    def reference(self) -> str:
+        """What a user writes to name the game. It is empty if that is not known."""
+        return self.name
+
+    def is_called(self, written: str) -> bool:
+        """Return whether a name in a bot.toml means this game, without importing any game."""
+        return letters(written) == letters(self.name)
 
     @property
     def sides(self) -> tuple[int, ...]:

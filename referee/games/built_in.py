@@ -19,6 +19,15 @@ class BuiltInRules(Rules[MoveT, ViewT]):
     default_players: ClassVar[int]
     options: ClassVar[Mapping[str, Option]]
 
+    has_cards = True
+    has_features = True
+    has_whole_scores = True
+    has_manual_page = True
+    explains_refusals = True
+    is_known_repeatable = True
+    skilled_bots = ("greedy", "search", "expert")
+    notable_lead = 3
+
     players: int
 
     @classmethod

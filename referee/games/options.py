@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -43,6 +44,11 @@ def suggest(word: str, known: Iterable[str]) -> str:
     if close := difflib.get_close_matches(word.lower(), choices, n=1):
         return f'Did you mean "{close[0]}"?'
     return f"Choose from: {', '.join(choices)}."
+
+
+def letters(name: str) -> str:
+    """Return a game's name in small letters, without whatever stands between its words."""
+    return re.sub(r"[\W_]", "", name.lower())
 
 
 def options_text(settings: Mapping[str, object]) -> str:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, cast
 
-from referee.games.base import AnyRules, GameKind
+from referee.games.base import AnyRules, GameKind, Rules
 from referee.games.built_in import BuiltInRules
 from referee.games.options import suggest
 
@@ -25,9 +25,6 @@ They are entry points like any other game. This list is for a bot that is only l
 """
 NAMES = tuple(PACKAGES)
 DEFAULT = NAMES[0]
-OUTSIDE = "outside"
-"""The folder and the fields of all other games."""
-_DESCRIPTION = "outside_game"
 
 
 def find_game(game: str | type, folder: Path | str = ".") -> GameKind:
@@ -35,8 +32,8 @@ def find_game(game: str | type, folder: Path | str = ".") -> GameKind:
 
     No other game is imported.
     """
-    if isinstance(game, str) and (name := built_in_name(game)):
-        return cast(GameKind, importlib.import_module(f"{__package__}.{PACKAGES[name]}").GAME)
+    if isinstance(game, str) and (package := _package_named(game)):
+        return cast(GameKind, importlib.import_module(f"{__package__}.{package}").GAME)
     # Not at the top, where the bots of the built-in games would pay for it.
     from referee.games.outside import source
     from referee.games.outside.kind import OutsideKind
@@ -53,74 +50,31 @@ def find_game(game: str | type, folder: Path | str = ".") -> GameKind:
     if issubclass(found, BuiltInRules):
         return cast(GameKind, found)
     kind = OutsideKind(found, named)
-    if built_in_name(kind.name):
+    if is_reserved(kind.name):
         raise ValueError(f'"{kind.name}" is the name of a built-in game. Give it another `name`.')
     return kind
 
 
-def built_in_name(written: str) -> str | None:
-    """Whatever its letter case, and whatever stands between its words."""
-    letters = re.sub(r"[\s_-]", "", written.lower())
-    return next((name for name in NAMES if name.replace("-", "") == letters), None)
+def is_reserved(name: str) -> bool:
+    """Return whether a name is taken by one of the games that come with the package."""
+    return _package_named(name) is not None
 
 
-def is_built_in(rules: AnyRules) -> bool:
-    return rules.name in PACKAGES
+def _package_named(written: str) -> str | None:
+    """Return the package of a name in PACKAGES, whatever its letter case and word separators."""
+    joined = re.sub(r"[\s_-]", "", written.lower())
+    return next((PACKAGES[name] for name in NAMES if name.replace("-", "") == joined), None)
 
 
-def package_of(rules: AnyRules) -> str:
-    return PACKAGES.get(rules.name, OUTSIDE)
-
-
-def reference_to(rules: AnyRules) -> str:
-    """What a user would write to name this game."""
-    return getattr(rules, "origin", "") or rules.name
-
-
-def is_named(rules: AnyRules, written: str) -> bool:
-    """Whether a bot.toml means this game. Nothing is imported to find out."""
-    if is_built_in(rules):
-        return built_in_name(written) == rules.name
-    from referee.games.outside.source import file_stem, letters
-
-    origin = reference_to(rules)
-    names = {letters(name) for name in (rules.name, origin, file_stem(origin)) if name}
-    return letters(file_stem(written) or written) in names
-
-
-def to_store(rules: AnyRules) -> dict[str, Any]:
-    """The settings of a store from which `from_store` makes the rules again."""
-    settings = {"game": rules.name, "players": rules.players, "rules": rules.settings}
-    if not is_built_in(rules):
-        fields = ("title", "sides", "version", "summary", "origin", "ranked_by", "has_luck")
-        settings[_DESCRIPTION] = {field: getattr(rules, field) for field in fields}
-    return settings
-
-
-def from_store(settings: Mapping[str, Any]) -> AnyRules:
-    """No outside game is loaded for this."""
-    name, players, options = settings["game"], settings["players"], settings["rules"]
+def stored_rules(
+    name: str, players: int, options: Mapping[str, Any], description: Mapping[str, Any] | None
+) -> AnyRules:
+    """Return the rules that a store names. No outside game is loaded."""
     if name in PACKAGES:
         return find_game(name).create(players, options)
     from referee.games.outside.rules import OutsideRules
 
-    about = settings[_DESCRIPTION]
-    facts = about["version"], about["summary"], about["origin"], about.get("ranked_by")
-    has_luck = about.get("has_luck", bool(options.get("opening_moves")))
-    return OutsideRules(
-        name,
-        about["title"],
-        players,
-        tuple(options.items()),
-        tuple(about["sides"]),
-        *facts,
-        has_luck,
-    )
-
-
-def stored_options(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Return a store's rule options for comparison, with what it means when one is left out."""
-    return {"opening_moves": 0, "dealing": 1} | dict(settings["rules"])
+    return OutsideRules.described(name, players, options, description or {})
 
 
 def with_code(rules: AnyRules, reference: str) -> AnyRules:
@@ -139,21 +93,19 @@ def codec_in(package: str) -> Any:
 
 
 def narrator_of(rules: AnyRules) -> type[AnyNarrator]:
-    module = importlib.import_module(f"{__package__}.{package_of(rules)}.narrator")
+    module = importlib.import_module(f"{__package__}.{rules.package}.narrator")
     narrator: type[AnyNarrator] = module.NARRATOR
     return narrator
 
 
 def features_of(rules: AnyRules) -> GameFeatures:
-    if not is_built_in(rules):
+    if not (isinstance(rules, Rules) and rules.has_features):
         raise ValueError(f'only the built-in games have features, and "{rules.name}" is not one')
-    return cast(
-        "GameFeatures", importlib.import_module(f"{__package__}.{package_of(rules)}.features")
-    )
+    return cast("GameFeatures", importlib.import_module(f"{__package__}.{rules.package}.features"))
 
 
 def starter_of(rules: AnyRules) -> bytes:
     """The source of a first bot in Python."""
     from importlib import resources  # Not at the top, where every bot would pay for it.
 
-    return resources.files(f"{__package__}.{package_of(rules)}").joinpath("starter.py").read_bytes()
+    return resources.files(f"{__package__}.{rules.package}").joinpath("starter.py").read_bytes()

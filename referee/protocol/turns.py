@@ -10,7 +10,7 @@ from typing import Any
 from referee.games.base import AnyRules
 from referee.games.events import Event
 from referee.games.memo import Memo
-from referee.games.registry import codec_in, package_of
+from referee.games.registry import codec_in
 from referee.protocol import MESSAGE_BYTES, wire
 from referee.protocol.codec import MOVES_KEPT, AnyCodec
 from referee.protocol.v1 import referee_pb2 as pb
@@ -26,7 +26,7 @@ class TurnWriter:
     """Serialises the turns of one game."""
 
     def __init__(self, rules: AnyRules) -> None:
-        codec: AnyCodec = codec_in(package_of(rules))
+        codec: AnyCodec = codec_in(rules.package)
         self._rules = pb.Turn(rules=codec.encode_rules(rules)).SerializeToString()
         self.view_writer = codec.view_writer
         self._encode_move = codec.encode_move

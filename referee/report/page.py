@@ -80,7 +80,7 @@ def write_report_on(store: Store, results: Results, output: Path | None = None) 
         seats = seats[~seats.groupby("game")["withdrawn"].transform("any")]
     selection.add_highlights(highlights(store.rules, seats, ranking, digest.games))
     selection.add_others()
-    limits = store.settings["limits"]
+    limits = store.settings.limits
     field = sorted(store.field, key=lambda bot: natural_key(bot.name))
     page = render(
         "report.html",
@@ -90,7 +90,7 @@ def write_report_on(store: Store, results: Results, output: Path | None = None) 
         standings=standings,
         by_score="score" in results.standings,
         score_format=mean_score_format(row["mean_score"] for row in standings),
-        anchor=(store.settings["anchor"] or [None])[0],
+        anchor=(store.settings.anchor or [None])[0],
         warnings=results.warnings,
         withdrawals=figures.withdrawals(standings, results.seats, results.faults),
         rated_games=results.counted_seats["game"].nunique(),
@@ -133,10 +133,10 @@ def render(
     anonymous = isinstance(store, AnonymousStore)
     replays = {"sides": rules.sides, "opening": opening, "recordings": recordings}
     return template(page).render(
-        title=store.settings["name"] or f"{rules.title} tournament",
-        finished=store.settings["finished"],
-        deals=store.settings["deals"],
-        seed_hash=store.settings["seed_hash"],
+        title=store.settings.name or f"{rules.title} tournament",
+        finished=store.settings.finished,
+        deals=store.settings.deals,
+        seed_hash=store.settings.seed_hash,
         rules=rules,
         summary=narrator.summary or getattr(rules, "summary", ""),
         layout=narrator.layout,

@@ -22,7 +22,7 @@ class Redactor:
         self._own: dict[str, list[str]] = {}
         for bot in store.bots.values():
             self._own.setdefault(bot.name, []).append(bot.program.get("folder", ""))
-        known = [store.folder.absolute(), Path(store.settings["file"] or "/").parent, Path.home()]
+        known = [store.folder.absolute(), Path(store.settings.file or "/").parent, Path.home()]
         self._known = [str(folder) for folder in known if folder.name]
 
     def __call__(self, bot: str, text: str) -> str:

@@ -10,7 +10,7 @@ from referee.errors import RefereeError
 from referee.games.base import AnyRules, IllegalMove
 from referee.games.narration import Frame
 from referee.games.outside.narrator import frames_of_the_record
-from referee.games.registry import is_built_in, narrator_of
+from referee.games.registry import narrator_of
 from referee.match.records import StoredGame, unpack_moves
 from referee.report.text import printable
 
@@ -64,7 +64,7 @@ class Story:
                 yield narrator.play(parse(text))
             except IllegalMove as error:
                 cause = "the store was altered. `referee verify` names every such game"
-                if not is_built_in(self._rules):
+                if not self._rules.is_known_repeatable:
                     cause = f"the game is not repeatable (try `referee check-game`), or {cause}"
                 where = f"game {self._game.number} breaks the rules at turn {turn} ({error})"
                 raise RefereeError(f"{where}, so {cause}.") from None

@@ -16,7 +16,6 @@ from time import monotonic, process_time
 from typing import NamedTuple
 
 from referee.errors import RefereeError
-from referee.games.registry import package_of
 from referee.hosting.dialogue.hosted import hosted_player
 from referee.hosting.dialogue.pacing import Pacing, pacing_for
 from referee.hosting.dialogue.player import Player
@@ -131,7 +130,7 @@ def _serve(pipe: Connection) -> None:
     setup: Setup = pipe.recv()
     # We and our bots take turns, and handing over within a core is several times quicker.
     cores.confine_to(setup.cores)
-    host = Host(setup.limits, setup.cores, package_of(setup.rules))
+    host = Host(setup.limits, setup.cores, setup.rules.package)
     tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
     speaking = threading.Lock()
 

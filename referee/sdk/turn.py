@@ -8,7 +8,6 @@ from collections import defaultdict
 from functools import partial
 
 from referee.games.base import IllegalMove
-from referee.games.registry import is_built_in
 from referee.games.turn import AnyTurn, Memory, Turn, not_asked_for
 from referee.protocol.turns import reader_for
 from referee.protocol.v1.lazy_pb2 import LazyTurn
@@ -64,6 +63,6 @@ def index_of(turn: AnyTurn, choice: object) -> int:
         return turn.legal.index(move)
     except ValueError:
         pass
-    if is_built_in(turn.full_rules):
+    if turn.full_rules.explains_refusals:
         turn.sample_state().play(move)  # The engine refuses it with the rule that it breaks.
     raise IllegalMove(f"{move} is not among the legal moves")

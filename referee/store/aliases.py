@@ -30,8 +30,8 @@ _BIRDS = (
 
 def aliases(store: Store) -> dict[str, str]:
     """Return the alias of every bot that was ever entered, other than those of the house."""
-    house, key = house_bots(store), store.settings["seed"].encode()
-    chosen: dict[str, str] = dict(store.settings.get("aliases", {}))  # A ladder's, in its final.
+    house, key = house_bots(store), store.settings.seed.encode()
+    chosen: dict[str, str] = dict(store.settings.aliases or {})  # A ladder's, in its final.
     taken = {*house, *chosen.values()}
     # In the order of their entry, so that a latecomer who draws a used alias is the one to move.
     for _, bot in sorted(store.bots.items()):
@@ -48,7 +48,7 @@ def draw_alias(key: bytes, name: str, taken: Container[str]) -> str:
 
 def seed_warning(store: Store) -> str:
     """Empty unless the seed is short enough to be found by trial."""
-    if len(store.settings["seed"]) >= _SAFE_SEED_LENGTH:
+    if len(store.settings.seed) >= _SAFE_SEED_LENGTH:
         return ""
     return (
         "this tournament's seed is short, and whoever guesses it can tell who is behind each "

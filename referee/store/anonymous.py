@@ -9,16 +9,15 @@ import functools
 import json
 import os
 from collections.abc import Iterator, Sequence
-from typing import Any, Self
+from typing import Self
 
-from referee.games import registry
 from referee.games.deal import derive
 from referee.match.records import Note, StoredGame
 from referee.store.aliases import aliases, mentions_of
 from referee.store.reader import Store, StoredBot, open_store
+from referee.store.settings import Settings
 
 UNNAMED = "an entrant"
-_KEPT_SETTINGS = ("seed", "seed_hash", "deals", "limits", "finished")
 _FAULT_MESSAGES = {
     "error": "failed with an error",
     "illegal": "chose no legal move",
@@ -83,7 +82,7 @@ class AnonymousStore(Store):
         self._reader = ""
         bots = [self._public_row(key, bot) for key, bot in store.bots.items()]
 
-        lot = functools.lru_cache(4096)(functools.partial(derive, self.settings["seed"].encode()))
+        lot = functools.lru_cache(4096)(functools.partial(derive, self.settings.seed.encode()))
         self._connection.create_function("lot", -1, functools.partial(lot, "anonymous order"))
         self._connection.create_function("fault_message", 1, bare_message)
         for statement in _COPIES.split(";"):
@@ -113,18 +112,22 @@ class AnonymousStore(Store):
         notes = super()._notes(play, bots) if self._reader else ()
         return tuple(note for note in notes if bots[note.seat] == self._reader)
 
-    def _public_settings(self, settings: dict[str, Any]) -> dict[str, Any]:
-        title, anchor = settings["name"], settings["anchor"]
-        kept = registry.to_store(registry.from_store(settings))
-        return (
-            kept
-            | {key: settings[key] for key in _KEPT_SETTINGS}
-            | {
-                "name": "" if mentions_of(self.aliases).search(title) else title,
-                "anchor": anchor and [self.aliases.get(anchor[0], anchor[0]), anchor[1]],
-                "file": None,
-                "ranked_by": settings.get("ranked_by"),
-            }
+    def _public_settings(self, settings: Settings) -> Settings:
+        """Return only those settings that name no entrant."""
+        anchor = settings.anchor
+        return Settings(
+            name="" if mentions_of(self.aliases).search(settings.name) else settings.name,
+            game=settings.game,
+            players=settings.players,
+            rules=settings.rules,
+            outside_game=settings.outside_game,
+            seed=settings.seed,
+            seed_hash=settings.seed_hash,
+            deals=settings.deals,
+            ranked_by=settings.ranked_by,
+            anchor=anchor and (self.aliases.get(anchor[0], anchor[0]), anchor[1]),
+            limits=settings.limits,
+            finished=settings.finished,
         )
 
     def _public_row(self, key: int, bot: StoredBot) -> tuple[int, str, str, bool, str]:

@@ -18,7 +18,6 @@ from referee.games.base import AnyRules
 from referee.games.deal import derive
 from referee.games.options import suggest
 from referee.games.ranking import RankedBy, ranking_shown_by
-from referee.games.registry import is_built_in
 from referee.match.outcome import Outcome
 from referee.match.records import SeatResult
 from referee.names import natural_key
@@ -89,7 +88,7 @@ def results_of(store: Store) -> Results:
     counted = seats[counted_seats(seats)]
     if (distinct := distinct_games(counted)) < (played := counted["game"].nunique()):
         warnings = (repeats_notice(distinct, played), *warnings)
-    if not store.settings["finished"] and not store.is_ladder:
+    if not store.settings.finished and not store.is_ladder:
         warnings += (
             "This tournament is not finished. A deal counts once all its rotations are in.",
         )
@@ -103,14 +102,13 @@ def rate_store(
     store: Store, seats: pd.DataFrame, retired: Mapping[str, str] | None = None
 ) -> ratings.Ratings:
     """Rate the `seats` of a store by what its game is played for."""
-    anchor = store.settings["anchor"]
     by = _ranked_by(store, seats)
-    return ratings.rate(seats, by=by, anchor=anchor and tuple(anchor), retired=retired)
+    return ratings.rate(seats, by=by, anchor=store.settings.anchor, retired=retired)
 
 
 def _ranked_by(store: Store, seats: pd.DataFrame) -> RankedBy:
     """Return the tournament file's word, or else the game's, or else what the scores show."""
-    said: RankedBy | None = store.settings.get("ranked_by") or store.rules.ranked_by
+    said: RankedBy | None = store.settings.ranked_by or store.rules.ranked_by
     if said:
         return said
     games = pd.DataFrame(seats["score"].to_numpy().reshape(-1, store.rules.players))
@@ -150,7 +148,7 @@ def count_copies(seats: pd.DataFrame) -> pd.Series:
 def seat_frame(store: Store) -> pd.DataFrame:
     """Return the seats of the rated games as `ratings.rate` takes them, with their times."""
     types = dict.fromkeys((*_KEYS, *SeatResult._fields), "i8")
-    types["score"] = "i8" if is_built_in(store.rules) else "f8"
+    types["score"] = "i8" if store.rules.has_whole_scores else "f8"
     seats = pd.DataFrame(np.fromiter(store.seat_rows(), list(types.items())))
     entered = {key: bot for key, bot in store.bots.items() if bot.entered}
     codes = pd.Index(list(entered)).get_indexer(pd.Index(seats["bot"]))
@@ -206,7 +204,7 @@ def _standings(
 
 def _with_groups_by_lot(store: Store, rated: pd.DataFrame) -> pd.DataFrame:
     """Order groups of one size by the seed, so that they have the same numbers under aliases."""
-    seed = store.settings["seed"].encode()
+    seed = store.settings.seed.encode()
     lots = {bot.name: derive(seed, "group", key) for key, bot in store.bots.items() if bot.entered}
     members = {group: list(bots) for group, bots in rated.groupby("group")["bot"]}
     order = sorted(members, key=lambda n: (-len(members[n]), min(lots[bot] for bot in members[n])))

@@ -12,7 +12,6 @@ from typing import IO, Any
 
 from referee.errors import InputError
 from referee.games.base import AnyRules
-from referee.games.registry import is_built_in
 from referee.match.records import StoredGame, chooser, unpack_moves
 from referee.spreadsheet import csv_line
 from referee.store.reader import FaultRow, Store
@@ -96,7 +95,7 @@ class Export:
             if isinstance(kind, dict):
                 return pa.struct({name: arrow_type(part) for name, part in kind.items()})
             types: dict[object, Any] = {int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
-            types[_SCORE] = pa.int64() if is_built_in(store.rules) else pa.float64()
+            types[_SCORE] = pa.int64() if store.rules.has_whole_scores else pa.float64()
             return types.get(kind, pa.string())
 
         schema = pa.schema(arrow_type(self.columns(store.rules)))

@@ -14,13 +14,13 @@ from typing import Any, NamedTuple
 
 from referee.errors import InputError
 from referee.files import at_home
-from referee.games import registry
 from referee.games.base import AnyRules
 from referee.games.deal import Deal
 from referee.games.options import suggest
 from referee.match.records import Fault, Note, Play, SeatResult, StoredGame, unpack_notes
 from referee.protocol import TimeControl
 from referee.store import database
+from referee.store.settings import Renewals, Settings
 
 _GAME_COLUMNS = """
     games.id, tbl, deal, rotation, lineup, deals.names, deals.number,
@@ -31,9 +31,6 @@ COUNTED = "plays CROSS JOIN games ON games.id = plays.game AND games.play = play
 _LARGEST_ID = 2**63 - 1
 _RENEWAL = "\nrenewal {} {}"
 """No bot's name has a line break. Stored games are verified against this, so it must not change."""
-
-Renewals = dict[str, dict[str, int]]
-"""By name and version, the number that a resubmission adds to the derivation of its deals."""
 
 
 class StoredBot(NamedTuple):
@@ -92,37 +89,37 @@ class Store:
         self._sql = connection.execute
 
     @cached_property
-    def settings(self) -> dict[str, Any]:
-        return {key: json.loads(value) for key, value in self._sql("SELECT * FROM settings")}
+    def settings(self) -> Settings:
+        rows = self._sql("SELECT * FROM settings")
+        return Settings.from_rows({key: json.loads(value) for key, value in rows})
+
+    def has_settings(self) -> bool:
+        """Return whether a run has begun here. A store that was only just made has none."""
+        return self._sql("SELECT 1 FROM settings WHERE key = 'game'").fetchone() is not None
 
     @cached_property
     def rules(self) -> AnyRules:
         """Those of an outside game load its code only to play, and never from a path."""
-        return registry.from_store(self.settings)
+        return self.settings.game_rules()
 
     @property
     def is_ladder(self) -> bool:
-        return bool(self.settings.get("ladder"))
+        return self.settings.ladder
 
     @property
     def is_final(self) -> bool:
         """Whether these are the games of a ladder's final, which brings the ladder's aliases."""
-        return "aliases" in self.settings
+        return self.settings.aliases is not None
 
     @cached_property
     def has_same_deals(self) -> bool:
         """Whether all tables get the same cards, as they always do in a solitaire."""
-        return bool(self.settings.get("same_deals")) or self.rules.has_one_side
-
-    @property
-    def renewals(self) -> Renewals:
-        renewals: Renewals = self.settings.get("renewals", {})
-        return renewals
+        return self.settings.same_deals or self.rules.has_one_side
 
     def deal_names(self, table: Sequence[str]) -> tuple[str, ...]:
         """Return the names that a table's shuffles derive from, with a mark for each renewal."""
         if self.has_same_deals:
-            return shared_deal_names(self.renewals)
+            return shared_deal_names(self.settings.renewals)
         names, renewed = sorted(set(table)), self._renewal_of
         return (
             *names,
@@ -132,13 +129,14 @@ class Store:
     @cached_property
     def _renewal_of(self) -> dict[str, int]:
         """By name, the renewals of the versions in the field."""
-        numbers = {bot.name: self.renewals.get(bot.name, {}).get(bot.version) for bot in self.field}
+        renewals = self.settings.renewals
+        numbers = {bot.name: renewals.get(bot.name, {}).get(bot.version) for bot in self.field}
         return {name: number for name, number in numbers.items() if number}
 
     @property
     def time_control(self) -> TimeControl:
         """That of the latest run."""
-        limits = self.settings["limits"]
+        limits = self.settings.limits
         return TimeControl(limits["move_time"], limits.get("game_time"))
 
     @cached_property
@@ -349,7 +347,7 @@ class Store:
         )
         for game, table, deal, rotation, lineup, names, number, *play in rows:
             play_id, stand_ins, checksum, moves = play
-            cards = Deal.from_seed(self.settings["seed"], json.loads(names), number)
+            cards = Deal.from_seed(self.settings.seed, json.loads(names), number)
             bots, seats, faults = self.names_in(lineup), self._seats(play_id), self._faults(play_id)
             record = Play(game, stand_ins, seats, faults, moves, self._notes(play_id, bots))
             withdrawn = tuple(bool(self.bots[int(bot)].withdrawn) for bot in lineup.split(","))
@@ -380,7 +378,7 @@ def open_store(folder: str | os.PathLike[str]) -> Iterator[Store]:
         path = path.parent
     with database.reading(path) as connection:
         store = Store(path, connection)
-        if "game" not in store.settings:
+        if not store.has_settings():
             raise database.NoResults(f"{path} holds no results yet.")
         yield store
 

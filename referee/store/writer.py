@@ -11,6 +11,7 @@ from typing import Any
 from referee.match.records import Play, pack_notes
 from referee.store import database, formats
 from referee.store.reader import COUNTED, Store
+from referee.store.settings import Settings
 
 StandIns = Callable[[str, int], int]
 """For a game's lineup and position, the seats that stand-ins must have, as bits."""
@@ -44,8 +45,8 @@ class Writer(Store):
         with self.transaction():
             formats.upgrade(self._connection)
 
-    def save_settings(self, settings: Mapping[str, Any]) -> None:
-        for key, value in settings.items():
+    def save_settings(self, settings: Settings) -> None:
+        for key, value in settings.to_rows().items():
             self._sql("REPLACE INTO settings VALUES (?, ?)", [key, json.dumps(value)])
         for derived in ("settings", "rules", "has_same_deals", "_renewal_of"):
             vars(self).pop(derived, None)

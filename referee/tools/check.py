@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from referee.games.base import AnyRules, AnyState
 from referee.games.deal import Deal, derive
-from referee.games.registry import package_of
 from referee.hosting.dialogue.hosted import open_session
 from referee.hosting.dialogue.pacing import pacing_for
 from referee.hosting.dialogue.session import Answers, Session
@@ -56,7 +55,7 @@ def playing_steps(program: Program, games: Sequence[AnyRules], limits: Limits) -
     """Try one process of a bot on `games`, one game at several player counts, until it fails."""
     pacing = pacing_for(program, limits)
     own_cores = cores.share_of(0, limits.threads, cores.idlest_first())
-    with Host(limits, own_cores, package_of(games[0])) as host:
+    with Host(limits, own_cores, games[0].package) as host:
         try:
             trial = _Trial(lambda: open_session(host, program, pacing), limits)
         except BotFault as fault:

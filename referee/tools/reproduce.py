@@ -147,7 +147,7 @@ def current_program(
     if plan:
         return plan.shielded(program, store.folder), plan.limits
     hidden = (*program.hidden, store.folder.absolute())
-    return dataclasses.replace(program, hidden=hidden), Limits(**store.settings["limits"])
+    return dataclasses.replace(program, hidden=hidden), Limits(**store.settings.limits)
 
 
 def ask_again(program: Program, limits: Limits, question: SavedTurn, notify: Notify) -> NewAnswer:
@@ -167,9 +167,9 @@ def ask_again(program: Program, limits: Limits, question: SavedTurn, notify: Not
 
 
 def _tournament_of(store: Store, warn: Callable[[str], None]) -> Tournament | None:
-    if not store.settings["file"]:
+    if not store.settings.file:
         return None
-    file = Path(store.settings["file"])
+    file = Path(store.settings.file)
     # A tournament that was moved or copied with its results has its file in the usual place.
     results = store.folder.resolve()
     if results.parts[-2:] == ("results", file.stem) and (results.parents[1] / file.name).is_file():

@@ -14,7 +14,7 @@ from referee import bundle
 from referee.errors import InputError
 from referee.games.base import AnyRules
 from referee.games.outside.source import file_stem
-from referee.games.registry import built_in_name, package_of, reference_to, starter_of
+from referee.games.registry import is_reserved, starter_of
 from referee.hosting.process import sandbox
 from referee.hosting.program.manifest import MANIFEST, builtin_program, plays
 from referee.tomlfile import check_name
@@ -62,7 +62,7 @@ def write_game(folder: Path) -> Path:
     """A file that is named after the folder, as is its game."""
     words = re.findall(r"[a-z0-9]+", Path(os.path.normpath(folder.absolute())).name.lower())
     name = "-".join(words)[:50].strip("-") or "my-game"
-    name = f"my-{name}" if built_in_name(name) else name
+    name = f"my-{name}" if is_reserved(name) else name
     file = f"{name.replace('-', '_')}.py"
     _write_new(folder, {file: _fill("game.py.txt", name=name, file=file)})
     return folder / file
@@ -85,7 +85,7 @@ def sandboxed_languages() -> list[str]:
 
 def _game_from(folder: Path | None, rules: AnyRules) -> str:
     """How a TOML file in `folder` names the game."""
-    reference = reference_to(rules)
+    reference = rules.reference or rules.name
     if file_stem(reference) and not folder:
         reference = rules.name
     elif file_stem(reference):
@@ -125,7 +125,7 @@ def _bot_files(name: str, rules: AnyRules, language: str, folder: Path | None) -
 
 
 def _javascript(rules: AnyRules) -> dict[str, bytes]:
-    sources = {SCRIPTS["javascript"]: _JAVASCRIPT / f"{package_of(rules)}.js"}
+    sources = {SCRIPTS["javascript"]: _JAVASCRIPT / f"{rules.package}.js"}
     sources |= {each: _JAVASCRIPT / each for each in ("referee.js", "build.js", "package.json")}
     for proto in sorted(bundle.PROTOS.rglob("*.proto")):
         sources[f"protos/{proto.relative_to(bundle.PROTOS)}"] = proto

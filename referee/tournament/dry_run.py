@@ -53,14 +53,14 @@ def forecast(
         with contextlib.suppress(NoResults):
             store = opened.enter_context(open_store(results))
         changes = roster.recognise(StoredVersions(store), may_start_bots=False) if store else []
-        stored = store.settings if store and store.has_plays() else {}
+        stored = store.settings if store and store.has_plays() else None
         settings = settle_settings(tournament, stored, results, roughly=True)
         schedule = schedule_of(settings, tournament.rules, tournament.names)
         workload = workload_of(tournament, schedule, roster.versions, store)
         faults = store.faults() if store else ()
         replays = {f.game for f in faults if {f.kind, f.bot}.intersection(replay_faults)}
     limit = most_live_bots(schedule, len(tournament.programs))
-    work = ImaginedWork(schedule, settings["same_deals"])
+    work = ImaginedWork(schedule, settings.same_deals)
     starts, evicted = _simulate(work, min(workload.games, _MOST_GAMES_SIMULATED), workers, limit)
     starts += evicted * max(0, workload.games - work.played) // max(1, work.played)
     return Forecast(workload, changes, len(replays), starts, workers * limit)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from referee.store.reader import Renewals, Store, latest_renewal
+from referee.store.reader import Store, latest_renewal
+from referee.store.settings import Renewals
 from referee.tournament.file.tournament import Tournament
 
 
@@ -14,9 +15,9 @@ def renewals_for(store: Store, tournament: Tournament, versions: Mapping[str, st
     A late entrant gets one too where all bots share their deals. Elsewhere its tables are new, and
     so are their deals. A version that has played keeps the deals that it had.
     """
-    renewals: Renewals = {name: dict(each) for name, each in store.renewals.items()}
     if not store.has_plays():
-        return renewals
+        return {}
+    renewals = {name: dict(each) for name, each in store.settings.renewals.items()}
     seats, number = store.seats_by_bot(), latest_renewal(renewals) + 1
     first_versions = {bot.name: bot.version for _, bot in sorted(store.bots.items(), reverse=True)}
     played = {(bot.name, bot.version) for key, bot in store.bots.items() if seats[key]}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import math
 from collections.abc import Callable, Collection
 from functools import partial
@@ -68,7 +69,7 @@ def run(
         schedule.enter()
         setup = Setup(tournament.rules, limits, most_live_bots(planned, len(roster.programs)))
         observer.note(
-            f"Seed hash: {store.settings['seed_hash']}\n"
+            f"Seed hash: {store.settings.seed_hash}\n"
             "  With that, `referee verify` can later show that nobody picked the deals."
         )
         for note in replays:
@@ -111,9 +112,9 @@ def run(
         with store.transaction():
             if enough and (deals := enough(store)):
                 schedule.end_after(deals)
-            store.save_settings({"finished": work.is_done()})
+            store.save_settings(dataclasses.replace(store.settings, finished=work.is_done()))
         _tell_counts(store, last_old_play, observer)
-        if not store.settings["finished"]:
+        if not store.settings.finished:
             missing = counted(schedule.total - schedule.played, "game")
             observer.note(f"The time is up, with {missing} to go. Run again to play more.")
 
@@ -129,18 +130,18 @@ def _tell_counts(store: Writer, last_old_play: int, observer: Observer) -> None:
 def _settle(tournament: Tournament, roster: Roster, store: Writer, observer: Observer) -> Schedule:
     """Store the settings and the field of this run."""
     with store.transaction():
-        stored = store.settings
-        if store.is_ladder:
+        stored = store.settings if store.has_settings() else None
+        if stored and stored.ladder:
             raise InputError(f"{store.folder} holds a ladder. Choose another folder with --out.")
+        # Nothing binds a store without games, but the hash of a drawn seed may be published.
+        drawn_seed = stored.seed if stored and stored.drawn else None
         if not store.has_plays():
-            # Nothing binds a store without games, but the hash of a drawn seed may be published.
-            stored = {"seed": stored["seed"], "drawn": True} if stored.get("drawn") else {}
+            stored = None
             store.start_afresh()
-        settings = settle_settings(tournament, stored, store.folder)
+        settings = settle_settings(tournament, stored, store.folder, drawn_seed)
         renewals = renewals_for(store, tournament, roster.versions)
-        is_renewed = renewals != store.renewals
-        store.save_settings(settings | ({"renewals": renewals} if renewals else {}))
-        if is_renewed and store.has_same_deals:
+        store.save_settings(dataclasses.replace(settings, renewals=renewals))
+        if renewals != settings.renewals and store.has_same_deals:
             observer.note(
                 "A bot was submitted since the last run, and its author may have seen the deals "
                 "that all bots share. So all get fresh deals, and every game is played again."

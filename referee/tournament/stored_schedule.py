@@ -56,7 +56,7 @@ class StoredSchedule:
         """Leave out the later deals, played or not."""
         self._schedule = dataclasses.replace(self._schedule, deals=deals)
         self.total = self._schedule.games
-        self._store.save_settings({"deals": deals})
+        self._store.save_settings(dataclasses.replace(self._store.settings, deals=deals))
         self.enter()
 
     def bots_with_games_to_play(self) -> list[str]:

@@ -18,7 +18,6 @@ from time import monotonic
 
 from referee.errors import InputError
 from referee.games.deal import Deal
-from referee.games.registry import package_of
 from referee.hosting.dialogue.hosted import hosted_player
 from referee.hosting.limits import EXIT_SECONDS
 from referee.hosting.process.host import Host
@@ -135,7 +134,7 @@ def _observe(watch: Watch, writes: Writes, tournament: Tournament) -> bool:
     rules, limits, rng = tournament.rules, tournament.limits, random.Random(0)
     state = rules.start(Deal(b"trial"))
     questioner = Questioner(rules, state, b"trial", limits.time_control, 1)
-    with tempfile.TemporaryDirectory() as folder, Host(limits, (), package_of(rules)) as host:
+    with tempfile.TemporaryDirectory() as folder, Host(limits, (), rules.package) as host:
         journal = Journal(Path(folder, "journal"))
         program = dataclasses.replace(watch.footprint.program, journal=journal.address("trial"))
         player, seat, deadline = hosted_player(host, program), state.seat, None

@@ -45,7 +45,7 @@ class Verification:
     def _check_schedule(self) -> Iterator[str]:
         store = self._store
         schedule = schedule_of(store.settings, store.rules, [bot.name for bot in store.field])
-        finished = store.settings["finished"]
+        finished = store.settings.finished
         rows = store.scheduled_games()
         row, position, last = next(rows, None), 0, 0
         for fixture in schedule.fixtures():
@@ -73,7 +73,7 @@ class Verification:
     def _check_blocks(self) -> Iterator[str]:
         """A ladder has no schedule but its blocks, which must follow each other without a gap."""
         store, next_deal, next_game = self._store, 1, 1
-        blocks, seed = Blocks(store), store.settings["seed"]
+        blocks, seed = Blocks(store), store.settings.seed
         for block in blocks.every_one():
             if (block.deals.start, block.games.start) != (next_deal, next_game):
                 yield f"games before game {block.games.start} are missing, with their block"

@@ -11,7 +11,6 @@ from markupsafe import Markup
 
 from referee.bundle import DOCS
 from referee.games.base import AnyRules
-from referee.games.registry import is_built_in
 
 _WITHIN_THE_MANUAL = re.compile(r"(?:[\w-]+\.md)?(?:#.*)?")
 
@@ -22,7 +21,7 @@ def names() -> frozenset[str]:
 
 
 def page_of(rules: AnyRules) -> str | None:
-    return rules.name if is_built_in(rules) else None
+    return rules.name if rules.has_manual_page else None
 
 
 @functools.cache

@@ -127,4 +127,4 @@ def test_by_score_tests_points_between_bots_with_arguments_under_the_limits_give
     assert 0 < result["points_low"] < result["points"] < result["points_high"]
     assert re.search(r"by [\d.]+ ± [\d.]+ points a game and .* Elo", result["summary"])
     with open_store(tmp_path / result["results"]) as store:
-        assert store.settings["limits"]["move_time"] == 45
+        assert store.settings.limits["move_time"] == 45

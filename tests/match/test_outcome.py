@@ -17,7 +17,7 @@ from tests.report.cast import altered, recordings_in, text_in
 
 
 def rules_of(game, players):
-    return registry.from_store({"game": game, "players": players, "rules": {}})
+    return registry.stored_rules(game, players, {}, None)
 
 
 def outcome_of(game, scores, failed=()):

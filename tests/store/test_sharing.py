@@ -1,6 +1,7 @@
 """A store beside its readers, on a network, and among the machine's other users."""
 
 import contextlib
+import dataclasses
 import shutil
 import sqlite3
 import stat
@@ -29,14 +30,14 @@ def file_system(request, monkeypatch, tmp_path):
 
 def rename(store, name):
     with store.transaction():
-        store.save_settings({"name": name})
+        store.save_settings(dataclasses.replace(store.settings, name=name))
 
 
 def name_in_the_file_alone(folder):
     (published := folder.with_name("published")).mkdir(exist_ok=True)
     shutil.copy(folder / "results.sqlite", published)
     with open_store(published) as store:
-        return store.settings["name"]
+        return store.settings.name
 
 
 def test_a_run_leaves_a_whole_file_although_a_reader_is_open(folder, file_system):
@@ -47,7 +48,7 @@ def test_a_run_leaves_a_whole_file_although_a_reader_is_open(folder, file_system
             rename(store, "late")
         assert name_in_the_file_alone(folder) == "late"
         assert not list(folder.glob("results.sqlite-*"))
-        assert (reader.settings["name"], len(list(reader.rated_games())) > 0) == ("early", True)
+        assert (reader.settings.name, len(list(reader.rated_games())) > 0) == ("early", True)
 
 
 def test_a_run_starts_although_a_reader_is_open_and_neither_disturbs_the_other(folder, file_system):
@@ -61,7 +62,7 @@ def test_a_run_starts_although_a_reader_is_open_and_neither_disturbs_the_other(f
             readers.close()
             rename(store, "second")
             with open_store(folder) as later:
-                assert later.settings["name"] == "second"
+                assert later.settings.name == "second"
     assert name_in_the_file_alone(folder) == "second"
 
 
@@ -74,7 +75,7 @@ def test_a_reader_of_another_program_that_leaves_during_the_next_run_takes_no_ga
         rename(store, "second")
         browser.close()
         with open_store(folder) as later:
-            assert later.settings["name"] == "second"
+            assert later.settings.name == "second"
 
 
 def test_there_is_no_write_ahead_log_on_a_network(folder, file_system):
@@ -87,6 +88,7 @@ def test_there_is_no_write_ahead_log_on_a_network(folder, file_system):
 def test_the_store_and_its_journal_are_private(folder, old):
     folder = folder if old else folder / "new"
     with open_writer(folder) as store:
-        rename(store, "new")
+        with store.transaction():
+            store.table_id(["new"])
         modes = [stat.S_IMODE(file.stat().st_mode) for file in folder.glob("results.sqlite*")]
     assert modes == [0o600] * 3

@@ -43,7 +43,7 @@ def contest(django, tmp_path_factory):
         club.play(games=30, until=faults)
         club.play_final()
         with open_store(club.folder) as store:
-            seeds = store.settings["seed"], club.shared.final.seed
+            seeds = store.settings.seed, club.shared.final.seed
             block = Blocks(store).of_game(faults()[0].game)
         for browser in (owner, rival):
             browser.defaults["HTTP_AUTHORIZATION"] = f"Bearer {club.token_of(browser)}"

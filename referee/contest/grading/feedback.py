@@ -36,7 +36,7 @@ def write_feedback(
             raise InputError(f"only built-in bots played in {folder}, so nobody is owed feedback")
         analysis = EntrantAnalysis(store, public, analyse) if analyse else None
         _prepare(output)
-        if not store.settings["finished"]:
+        if not store.settings.finished:
             warn("this tournament is not finished, so ranks and figures may still change.")
         if warning := seed_warning(store):
             warn(warning)

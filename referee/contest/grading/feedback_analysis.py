@@ -37,7 +37,7 @@ class EntrantAnalysis:
             store.rules = with_code(store.rules, options.trusted)
         self._options = options
         self._originals = public.original_numbers()
-        seed = store.settings["seed_hash"]
+        seed = store.settings.seed_hash
         self._inquiry = prepare_inquiry(store, "", options.against, seed, options.observer)
         # Any other name might be that of an entrant, or of an entrant's folder.
         name = self._inquiry.other.name

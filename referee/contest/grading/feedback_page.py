@@ -96,7 +96,7 @@ class FeedbackPages:
         )
 
     def _sections(self, name: str, own: Figures, selection: Selection) -> dict[str, Any]:
-        alias, limits = own.standing["bot"], self._public.settings["limits"]
+        alias, limits = own.standing["bot"], self._public.settings.limits
         deals = self._notable_deals(alias)
         digest = faults.digest(self._own_faults(alias), lambda _, text: self._redact(name, text))
         selection.add_highlights(
@@ -116,7 +116,7 @@ class FeedbackPages:
             "score_format": mean_score_format(self._results.standings["mean_score"].dropna()),
             "by_score": "score" in self._results.standings,
             "compared": compared,
-            "anchor": (self._public.settings["anchor"] or [None])[0],
+            "anchor": (self._public.settings.anchor or [None])[0],
             "rating_axis": figures.rating_axis(compared) if own.rank else None,
             "time_axis": figures.time_axis([oneself], limits["move_time"]),
             "limits": limits,

@@ -119,9 +119,9 @@ def _version_of(bot: StoredBot) -> int | None:
 
 def _tournament_files(store: Store) -> list[Path]:
     """This round's and then those of earlier rounds. They need not exist any more."""
-    if not store.settings["file"]:
+    if not store.settings.file:
         return []
-    file = Path(store.settings["file"])
+    file = Path(store.settings.file)
     # The run kept from every bot the file and the submissions of each round, and stored that list.
     hidden = dict.fromkeys(Path(path) for path in store.field[0].program.get("hidden", ()))
     files = dict.fromkeys([file, *(path for path in hidden if submissions_folder(path) in hidden)])

@@ -112,7 +112,8 @@ def refit(folder: Path, playing: Collection[str], players: Mapping[str, Player])
         seats = seat_frame(store)[columns]
         rated = rate_store(store, seats, _retired(seats["bot"].cat.categories, playing, players))
         failed = [(fault.game, fault.bot) for fault in store.faults()]
-        anchor, _ = store.settings["anchor"]
+        assert store.settings.anchor
+        anchor, _ = store.settings.anchor
     table = rated.table[rated.table["elo"].notna()]
     table = table[table["group"].isin(table["group"][table["bot"] == anchor])]
     seats = seats[counted_seats(seats)]

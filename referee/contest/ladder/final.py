@@ -97,7 +97,7 @@ def publish_final(
 
     rules.why_unplayable()  # Loads an outside game, whose replays need its code.
     with open_writer(folder) as store, store.transaction():
-        store.save_settings({"aliases": dict(job.aliases)})
+        store.save_settings(dataclasses.replace(store.settings, aliases=dict(job.aliases)))
     write_summaries(folder)
     grades = write_feedback(folder, folder / FEEDBACK, warn)
     published = FinalResults(

@@ -20,7 +20,7 @@ class OpenBlock:
         for row in store.planned_games(block.games):
             if not row.was_played:
                 names, deal, rotation, bots = row.place
-                cards = Deal.from_seed(store.settings["seed"], names, deal)
+                cards = Deal.from_seed(store.settings.seed, names, deal)
                 self.missing[row.game] = Pairing(row.game, row.game, deal, cards, rotation, bots, 0)
         self.taken: set[int] = set()
         self.output: dict[str, bytes] = {}

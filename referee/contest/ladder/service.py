@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
 from time import monotonic, sleep
-from typing import Any
 
 from referee.contest.entries.storage import submissions_folder
 from referee.contest.intake.trial import remove_staging
@@ -36,6 +35,7 @@ from referee.runner.observer import Observer
 from referee.runner.pool import WorkerPool
 from referee.runner.process_reuse import MOST_LIVE_BOTS
 from referee.store.blocks import Blocks
+from referee.store.settings import Settings
 from referee.store.writer import Writer, open_writer
 from referee.tournament.file.tournament import Tournament
 from referee.tournament.resume import settle_settings
@@ -67,15 +67,12 @@ class Ladder:
         self._fitter = Child(gives_way=True)
         self._closed = threading.Event()
         with store.transaction():
-            settings = _settings(plan, store)
-            store.save_settings(settings)
+            store.save_settings(settings := _settings(plan, store))
             lineup = Lineup(plan, store, self.shared.field, house, observer.warn)
             assert plan.anchor
-            store.save_settings(
-                {"anchor": [self.shared.field.house[plan.anchor[0]], plan.anchor[1]]}
-            )
-        self.seed_hash: str = settings["seed_hash"]
-        self.anchor: str = store.settings["anchor"][0]
+            self.anchor = self.shared.field.house[plan.anchor[0]]
+            store.save_settings(dataclasses.replace(settings, anchor=(self.anchor, plan.anchor[1])))
+        self.seed_hash = settings.seed_hash
         self.shared.refresh()
         self.work = LadderWork(plan, store, lineup, self.shared, Random())
         if (final := self.shared.final) and final.has_results:
@@ -207,7 +204,7 @@ def open_ladder(
     prepare_bots(plan, folder, observer.note)
     house = Roster(plan, folder)
     with open_writer(folder) as store:
-        if store.settings and not store.is_ladder:
+        if store.has_settings() and not store.is_ladder:
             raise InputError(f"{folder} holds a tournament. Choose another folder with --out.")
         folder.chmod(0o700)
         for staging in submissions_folder(plan.file).glob(f"{STAGING}*"):
@@ -219,10 +216,10 @@ def open_ladder(
             yield ladder
 
 
-def _settings(plan: Tournament, store: Writer) -> dict[str, Any]:
-    """Until a block is planned, the file may still change its game."""
-    stored = store.settings
-    if stored and Blocks(store).next_game() == 1:
-        stored = {"seed": stored["seed"]}
+def _settings(plan: Tournament, store: Writer) -> Settings:
+    """Return the ladder's settings. Until a block is planned, the file may change its game."""
+    stored = store.settings if store.has_settings() else None
+    binding = stored if Blocks(store).next_game() > 1 else None
     every_table = dataclasses.replace(plan, tables=None)
-    return settle_settings(every_table, stored, store.folder) | {"ladder": True}
+    settings = settle_settings(every_table, binding, store.folder, stored.seed if stored else None)
+    return dataclasses.replace(settings, ladder=True)

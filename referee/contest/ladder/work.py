@@ -174,7 +174,8 @@ class LadderWork:
         self._players = set(filter(self._can_play, current))
         for entry, player in now[0].items():
             self._scheduler.expect(player, field.entrants[entry].accepted.seconds_a_game)
-        self._scheduler.set_field(self._players, self._store.settings["anchor"][0], board.ratings)
+        assert self._store.settings.anchor
+        self._scheduler.set_field(self._players, self._store.settings.anchor[0], board.ratings)
         for each in list(self._open.values()):
             if not each.missing or not all(map(self._can_play, each.block.table)):
                 self._end(each)
@@ -212,7 +213,7 @@ class LadderWork:
         games = [
             (deal, rotation, ",".join(str(self._lineup.id_of(bot)) for bot in bots))
             for deal, rotation, bots in block_games(
-                self._plan.rules, self._store.settings["seed"], table, deals, mixed
+                self._plan.rules, self._store.settings.seed, table, deals, mixed
             )
         ]
         request = challenge.id if challenge else None

@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 from referee.errors import InputError
 from referee.games.base import GameKind, Rules, random_move
 from referee.games.deal import Deal
+from referee.games.options import letters
 from referee.games.outside import source
 from referee.games.outside.interface import Chance, Game
 from referee.games.outside.opening import OPENING_MOVES, draw_first_opening, draw_opening
@@ -42,6 +43,8 @@ class RulesForBots(SimpleNamespace):
 
 @dataclass(frozen=True)
 class OutsideRules(Rules[str, View]):
+    package = "outside"
+
     name: str
     title: str
     players: int
@@ -64,6 +67,42 @@ class OutsideRules(Rules[str, View]):
     @property
     def settings(self) -> dict[str, Any]:
         return dict(self.option_values)
+
+    @classmethod
+    def described(
+        cls, name: str, players: int, options: Mapping[str, Any], about: Mapping[str, Any]
+    ) -> OutsideRules:
+        """Return the rules whose `description` a store has kept. No code is loaded."""
+        return cls(
+            name=name,
+            title=about["title"],
+            players=players,
+            option_values=tuple(options.items()),
+            side_of_seat=tuple(about["sides"]),
+            version=about["version"],
+            summary=about["summary"],
+            origin=about["origin"],
+            ranked_by=about.get("ranked_by"),
+            has_luck=about.get("has_luck", bool(options.get(OPENING_MOVES))),
+        )
+
+    @property
+    def description(self) -> dict[str, Any]:
+        keys = ("title", "sides", "version", "summary", "origin", "ranked_by", "has_luck")
+        return {key: getattr(self, key) for key in keys}
+
+    @property
+    def default_settings(self) -> dict[str, Any]:
+        # The game may refuse its default options at this number of players.
+        return self.kind.create().settings
+
+    @property
+    def reference(self) -> str:
+        return self.origin
+
+    def is_called(self, written: str) -> bool:
+        names = (self.name, self.origin, source.file_stem(self.origin))
+        return letters(source.file_stem(written) or written) in map(letters, filter(None, names))
 
     @property
     def sides(self) -> tuple[int, ...]:

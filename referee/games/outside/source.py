@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from referee.games.options import suggest
+from referee.games.options import letters, suggest
 from referee.games.outside.interface import Game
 
 ENTRY_POINTS = "referee.games"
@@ -83,11 +83,6 @@ def load(source: GameSource) -> type:
 
 def installed_names() -> list[str]:
     return list(_entry_points())
-
-
-def letters(name: str) -> str:
-    """A game's name, whatever its letter case and whatever stands between its words."""
-    return re.sub(r"[\W_]", "", name.lower())
 
 
 def name_of(game: type[Game]) -> str:

@@ -18,6 +18,7 @@ from referee.games.solitaire.view import View
 class SolitaireOptions(BuiltInRules[Move, View]):
     name = "yukon-solitaire"
     title = "Yukon solitaire"
+    package = "solitaire"
     player_counts = range(1, 2)
     default_players = 1
     solved_score = len(DECK)

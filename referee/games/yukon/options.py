@@ -18,6 +18,7 @@ from referee.games.yukon.view import View
 class YukonOptions(BuiltInRules[Card, View]):
     name = "yukon"
     title = "Yukon"
+    package = "yukon"
     player_counts = range(3, 6)
     default_players = 4
     options: ClassVar[Mapping[str, Option]] = {

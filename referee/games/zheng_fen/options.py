@@ -23,6 +23,7 @@ class ZhengFenOptions(BuiltInRules[Move, View]):
 
     name = "zheng-fen"
     title = "Zheng Fen"
+    package = "zheng_fen"
     player_counts: ClassVar[range] = range(3, 7)
     default_players: ClassVar[int] = 4
     options: ClassVar[Mapping[str, Option]] = {

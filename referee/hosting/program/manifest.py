@@ -16,7 +16,6 @@ from referee.errors import InputError
 from referee.files import at_home
 from referee.games.base import AnyRules
 from referee.games.options import suggest
-from referee.games.registry import built_in_name, is_named
 from referee.hosting.program.description import BotProtocol, Program
 from referee.tomlfile import (
     Name,
@@ -112,7 +111,7 @@ def _is_runnable(word: str, folder: Path) -> bool:
 
 
 def plays(program: Program, rules: AnyRules) -> bool:
-    return not program.games or any(is_named(rules, game) for game in program.games)
+    return not program.games or any(map(rules.is_called, program.games))
 
 
 def require_game(program: Program, rules: AnyRules) -> None:
@@ -143,7 +142,7 @@ def _from_folder(folder: Path, submitted: bool) -> Program:
         paths=(folder, *files),
         ignore=tuple(manifest.ignore),
         build=tuple(manifest.build),
-        games=tuple(built_in_name(game) or game for game in manifest.games),
+        games=tuple(manifest.games),
         author=manifest.author[:200],
         submitted=submitted,
         protocol=manifest.protocol,

@@ -10,7 +10,6 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from referee.games.base import AnyRules, AnyState
-from referee.games.registry import is_built_in
 from referee.games.turn import Turn
 from referee.sdk.builtin import player
 from referee.sdk.turn import index_of
@@ -66,8 +65,8 @@ def losses_within(
 
 def _scores_after(rules: AnyRules, cards: AnyState, move: str, seed: int) -> Sequence[float]:
     """`greedy` plays every seat to the end of the hand; in an outside game, chance to the end."""
-    by_hands = is_built_in(rules) and not rules.has_one_side
-    choose, state = player("greedy" if is_built_in(rules) else "random"), cards.copy()
+    by_hands = rules.has_cards and not rules.has_one_side
+    choose, state = player(next(iter(rules.skilled_bots), "random")), cards.copy()
     state.play(move)
     while not state.over and not (by_hands and state.scores != cards.scores):
         legal, seed = state.legal, seed + 1

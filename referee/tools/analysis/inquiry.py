@@ -5,10 +5,8 @@ from __future__ import annotations
 import dataclasses
 from pathlib import Path
 
-from referee.bundle import BUILTIN_BOTS
 from referee.errors import InputError
 from referee.games.base import AnyRules
-from referee.games.registry import is_built_in
 from referee.games.stakes import Stakes
 from referee.hosting.faults import BotFault, quoted
 from referee.hosting.limits import Limits
@@ -40,9 +38,9 @@ def prepare_inquiry(
     store: Store, bot: str, against: str | None, seed: str, observer: Observer
 ) -> Inquiry:
     """Return the inquiry into `bot`, with the bot that is asked found and built."""
-    if not against and not is_built_in(store.rules):
+    if not against and not store.rules.skilled_bots:
         raise InputError("no built-in bot knows this game. Name one that does with --against.")
-    other = against or BUILTIN_BOTS[-1]
+    other = against or store.rules.skilled_bots[-1]
     played_here = against in {each.name for each in store.bots.values()}
     program, limits = current_program(store, other, None if played_here else other, observer.warn)
     require_game(program, store.rules)
@@ -54,5 +52,5 @@ def prepare_inquiry(
     if program.name == bot and not played_here:
         program = dataclasses.replace(program, name=other)
     limits = dataclasses.replace(limits, move_time=_PATIENCE * limits.move_time, game_time=None)
-    stakes = Stakes(store.rules, store.settings.get("ranked_by"))
+    stakes = Stakes(store.rules, store.settings.ranked_by)
     return Inquiry(store.folder, store.rules, bot, program, limits, seed, stakes.by_own_score)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from referee.errors import InputError
-from referee.games.registry import narrator_of, package_of
+from referee.games.registry import narrator_of
 from referee.hosting.dialogue.hosted import hosted_player
 from referee.hosting.dialogue.player import Player
 from referee.hosting.faults import BotFault, quoted
@@ -43,7 +43,7 @@ def ask_about(
     opinions, rules = Opinions(), inquiry.rules
     with (
         open_store(inquiry.folder) as store,
-        Host(inquiry.limits, cores, package_of(rules)) as host,
+        Host(inquiry.limits, cores, rules.package) as host,
     ):
         store.rules = rules
         other = hosted_player(host, inquiry.other)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from referee.errors import InputError
 from referee.files import replacing
-from referee.games import registry, seating
+from referee.games import seating
 from referee.games.deal import derive
 from referee.games.stakes import Stakes
 from referee.hosting.program.description import Program
@@ -106,7 +106,7 @@ class Tuner(contextlib.ExitStack):
     def _record(self, deals: int) -> Record:
         plan, (bot, opponent) = self._plan, self._roster.versions.values()
         set_up = {
-            "the game": registry.to_store(plan.rules)["game"] + plan.rules.version,
+            "the game": plan.rules.name + plan.rules.version,
             "the rules": [plan.rules.players, plan.rules.settings],
             "the aim": "own score" if self._by_own_score else None,
             "the bot": bot,

@@ -17,7 +17,7 @@ from referee.tournament.file.tournament import Tournament
 def origin_of(results: Path) -> tuple[Path, AnyRules]:
     """The tournament file that was played into a results folder, and the rules as stored there."""
     with open_store(results) as store:
-        file, rules = store.settings["file"], store.rules
+        file, rules = store.settings.file, store.rules
     if not file or not Path(file).is_file():
         raise InputError(f"the tournament file of {results} is gone. It was {file or 'a duel'}.")
     return Path(file), rules
@@ -37,12 +37,12 @@ def best_of(
 
     try:
         with open_store(results) as store:
-            if seed == store.settings["seed"]:
+            if seed == store.settings.seed:
                 raise InputError(
                     f"the seed is that of {results}, so its deals could come up again. "
                     "Leave `seed` out, to have a new one drawn."
                 )
-            standings, finished = results_of(store).standings, store.settings["finished"]
+            standings, finished = results_of(store).standings, store.settings.finished
     except NoResults:
         raise InputError(
             f"there are no standings in {results} yet. Play that tournament first. If it was "

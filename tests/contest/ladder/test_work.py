@@ -159,7 +159,7 @@ def test_workers_get_the_keys_of_their_own_deals_and_never_the_seed(club):
     club.enter("ann")
     club.play(games=10)
     with open_store(club.folder) as store:
-        seed = store.settings["seed"]
+        seed = store.settings.seed
     assert club.pool.units
     assert seed.encode() not in pickle.dumps([club.pool.units, club.pool._setup])
 
