@@ -22,11 +22,12 @@ from referee.match.outcome import Outcome
 from referee.match.records import SeatResult
 from referee.names import natural_key
 from referee.ratings.counting import counted_seats
+from referee.ratings.repeats import count_copies, distinct_games, repeat_warnings
 from referee.ratings.standings import rank_column
 from referee.store.export import seat_columns
 from referee.store.house import house_bots, is_contest
 from referee.store.reader import FaultRow, Store, open_store
-from referee.store.repeats import repeated_games, repeats_notice
+from referee.store.repeats import repeated_games
 from referee.store.set_aside import replay_notice
 
 if TYPE_CHECKING:
@@ -84,10 +85,7 @@ def results_of(store: Store) -> Results:
     faults = pd.DataFrame(list(store.faults()), columns=list(FaultRow._fields))
     rated = rate_store(store, seats)
     standings = _standings(store, rated.table, seats, faults)
-    warnings = (*rated.warnings, *_unrated_warnings(standings, seats))
-    counted = seats[counted_seats(seats)]
-    if (distinct := distinct_games(counted)) < (played := counted["game"].nunique()):
-        warnings = (repeats_notice(distinct, played), *warnings)
+    warnings = (*repeat_warnings(seats), *rated.warnings, *_unrated_warnings(standings, seats))
     if not store.settings.finished and not store.is_ladder:
         warnings += (
             "This tournament is not finished. A deal counts once all its rotations are in.",
@@ -115,11 +113,6 @@ def _ranked_by(store: Store, seats: pd.DataFrame) -> RankedBy:
     return ranking_shown_by(games.drop_duplicates().itertuples(index=False))
 
 
-def distinct_games(seats: pd.DataFrame) -> int:
-    """Return the number of games in a `seat_frame`, counting those that repeat each other once."""
-    return round(float((1 / seats["copies"][~seats["game"].duplicated()]).sum()))
-
-
 def win_shares(rules: AnyRules, seats: pd.DataFrame) -> pd.Series:
     """Return `Outcome.win_shares` for the seats of whole games, in the order of game and seat."""
     # Games that ended alike are judged once. With several sides, the places stand for the scores.
@@ -138,11 +131,6 @@ def win_shares(rules: AnyRules, seats: pd.DataFrame) -> pd.Series:
     )
     ending = games.groupby(list(games), sort=False).ngroup().to_numpy(np.int64)
     return pd.Series(shares[ending].ravel(), seats.index)
-
-
-def count_copies(seats: pd.DataFrame) -> pd.Series:
-    """Return for each seat the number of deals at its table that have its `same_as`."""
-    return seats.groupby(["table", "same_as"])["deal"].transform("nunique")
 
 
 def seat_frame(store: Store) -> pd.DataFrame:

@@ -10,7 +10,6 @@ from operator import itemgetter
 from referee.games.base import AnyRules
 from referee.store.courses import course_of
 from referee.store.reader import Store
-from referee.units import counted
 
 DealGames = Mapping[Hashable, int]
 """The numbers of a deal's games at one table, each under its seating: who sat where."""
@@ -57,14 +56,6 @@ def repeated_deals(
         whole = [[game for game in games if game not in forfeited] for games in playings]
         if max(map(len, whole)) > 1 and all(_went_alike(store, games) for games in whole):
             yield alike
-
-
-def repeats_notice(distinct: int, played: int) -> str:
-    """Return the sentence that says how many of the games that were played are distinct."""
-    return (
-        f"This is the result of {counted(distinct, 'distinct game')}, though {played:,} were "
-        "played. Deals that only repeated the very same games count once."
-    )
 
 
 def _went_alike(store: Store, games: list[int]) -> bool:

@@ -102,8 +102,9 @@ def refit(folder: Path, playing: Collection[str], players: Mapping[str, Player])
     """Fit all games, store the board and return it. `players` are the entries' versions."""
     from referee import ratings
     from referee.ratings.counting import counted_seats
+    from referee.ratings.repeats import distinct_games
     from referee.report.standings import plain_rows
-    from referee.store.dataframes import distinct_games, rate_store, seat_frame
+    from referee.store.dataframes import rate_store, seat_frame
     from referee.store.reader import open_store
 
     began = time.time()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,23 +10,20 @@ from numpy.typing import NDArray
 
 from referee.ratings.files import cells
 from referee.ratings.files.headings import key_of, shortened
-from referee.ratings.files.mirrors import second_listings
 from referee.ratings.files.sheet import Sheet
+from referee.ratings.files.vocabulary import OWN_AND_OPPONENT, PLACES
 
 Floats = NDArray[np.float64]
 Names = NDArray[np.object_]
 
 _NOT_PLAYED = cells.MISSING | {"*", "?", "postponed", "cancelled", "abandoned", "no result"}
-_POINTS = r"(\d{1,9}(?:\.\d+)?)"
-_SCORE = re.compile(rf"'?{_POINTS}\s*[-–—−:]\s*{_POINTS}(?:\s*\([^\d)]*\))?")
 
 
 def read_matches(sheet: Sheet) -> pd.DataFrame:
-    """The matches as `rate` takes them. Each is a deal of its own, unless the sheet has deals."""
+    """Return the seats as `rate` takes them. Without deals, each match is a deal of its own."""
     only_names = "loser" in sheet.columns
-    roles = ("winner", "loser") if only_names else ("player_a", "player_b")
-    a, b = (cells.names(sheet, role) for role in roles)
-    scores = np.column_stack([cells.numbers(sheet, role) for role in ("score_a", "score_b")])
+    a, b = map(sheet.names, ("winner", "loser") if only_names else ("player_a", "player_b"))
+    scores = np.column_stack([sheet.numbers("score_a"), sheet.numbers("score_b")])
     sheet.refuse(
         np.isnan(scores).sum(axis=1) == 1,
         "only one side has a score. Fill in the other, or empty both if it was not played.",
@@ -42,22 +38,16 @@ def read_matches(sheet: Sheet) -> pd.DataFrame:
         sheet.warn(abs(named - share) == 1, "has a winner with the lower score. The winner counts.")
         share = np.where(np.isnan(named), share, named)
     elif "result" in sheet.columns:
-        share, scores = _outcomes(sheet, "result", a, b), _scores(sheet.columns["result"])
+        share, scores = _outcomes(sheet, "result", a, b), sheet.read("result", cells.score, float)
 
     kept = ~np.isnan(share) & (a != b)
     if not kept.any():
         raise sheet.error(0, "neither this row nor any other has a result between two players.")
     sheet.warn(np.isnan(share), "has no result, and was left out.")
     sheet.warn(a == b, "has the same name on both sides, and was left out.")
-    again = second_listings(sheet, a, b, share)
+    again = _second_listings(sheet, a, b, share)
     sheet.warn(again, "is the other side of an earlier row's match, which was counted once.")
-    partners = [
-        cells.names(sheet, role, may_be_empty=True)
-        if role in sheet.columns
-        else np.full(len(a), "")
-        for role in ("partner_a", "partner_b")
-    ]
-    bots = np.column_stack([a, b, *partners])
+    bots = np.column_stack([a, b, sheet.names("partner_a"), sheet.names("partner_b")])
     seated = (bots != "") & (kept & ~again)[:, None]
     game, seat = np.nonzero(seated)
     side = seat % 2
@@ -75,26 +65,25 @@ def read_matches(sheet: Sheet) -> pd.DataFrame:
         }
     )
     for role in sheet.columns.keys() & {"deal", "same_as"}:
-        seats[role] = cells.labels(sheet, role)[game]
+        seats[role] = sheet.labels(role)[game]
     return seats
 
 
 def _outcomes(sheet: Sheet, role: str, a: Names, b: Names) -> Floats:
-    """What player_a got in each row: 1, ½, 0, or NaN if it was not played.
+    """Return what player_a got in each row: 1, ½, 0, or NaN if it was not played.
 
     One notation must fit the whole column, since "A" or "1" means different things in each.
     """
-    texts = [cell.strip().casefold() for cell in sheet.columns[role]]
-    drawn = np.array([key_of(text) in cells.DRAWS for text in texts])
-    unplayed = np.array([text in _NOT_PLAYED for text in texts])
+    header = sheet.header
+    drawn = sheet.read(role, lambda cell: key_of(cell) in cells.DRAWS, bool)
+    unplayed = sheet.read(role, lambda cell: cells.word(cell) in _NOT_PLAYED, bool)
     misfits = []
-    for share, by_order in _notations(sheet, role, texts, a, b):
+    for share, by_order in _notations(sheet, role, a, b):
         misfits.append(np.isnan(share) & ~drawn & ~unplayed)
         if misfits[-1].any():
             continue
-        header = sheet.header
         is_second = header.roles["player_a"] > header.roles["player_b"]
-        if by_order and is_second and "player_a" in header.guessed:
+        if by_order and is_second and header.is_guess("player_a"):
             first, second = header.name("player_b"), header.name("player_a")
             raise sheet.error(
                 0,
@@ -108,51 +97,64 @@ def _outcomes(sheet: Sheet, role: str, a: Names, b: Names) -> Floats:
     also = ", a score such as 2-1, or 1, 0.5 or 0 for the first player" if role == "result" else ""
     raise sheet.error(
         at,
-        f'{sheet.header.name(role)} is "{shortened(sheet.columns[role][at])}", which does not say '
+        f'{header.name(role)} is "{shortened(sheet.columns[role][at])}", which does not say '
         f"who won. Write every row in one way: the winner's name or heading, or draw{also}. "
         f"If the column is not the {role}, add --column {role}=.",
     )
 
 
-def _notations(
-    sheet: Sheet, role: str, texts: list[str], a: Names, b: Names
-) -> Iterator[tuple[Floats, bool]]:
-    """The column as each notation reads it, and whether that depends on who is player_a."""
-
-    def by_table(shares: dict[str, float], words: list[str]) -> Floats:
-        return np.array([shares.get(word, np.nan) for word in words])
-
+def _notations(sheet: Sheet, role: str, a: Names, b: Names) -> Iterator[tuple[Floats, bool]]:
+    """Yield the column as each notation reads it, and whether that depends on who is player_a."""
     if role == "result":
-        yield by_table({text: cells.share_won(text) for text in set(texts)}, texts), True
-        yield _share_by(_scores(texts)), True
+        yield sheet.read(role, cells.share_won, float), True
+        yield _share_by(sheet.read(role, cells.score, float)), True
 
-    winners = np.array([cells.plain_name(cell) for cell in sheet.columns[role]], object)
+    winners = sheet.read(role, lambda cell: cells.plain_form(cells.name(cell)))
     is_a, is_b = (winners == [cells.plain_form(name) for name in side] for side in (a, b))
     yield np.select([is_a, is_b], [1.0, 0.0], np.nan), False
 
-    headings = [sheet.header.headings[sheet.header.roles[r]] for r in ("player_a", "player_b")]
     sides = sheet.header.sides or ("", "")
-    words = {
+    shares = {
         form.format(word): share
-        for heading, side, share in zip(headings, sides, (1.0, 0.0), strict=True)
-        for word in (key_of(heading), *side.strip("_").split())
+        for player, side, share in zip(("player_a", "player_b"), sides, (1.0, 0.0), strict=True)
+        for word in (sheet.header.key(player), *side.strip("_").split())
         for form in ("{}", "{}win", "{}wins", "model{}", "player{}", "team{}")
     }
     # Keys have no sign or point, which would make 1 of -1.
-    yield by_table(words, [key_of(t) if t[:1].isalpha() else t for t in texts]), False
+    words = sheet.read(
+        role, lambda cell: key_of(cell) if cell.strip()[:1].isalpha() else cell.strip()
+    )
+    yield np.array([shares.get(word, np.nan) for word in words]), False
     # Without a 2, nothing shows whether 0 is a draw, a loss or the first player.
-    yield by_table({"1": 1.0, "2": 0.0, **({"0": 0.5} if "2" in texts else {})}, texts), True
+    digits = [words == "1", words == "2", (words == "0") & ("2" in words)]
+    yield np.select(digits, [1.0, 0.0, 0.5], np.nan), True
 
 
-def _scores(texts: list[str]) -> Floats:
-    """Rows by sides, from texts such as 2-1; NaN for any other."""
+def _second_listings(sheet: Sheet, a: Names, b: Names, share: Floats) -> NDArray[np.bool_]:
+    """Mark the later row of each match that has a row for each of its sides.
 
-    def score(text: str) -> tuple[float, float]:
-        found = _SCORE.fullmatch(re.sub(r"(\d*)(?:½|\b1/2\b)", r"0\1.5", text.strip()))
-        return (float(found[1]), float(found[2])) if found else (np.nan, np.nan)
-
-    scores = {text: score(text) for text in set(texts)}
-    return np.array([scores[text] for text in texts])
+    Unless each match has a label, two rows may be mirror images by chance. They are then taken
+    for one match only if all rows have such an image, but for those whose opponent has no rows.
+    """
+    header, again = sheet.header, np.zeros(len(a), bool)
+    rows = pd.DataFrame({role: sheet.read(role, str) for role in ("game", "date")})
+    has_labels = "game" in sheet.columns and rows["game"].value_counts().max() <= 2
+    is_meant = has_labels or header.sides == OWN_AND_OPPONENT or bool(header.chosen.get("game"))
+    if header.sides in PLACES or not (is_meant or "date" in sheet.columns):
+        return again
+    rows = rows.assign(low=np.minimum(a, b), high=np.maximum(a, b), swapped=a > b)
+    rows["won"] = np.where(a > b, 1 - share, share)
+    rows = rows[~np.isnan(share) & (a != b) & pd.Series(b).isin(a)]
+    twins = rows.drop(columns="swapped").assign(nth=rows.groupby(list(rows)).cumcount())
+    if has_labels or twins.duplicated(keep=False).all():
+        again[twins.index] = twins.duplicated()
+    if not is_meant:
+        sheet.refuse(
+            again,
+            "every match is there again with the sides swapped. If those are one match, add "
+            f"{header.flag('game', 'date')}. If they are two, add --column date=.",
+        )
+    return again
 
 
 def _share_by(scores: Floats) -> Floats:

@@ -4,85 +4,53 @@ from __future__ import annotations
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from referee.ratings.files import cells
+from referee.ratings.files.headings import shortened
 from referee.ratings.files.sheet import Sheet
 
 MAX_COMPARISONS_IN_A_DEAL = 5_000_000
 
 
 def read_seats(sheet: Sheet) -> pd.DataFrame:
-    """The rows as `rate` takes them."""
-
-    def labels(column: str, otherwise: ArrayLike) -> ArrayLike:
-        filled = any(cell.strip() for cell in sheet.columns.get(column, ()))
-        return cells.labels(sheet, column) if filled else otherwise
-
-    game = cells.labels(sheet, "game")
-    seat = labels("seat", np.arange(len(game)))
+    """Return the seats as `rate` takes them."""
+    game = sheet.labels("game")
+    seat = sheet.labels("seat", np.arange(len(game)))
     seats = pd.DataFrame(
         {
             "game": game,
-            "table": labels("table", 0),
-            "deal": labels("deal", game),
-            "side": labels("side", seat),
-            "bot": pd.Categorical(cells.names(sheet, "bot")),
-            "score": cells.numbers(sheet, "score"),
-            "place": _by_result(sheet)
-            if "result" in sheet.columns
-            else cells.numbers(sheet, "place"),
-            "forfeit": cells.flags(sheet, "forfeit"),
-            "withdrawn": cells.flags(sheet, "withdrawn"),
+            "table": sheet.labels("table", 0),
+            "deal": sheet.labels("deal", game),
+            "bot": pd.Categorical(sheet.names("bot")),
+            "score": sheet.numbers("score"),
+            "forfeit": sheet.flags("forfeit"),
+            "withdrawn": sheet.flags("withdrawn"),
         }
     )
     if "same_as" in sheet.columns:
-        seats["same_as"] = np.asarray(labels("same_as", seats["deal"]))
+        seats["same_as"] = sheet.labels("same_as", seats["deal"])
     for name in seats.columns.intersection(["table", "deal", "same_as"]):
         strays = seats[name] != seats.groupby("game")[name].transform("first")
         sheet.refuse(strays, f"its game is also in another {name}. Number all games differently.")
-    twice = seats[["game"]].assign(seat=np.asarray(seat)).duplicated()
+    twice = seats[["game"]].assign(seat=seat).duplicated()
     sheet.refuse(twice, "this seat of this game is also in an earlier row.")
-    _check_repeated_names(sheet, seats)
-    if "side" in sheet.header.guessed:
-        _check_guessed_side(sheet, seats)
-    if "place" in sheet.header.guessed:
-        _check_guessed_place(sheet, seats)
 
-    seats["withdrawn"] = seats.groupby("bot", observed=True)["withdrawn"].transform("any")
+    if sheet.header.is_guess("side"):
+        _check_guessed_side(sheet, seats)
+    seats["side"] = sheet.labels("side", seat)
+    if "seat" not in sheet.columns:
+        _check_repeated_names(sheet, seats)
+    if sheet.header.is_guess("place"):
+        _check_guessed_place(sheet, seats)
     seats["place"] = _places(sheet, seats)
+    seats["withdrawn"] = seats.groupby("bot", observed=True)["withdrawn"].transform("any")
     _check_contests(sheet, seats)
     return seats
 
 
-def _by_result(sheet: Sheet) -> NDArray[np.float64]:
-    """Return places for results such as "win" and "loss"."""
-    shares = {cell: cells.share_won(cell) for cell in set(sheet.columns["result"])}
-    places = np.array([1 - shares[cell] for cell in sheet.columns["result"]])
-    sheet.refuse(
-        np.isnan(places),
-        f"{sheet.header.name('result')} is none of win, draw and loss, or 1, 0.5 and 0. If it is a "
-        f"score or a place, add {sheet.header.flag('score', 'result')} or the like.",
-    )
-    return places
-
-
-def low_score_wins(sheet: Sheet) -> bool:
-    """Whether such places as can be read go to the lower scores."""
-    if not {"place", "score"} <= sheet.columns.keys():
-        return False
-    rows = pd.DataFrame({role: sheet.columns[role] for role in ("place", "score")})
-    rows = rows.apply(pd.to_numeric, errors="coerce")
-    games = rows.groupby(np.array(sheet.columns["game"]))
-    gaps = (rows - games.transform("mean"))[rows["place"] <= games["place"].transform("size")]
-    agreement = np.sign(gaps["place"] * gaps["score"])
-    return bool(agreement.sum() > np.abs(agreement).sum() * 0.6)
-
-
 def _check_repeated_names(sheet: Sheet, seats: pd.DataFrame) -> None:
-    """A bot may hold several seats, but more often `game` holds a title, such as Hearts."""
-    if "seat" in sheet.columns:
-        return
+    """Warn of a bot in several seats of a game, since more often `game` holds a title."""
     again = seats.duplicated(["game", "bot"])
     if "date" in sheet.columns:
         dated = seats[["game", "bot"]].assign(date=sheet.columns["date"])
@@ -100,32 +68,59 @@ def _check_repeated_names(sheet: Sheet, seats: pd.DataFrame) -> None:
 
 
 def _check_guessed_side(sheet: Sheet, seats: pd.DataFrame) -> None:
-    """A "team" may be a club, whose members meet by chance and as opponents."""
-    games = seats.groupby("game")["side"]
+    """Doubt a "team" that may be a club, whose members meet by chance and as opponents."""
+    cause, blank = "does not split this game into partnerships", sheet.read("side", str.strip) == ""
+    if blank.any():
+        return _doubt(sheet, "side", blank & ~blank.all(), cause)
+    place = sheet.read("result" if "result" in sheet.columns else "place", cells.word)
+    seats = seats.assign(side=sheet.labels("side"), place=place)
+    partners, games = seats.groupby(["game", "side"]), seats.groupby("game")["side"]
+    apart = (partners["place"].transform("nunique") > 1) & ~partners["forfeit"].transform("any")
     sides, size = games.transform("nunique"), games.transform("size")
-    sheet.refuse(
-        ((sides == 1) & (size > 1)) | ((sides == size) & (size > 2) & bool((sides < size).any())),
-        f'"{sheet.header.name("side")}" does not split this game into partnerships. If it is the '
-        f"side all the same, add {sheet.header.flag('side', 'side')}.",
-    )
+    unpaired = (sides == size) & (size > 2) & bool((sides < size).any())
+    return _doubt(sheet, "side", ((sides == 1) & (size > 1)) | unpaired | apart, cause)
 
 
 def _check_guessed_place(sheet: Sheet, seats: pd.DataFrame) -> None:
-    """A "rank" may be a seeding. Real places mostly follow the scores, upwards or downwards."""
+    """Doubt a "rank" that may be a title or a seeding. Real places mostly follow the scores."""
+    if not sheet.read("place", lambda cell: any(map(str.isdigit, cell)), bool).any():
+        filled = sheet.read("place", lambda cell: cells.word(cell) not in cells.MISSING, bool)
+        title = shortened(sheet.columns["place"][filled.argmax()])
+        return _doubt(sheet, "place", filled, f'is "{title}", which is not a number')
     scores = seats.groupby(["game", "side"])["score"].transform("mean")
-    ranked = seats.assign(score=scores).sort_values("place").groupby("game")
+    seats = seats.assign(score=scores, place=sheet.numbers("place"))
+    ranked = seats.sort_values("place").groupby("game")
     steps = np.sign(ranked["score"].diff())[ranked["place"].diff() > 0]
-    rises, falls = (steps > 0).sum(), (steps < 0).sum()
+    is_mixed = min((steps > 0).sum(), (steps < 0).sum()) > len(steps) / 5
     games = seats.groupby("game")["place"]
-    sheet.refuse(
-        (games.transform("min") > games.transform("size")) | (min(rises, falls) > len(steps) / 5),
-        f'"{sheet.header.name("place")}" does not look like the place in a game. If it is, add '
-        f"{sheet.header.flag('place', 'place')}.",
-    )
+    too_high = games.transform("min") > games.transform("size")
+    # Without its places, a game that the low score wins would be rated upside down.
+    is_needed = not is_mixed and steps[~too_high].sum() > 0
+    cause = "does not look like the place in a game"
+    return _doubt(sheet, "place", too_high | is_mixed, cause, is_needed)
+
+
+def _doubt(sheet: Sheet, role: str, wrong: ArrayLike, cause: str, is_needed: bool = False) -> None:
+    """If any row is wrong, leave a guessed column unread, or refuse a file that depends on it."""
+    header = sheet.header
+    cause = f"{header.name(role)} {cause}. If it is the {role}, add {header.flag(role, role)}."
+    if is_needed or not header.certain:
+        sheet.refuse(wrong, cause)
+    elif np.any(wrong):
+        sheet.warnings.append(f"{sheet.error(int(np.argmax(wrong)), cause)} It was not read.")
+        del sheet.columns[role], header.roles[role]
 
 
 def _places(sheet: Sheet, seats: pd.DataFrame) -> pd.Series:
-    """Each side's place as given or, where no places are, by the mean score of its seats."""
+    """Return each side's place as given or, where none are, by the mean score of its seats."""
+    seats = seats.assign(place=sheet.numbers("place"))
+    if "result" in sheet.columns:
+        seats["place"] = 1 - sheet.read("result", cells.share_won, float)
+        sheet.refuse(
+            seats["place"].isna(),
+            f"{sheet.header.name('result')} is none of win, draw and loss, or 1, 0.5 and 0. If it "
+            f"is a score or a place, add {sheet.header.flag('score', 'result')} or the like.",
+        )
     sides = seats.groupby(["game", "side"])
     played = ~sides["forfeit"].transform("any")
     if seats["place"].isna().all():

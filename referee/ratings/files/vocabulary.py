@@ -41,14 +41,14 @@ SHAPES = (
 ROLES = tuple(dict.fromkeys(role for shape in SHAPES for role in shape.needed + shape.optional))
 
 OWN_NAMES = {
-    **{role: (role.replace("_", ""),) for role in ROLES if role != "date"},
+    **{role: (role.replace("_", ""),) for role in ROLES},
     "player_a": ("playera", "bota"),
     "player_b": ("playerb", "botb"),
     "draws": ("draws", "draw", "ties"),
 }
 """These headings are certain. All that follow are guesses, which give way to them."""
 
-HEADINGS = {
+SPELLINGS = {
     "game": "gameid match matchid gameno gamenr gamenum gamenumber matchno matchnum matchnumber",
     "bot": "player playername name model agent engine team teamname playerid",
     "score": "points pts goals",
@@ -58,7 +58,7 @@ HEADINGS = {
     "winner": "winnername winningteam winnerid wteamid wteam matchwinner preferred",
     "loser": "losername losingteam loserid lteamid lteam",
     "result": "ft ftr outcome score finalscore fulltime res",
-    "date": "date day round",
+    "date": "day round",
 }
 
 PLACES = (("home h", "away visitor visiting road a v"), ("white", "black"))
@@ -89,6 +89,8 @@ PAIRED_HEADINGS = {
 }
 """A side of two has a player and a partner, or else a first and a second player."""
 
+ORDINALS = ({"1st", "2nd"}, {"first", "second", "third"}, {"place1", "place2"})
+"""The headings of a finishing order, which is not read."""
 FURTHER_PLAYER = re.compile(r"(player|bot|model)([34cd]|three|four)(name)?")
 
 MEANINGFUL = re.compile(
@@ -96,4 +98,8 @@ MEANINGFUL = re.compile(
     r"|withdr|disqual|walkover|team|partner|player|opponent|weight|count$|freq|^n$|^games$"
     r"|position"
 )
-"""In the heading of a column that might have changed the ratings, had it been read."""
+"""Matches the heading of a column that might have changed the ratings, had it been read."""
+KNOWN = {"deal", "side"}.union(
+    *((*OWN_NAMES[role], *keys.split()) for role, keys in SPELLINGS.items() if role != "date")
+)
+"""Further headings of such columns."""

@@ -219,7 +219,7 @@ def test_roster_s_gaps_are_said_both_ways(divide, warnings):
     [
         ("a,Team 01\n", 'needs a header with the columns "id"'),
         ("id,name\na,Team 01\nA,Team 02\n", 'row 3: "A" is "Team 02" here, but "Team 01" above'),
-        ('id,name\na,"Team 01\nb,Team 02\n', "row 2: a quotation mark is not closed"),
+        ('id,name\na,"Team 01\nb,Team 02\n', "row 2: a quotation mark is never closed"),
         ("id,name\na,Family, Given\n", "row 2: has 3 cells"),
         ("id,name\na,Team 01\nb,Team 01\n", '"Team 01" to both a.py and b.py'),
     ],

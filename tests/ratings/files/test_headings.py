@@ -168,6 +168,8 @@ def test_role_can_be_left_out(read):
         ("game,bot,score|1,x,3|1,y,2|1,x,1", (1, 0, 1), "row 4 repeats a name"),
         ("game,player,bot,score|1,p,x,2|1,q,y,1", (1, 0, 0), '"player" may bear'),
         ("game,team,bot,score|1,c,x,2|1,c,y,1", (1, 0, 0), "--column side=team"),
+        ("game,team,bot,place|1,c,x,1|1,c,y,2|1,d,z,3", (2, 0, 0), "--column side=team"),
+        ("game,team,bot,score|1,c,x,2|1,,y,1", (1, 0, 0), "--column side=team"),
         ("game,rank,bot,score|1,12,x,2|1,7,y,1", (1, 0, 0), "--column place=rank"),
         ("game,rank,bot,score|1,1,x,2|1,2,y,1|2,1,x,0|2,2,y,1", (1, 0, 1), "--column place=rank"),
         ("game,rank,bot,score|1,gold,x,2|1,gold,y,1", (1, 0, 0), 'rank is "gold"'),

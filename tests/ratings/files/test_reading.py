@@ -101,6 +101,8 @@ def test_file_is_read_however_it_was_saved(read, way):
         ("home,away,score\nx,y,\n", "row 2: neither this row nor any other has a result"),
         ("model_a,model_b\nred,blue\nblue,red\n", "row 1: the header lacks winner"),
         ("game,bot,score,rank\n1,a,5,1\n1,b,9,2\n2,a,5,?\n2,b,9,2\n", 'row 4: rank is "?"'),
+        ("game,bot,score,rank\n1,a,5,1\n1,b,9,2\n2,b,9,2\n", "row 4: rank does not look like"),
+        (b"PAR1\x15\x04\x15\x10", "is not text"),
         ("home_team,away_team,result\n1,0,win\n0,1,lose\n", "row 1: the columns are not recog"),
         (
             "home,away,result\n1,0,win\n1,0,win\n0,1,lose\n2,1,\n",
