@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from referee.cli.columns import print_columns
+from referee.cli.terminal import print_rows
 from referee.errors import InputError
 from referee.names import natural_key
 from referee.report.text import printable
@@ -74,6 +74,6 @@ def _print_table(entrants: Sequence[Entrant]) -> None:
         rows.append([each.name, each.platform_id, each.state, version, joined(remarks)])
     if not any(each.platform_id for each in entrants):
         rows = [[row[0], *row[2:]] for row in rows]
-    print_columns(rows)
+    print_rows(rows)
     count = Counter(each.state for each in entrants)
     print(f"\n{', '.join(f'{count[state]} {state}' for state in EntryState if count[state])}.")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from referee.cli import terminal
-from referee.cli.columns import print_columns
+from referee.cli.terminal import print_rows
 from referee.errors import InputError
 from referee.report.text import printable
 
@@ -110,7 +110,7 @@ def _print_table(rulings: Sequence[Ruling]) -> None:
     for each in rulings:
         origin = each.submission.platform_id if by_id else each.submission.source
         rows.append([each.submission.name, origin, each.result, each.version or "", each.remarks])
-    print_columns(rows)
+    print_rows(rows)
     count = Counter(ruling.result.value for ruling in rulings)
     unchanged = f"{count['unchanged']} unchanged, " if count["unchanged"] else ""
     print(f"\n{count['accepted']} accepted, {unchanged}{count['refused']} refused.")

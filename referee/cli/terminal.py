@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import sys
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, TextIO
 
 from referee.report.text import printable
@@ -21,6 +22,14 @@ def out() -> Console:
             _discard(sys.stdout)
 
     return Unbreakable(markup=False, highlight=False, emoji=False)
+
+
+def print_rows(rows: Sequence[Sequence[object]]) -> None:
+    """Print a plain table with one line for each row, however long its cells are."""
+    from referee.report.grid import aligned
+
+    for line in aligned([[printable(str(cell)) for cell in row] for row in rows], widest=30):
+        print(line)
 
 
 def notify(text: str) -> None:

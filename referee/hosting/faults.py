@@ -5,8 +5,6 @@ import textwrap
 from enum import StrEnum
 
 _OUTPUT_LINES = 20
-# A frame of a Python traceback, its lines of source, and the first line that is less indented.
-_RAISED = re.compile(r'^([ |]*)  File ".*\n(?:\1(?:   |  \[).*\n)*\1(\S.*)', re.MULTILINE)
 _OUR_MODULE = re.compile(r"(?<![\w./])referee(?:\.[a-z_]\w*)+\.(?=_?[A-Z])")
 
 
@@ -54,9 +52,3 @@ def quoted(output: str) -> str:
     """The end of a bot's output, set off on lines of its own."""
     lines = [line[:400] for line in output.rstrip().splitlines()[-_OUTPUT_LINES:]]
     return "\n" + textwrap.indent("\n".join(lines), "  | ", lambda _: True) if lines else ""
-
-
-def exception_in(output: str) -> str:
-    """Return the line that names the last exception of a Python traceback, else the last line."""
-    raised = _RAISED.findall(output)
-    return raised[-1][1] if raised else output.strip().rpartition("\n")[2]

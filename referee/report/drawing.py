@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from rich.cells import cell_len
-
 from referee.games.narration import Scene, SceneLayout
 from referee.match.outcome import Outcome, Result
+from referee.report.grid import aligned
 from referee.report.text import printable
 from referee.units import counted, score_text
 
@@ -117,13 +116,3 @@ class Artist:
             yield "".join(cell.ljust(6) for cell in row)
         tops = " ".join(self.spell(card) if card else "--" for card in scene["foundations"])
         yield f"Foundations: {tops}"
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Rows as lines, with their cells in columns."""
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(padded, row, widths)).rstrip() for row in rows]
-
-
-def padded(text: str, width: int) -> str:
-    return text + " " * (width - cell_len(text))

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from referee.hosting.tracebacks import places
 from referee.names import natural_key
 from referee.report.text import printable
-from referee.report.tracebacks import places
 
 MOST_GROUPS = 100
 MOST_CASES = 6

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rich.cells import cell_len
@@ -29,6 +30,18 @@ def width_of(columns: Sequence[Column]) -> int:
     return sum(column.width + GAP for column in columns) - GAP
 
 
+def aligned(rows: Sequence[Sequence[str]], widest: int = sys.maxsize) -> list[str]:
+    """Return rows as lines of left-aligned cells. A cell beyond `widest` shifts only its line."""
+    widths = [min(max(map(cell_len, column)), widest) for column in zip(*rows, strict=True)]
+    return [_joined(map(padded, row, widths)) for row in rows]
+
+
+def padded(text: str, width: int, left: bool = True) -> str:
+    """Return the text with as many blanks as make it `width` cells of a terminal wide."""
+    padding = " " * (width - cell_len(text))
+    return text + padding if left else padding + text
+
+
 def print_grid(console: Console, number: Column, name: Column, *sections: Sequence[Column]) -> None:
     """Print one table if it fits. If not, print several that each begin with the names."""
     figures = [column for section in sections for column in section]
@@ -46,12 +59,16 @@ def print_grid(console: Console, number: Column, name: Column, *sections: Sequen
             console.print()
         columns = [number, name, *part]
         widths = [number.width, name_width, *(column.width for column in part)]
+        lefts = [column.left for column in columns]
         rows = zip(*([column.heading, *column.cells] for column in columns), strict=True)
-        for row, cells in enumerate(rows):
-            for line in _lines(cells, columns, widths):
-                print_line(console, line, style="" if row else "bold")
+        for row, texts in enumerate(rows):
+            cells = list(map(padded, map(printable, texts), widths, lefts))
+            if cell_len(cells[1]) > name_width:
+                print_line(console, _joined(cells[:2]))
+                cells[:2] = " " * number.width, " " * name_width
+            print_line(console, _joined(cells), style="" if row else "bold")
             if not row:
-                print_line(console, (" " * GAP).join("─" * width for width in widths), style="dim")
+                print_line(console, _joined("─" * width for width in widths), style="dim")
 
 
 def print_line(console: Console, line: str, style: str = "") -> None:
@@ -79,12 +96,5 @@ def _parts(columns: Sequence[Column], width: int) -> Iterator[list[Column]]:
         yield part
 
 
-def _lines(cells: Sequence[str], columns: Sequence[Column], widths: Sequence[int]) -> Iterator[str]:
-    padded: list[str] = []
-    for text, column, width in zip(map(printable, cells), columns, widths, strict=True):
-        padding = " " * (width - cell_len(text))
-        padded.append(text + padding if column.left else padding + text)
-        if cell_len(text) > width:
-            yield (" " * GAP).join(padded)
-            padded = [" " * earlier for earlier in widths[: len(padded)]]
-    yield (" " * GAP).join(padded)
+def _joined(cells: Iterable[str]) -> str:
+    return (" " * GAP).join(cells).rstrip()

@@ -14,7 +14,8 @@ from referee.games.options import options_text
 from referee.games.registry import narrator_of
 from referee.match.outcome import Outcome
 from referee.match.records import BY_RULES, BY_STAND_IN, Fault, StoredGame
-from referee.report.drawing import Artist, padded
+from referee.report.drawing import Artist
+from referee.report.grid import padded
 from referee.report.story import MoveMade, Story, seat_names
 from referee.report.text import printable
 from referee.store.reader import Store

@@ -8,11 +8,9 @@ from pathlib import PurePosixPath
 from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.process.bot_process import describe_exit
 from referee.hosting.program.description import Program
+from referee.hosting.tracebacks import own_place, python_exception
 
 _LONGEST = 300
-_FRAME = re.compile(r'^ +File "(?P<file>[^"\n]+)", line (?P<line>\d+)', re.MULTILINE)
-_NOT_ITS_OWN = re.compile(r"^<|/(site-packages|lib/python[\d.]+|referee/(sdk|games|protocol))/")
-_EXCEPTION = re.compile(r"^[A-Za-z_][\w.]*(: .*)?$", re.MULTILINE)
 # As compilers, Node.js and the shell word it.
 _ERROR = re.compile(r"(error|exception)\b.*:|not found|no such file", re.IGNORECASE)
 _MISSING = re.compile(r"ModuleNotFoundError: No module named '([^']+)'")
@@ -39,28 +37,25 @@ def cause_at_start(fault: BotFault, program: Program) -> str:
 def cause_of(fault: BotFault) -> str:
     if fault.kind in (FaultKind.TIMEOUT, FaultKind.MEMORY, FaultKind.PROTOCOL, FaultKind.ILLEGAL):
         return fault.message
-    frames = list(_FRAME.finditer(fault.output))
-    raised = _EXCEPTION.search(fault.output, frames[-1].end()) if frames else None
-    if not raised:
-        return fault.message + _telling_line(fault)
-    own = [frame for frame in frames if not _NOT_ITS_OWN.search(frame["file"])]
-    place = f" ({PurePosixPath(own[-1]['file']).name}, line {own[-1]['line']})" if own else ""
-    if missing := _MISSING.match(raised[0]):
+    if not (raised := python_exception(fault.output)):
+        return fault.message + _error_line(fault)
+    place = f" ({own})" if (own := own_place(fault.output)) else ""
+    if missing := _MISSING.match(raised):
         return f'imports "{missing[1]}"{place}, which is neither installed nor among its files'
-    if raised[0] == _NO_INPUT:
+    if raised == _NO_INPUT:
         return f"calls input(){place}, but nobody types to a bot. Take the call out."
     if fault.kind is FaultKind.ERROR:
         return fault.message + place
     if _exited(fault, 1):
-        return f"failed with {raised[0][:_LONGEST]}{place}"
-    return f"{fault.message}, after {raised[0][:_LONGEST]}{place}"
+        return f"failed with {raised[:_LONGEST]}{place}"
+    return f"{fault.message}, after {raised[:_LONGEST]}{place}"
 
 
 def _exited(fault: BotFault, status: int) -> bool:
     return f"{fault.message} ".startswith(f"{describe_exit(status)} ")
 
 
-def _telling_line(fault: BotFault) -> str:
+def _error_line(fault: BotFault) -> str:
     lines = (line.strip()[:_LONGEST] for line in fault.output.splitlines())
     line = next(filter(_ERROR.search, lines), "")
     return f": {line}" if line and line not in fault.message else ""

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from referee.games.base import AnyRules, random_move
 from referee.games.outside.state import GameError
 from referee.games.registry import narrator_of
-from referee.hosting.faults import exception_in
+from referee.hosting.tracebacks import exception_in
 from referee.match.records import pack_moves, unpack_moves
 from referee.protocol import TimeControl
 from referee.protocol.questions import Questioner

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 from referee import load_results
+from referee.hosting.tracebacks import places
 from referee.report.faults import digest
 from referee.report.page import write_report
-from referee.report.tracebacks import places
 from referee.store.reader import FaultRow
 from tests.cups import referee
 from tests.report.cast import HOSTILE_NAME, SHOWN_NAME, altered, report_of, text_in

@@ -9,11 +9,12 @@ from google.protobuf.message import DecodeError
 from referee.hosting.dialogue.grpc_server import Ended, GrpcServer
 from referee.hosting.dialogue.link import Batch, Greeting, Reply
 from referee.hosting.dialogue.process_link import ProcessLink
-from referee.hosting.faults import BotFault, FaultKind, exception_in
+from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.process import sandbox
 from referee.hosting.process.host import Host
 from referee.hosting.process.output import TAIL_BYTES
 from referee.hosting.program.description import Program
+from referee.hosting.tracebacks import exception_in
 from referee.protocol.turns import write_batch
 from referee.protocol.v1 import referee_pb2 as pb
 

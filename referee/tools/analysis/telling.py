@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from referee.games.registry import narrator_of
-from referee.report.drawing import Artist, aligned
+from referee.report.drawing import Artist
+from referee.report.grid import aligned
 from referee.report.page import render, write_page
 from referee.report.redaction import Redactor
 from referee.report.selection import Selection

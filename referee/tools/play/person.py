@@ -7,7 +7,7 @@ from typing import Any
 
 from referee.games.base import AnyState, IllegalMove
 from referee.hosting.faults import BotFault
-from referee.report.drawing import aligned
+from referee.report.grid import aligned
 from referee.tools.play.screen import Screen
 
 MOST_LISTED = 60

@@ -23,7 +23,8 @@ from referee.hosting.program.description import Program
 from referee.hosting.program.manifest import builtin_program, find_program, plays, require_game
 from referee.match.match import Match
 from referee.match.records import BY_RULES
-from referee.report.drawing import Artist, aligned
+from referee.report.drawing import Artist
+from referee.report.grid import aligned
 from referee.report.text import printable
 from referee.tools.play.person import COMMANDS, Left, Person
 from referee.tools.play.screen import Screen

@@ -3,7 +3,8 @@ import traceback
 
 import pytest
 
-from referee.hosting.faults import BotFault, FaultKind, exception_in
+from referee.hosting.faults import BotFault, FaultKind
+from referee.hosting.tracebacks import exception_in
 
 
 def two_lines():
