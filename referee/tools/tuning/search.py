@@ -102,7 +102,7 @@ class Search:
     def _learn(self, candidates: Sequence[Candidate]) -> None:
         """Only their order counts, and one that fails is worse than any that does not."""
         merits = [(each.forfeits / max(each.games, 1), -each.lead) for each in candidates]
-        self._strategy.notify(self._points, [sorted(merits).index(merit) for merit in merits])
+        self._strategy.tell(self._points, [sorted(merits).index(merit) for merit in merits])
         self._tried.append(np.array(self._points))
         self._centres.append(np.array(self._strategy.result.xfavorite))
         self._points = self._strategy.ask()
