@@ -162,7 +162,8 @@ def settle(
 ) -> list[tuple[int, bool]]:
     """Return each seat's place, and whether its bot forfeited.
 
-    Sides that forfeit come last whatever their score, and never draw: the earlier to fail is lower.
+    Sides that forfeit come last whatever their score, and the earlier to fail is lower. The
+    ratings ignore that order, as it often follows from the seats alone.
     """
     sides = rules.sides
     failures = [(0, seat) for seat in range(rules.players) if stand_ins >> seat & 1]

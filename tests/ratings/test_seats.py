@@ -288,6 +288,12 @@ def test_innocent_partner_loses_only_the_forfeited_game_from_its_record():
     assert ratings.warnings[-1].endswith("That leaves out 1 game: 1 for b.")
 
 
+def test_sides_that_forfeit_are_level_whichever_failed_first():
+    ratings = rate(seats_of("c > a! > b!"))
+    assert record(ratings, "a", "b") == (0, 1, 0)
+    assert record(ratings, "c", "a") == (1, 0, 0)
+
+
 def test_game_that_both_sides_forfeit_is_left_out_once():
     ratings = rate(seats_of("c!+d > a!+b, c+d > a!+b, c+d > a!+b!"))
     assert ratings.warnings[-1].endswith("That leaves out 2 games: 2 for b, 1 for d.")
