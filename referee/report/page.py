@@ -169,7 +169,7 @@ def environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
         loader=loader,
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
+        # With trim_blocks too, a sentence that ends in a tag would run into that on the next line.
         lstrip_blocks=True,
     )
     environment.filters |= {

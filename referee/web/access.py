@@ -10,17 +10,16 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_http_methods
 
 from referee.errors import StorageError
 from referee.web import throttle
 from referee.web.context import RequestContext
 from referee.web.models import Entry, Token
 from referee.web.refusals import Refusal, RequestRefused
-from referee.web.views.errors import beside_its_form, refusal
+from referee.web.views.errors import beside_its_form, refusal, wrong_method
 
 Rule = Callable[[RequestContext, str | None], None]
 """It is given the slug of the entry that the address names, if it names one."""
@@ -49,9 +48,15 @@ def route(
     A view that `waits` for another process, like any POST, does not hold other pages up.
     """
 
-    @require_http_methods(list(methods))
+    def page_of_form(slug: str | None) -> str:
+        return reverse(on, args=[slug] if slug else [])
+
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         context, slug, is_allowed = RequestContext(request), arguments.pop("entry", None), False
+        if request.method not in methods:
+            # A browser's history has the address of a form that was sent, and opens it as a page.
+            is_page = on and request.method in GET
+            return redirect(page_of_form(slug)) if is_page else wrong_method(request, methods)
         try:
             with nullcontext() if waits or request.method == "POST" else context.site.drawing:
                 rule(context, slug)
@@ -67,7 +72,7 @@ def route(
             has_own_form = request.method == "POST" and "GET" in methods
             if not is_allowed or not (on or has_own_form):
                 return refusal(request, str(refused), refused.status)
-            page = reverse(on, args=[slug] if slug else []) if on else request.path
+            page = page_of_form(slug) if on else request.path
             return beside_its_form(request, Refusal(name, str(refused), page), refused.status)
 
     # A token is not sent by a browser of its own accord, so no other site can borrow it.

@@ -72,8 +72,8 @@ def visit_all(contest, browser):
         path = reverse(route.name, kwargs={key: values[key] for key in route.pattern.converters})
         cookies = browser.cookies.output(header="", sep=";")
         with transaction.atomic():
-            response = browser.get(path)
-            response = browser.post(path) if response.status_code == 405 else response
+            is_page = "GET" in browser.options(path)["Allow"]
+            response = browser.get(path) if is_page else browser.post(path)
             transaction.set_rollback(True)
         browser.cookies.load(cookies)
         to_sign_in = response.get("Location", "").startswith("/sign-in/")

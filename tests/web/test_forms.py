@@ -180,3 +180,24 @@ def test_ones_own_bot_is_not_offered_as_an_opponent(club):
         r'<option value="([^"]+)', ann.get(f"/entries/{ann.slug}/").content.decode()
     )
     assert set(offered) == {bob.slug, "house-greedy", "house-random"}
+
+
+def test_the_address_of_a_form_leads_to_its_page_and_another_method_is_refused_in_words(club):
+    ann = club.join("ann")
+    assert ann.get(f"/entries/{ann.slug}/uploads/")["Location"] == f"/entries/{ann.slug}/"
+    assert club.organiser.get("/organiser/freeze/")["Location"] == "/organiser/"
+    assert not club.site.publisher.freeze
+    page, api = ann.post("/rules/"), ann.get("/api/v1/uploads")
+    assert (page.status_code, page["Allow"]) == (405, "GET, HEAD")
+    assert "takes no POST request" in page.content.decode()
+    assert (api.status_code, api["Allow"]) == (405, "POST")
+    assert "only POST" in api.json()["error"]
+
+
+def test_sentences_do_not_run_together(club):
+    ann = club.entrant("ann")
+    club.settle(aliases="on")
+    club.play(games=60)
+    pages = [ann.read("entry", ann.slug), club.organiser.read("organiser")]
+    pages += [ann.read(route) for route in ("leaderboard", "rules", "final", "account")]
+    assert not re.findall(r".{0,20}[a-z0-9]\.[A-Z].{0,20}", " ".join(pages))

@@ -37,6 +37,14 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return refusal(request, "There is no such page, or it is not yours.", HTTPStatus.NOT_FOUND)
 
 
+def wrong_method(request: HttpRequest, methods: tuple[str, ...]) -> HttpResponse:
+    allowed = ", ".join(methods)
+    message = f"This address takes no {request.method} request, but only {allowed}."
+    response = refusal(request, message, HTTPStatus.METHOD_NOT_ALLOWED)
+    response["Allow"] = allowed
+    return response
+
+
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     message = "That form was out of date, or cookies are blocked. Go back, reload, and try again."
     return refusal(request, message, HTTPStatus.FORBIDDEN)
