@@ -39,14 +39,16 @@ def feedback(
     from referee.contest.grading.feedback_analysis import AnalysisOptions
     from referee.contest.grading.grades import GRADES
 
-    options = None
+    seconds = None
     if analyse is not None:
         if not (seconds := seconds_in(analyse, bare_is_seconds=True)):
             raise InputError(f'--analyse: "{analyse}" is not a time. Write 30s or 5min.')
-        options = AnalysisOptions(seconds, against, trusted, workers, TerminalObserver())
     elif against or workers:
         raise InputError("--against and --workers are for an analysis. Add --analyse 30s.")
     # An analysis cannot make do with the moves alone.
-    bring_game(folder, trusted, None if options else terminal.warn)
+    rules = bring_game(folder, trusted, None if seconds else terminal.warn)
+    options = None
+    if seconds:
+        options = AnalysisOptions(seconds, against, rules, workers, TerminalObserver())
     pages = counted(len(write_feedback(folder, output, terminal.warn, options).rows), "page")
     print(printable(f"Wrote {pages} to {output}. {output / GRADES} says whose each is."))

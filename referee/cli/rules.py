@@ -53,11 +53,15 @@ def require_same_game(name: str | None, rules: AnyRules, file: Path) -> None:
         raise InputError(f"{file} is a tournament of {rules.name}, so leave out --game")
 
 
-def bring_game(folder: Path, name: str | None, warn: Callable[[str], None] | None = None) -> None:
+def bring_game(
+    folder: Path, name: str | None, warn: Callable[[str], None] | None = None
+) -> AnyRules:
     """Load the game that the user vouches for, so that the store in `folder` finds its code.
 
-    With `warn`, the command can make do with the moves alone.
+    Return the store's rules, with which other processes can load that code too. With `warn`,
+    the command can make do with the moves alone.
     """
+    from referee.games.registry import with_code
     from referee.store.reader import open_store
 
     with open_store(folder) as store:
@@ -68,6 +72,7 @@ def bring_game(folder: Path, name: str | None, warn: Callable[[str], None] | Non
         if name or not warn:
             raise InputError(reason)
         warn(f"replays have only the moves, since {reason}")
+    return with_code(rules, name) if name else rules
 
 
 def _find(name: str) -> GameKind:

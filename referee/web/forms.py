@@ -13,10 +13,12 @@ from django.db.models import Model
 from django.http import QueryDict
 from django.utils import timezone
 
+from referee.bundle import BUILTIN_BOTS
 from referee.contest.ladder.service import Ladder
 from referee.contest.people.class_list import Row, username_from
 from referee.contest.people.register import KnownPerson, TakenNames, doubles, folded
 from referee.games import seating
+from referee.games.registry import is_built_in
 from referee.tomlfile import LONGEST_NAME, check_name
 from referee.tournament.file.tournament import Tournament
 from referee.tournament.schedule.fixtures import (
@@ -218,12 +220,28 @@ class TeamForm(forms.Form):
 class FinalForm(forms.Form):
     deals = _count("Deals for each table", least=1)
     tables = _count("Tables", "A balanced choice of so many. Empty for all.", 1, required=False)
+    analysis_seconds = _count(
+        "Seconds for finding each entry's costliest decisions",
+        "Such as 30. They are added to its feedback after the results are out. Empty for none.",
+        least=1,
+        required=False,
+    )
+    analysis_against = forms.ChoiceField(
+        label="The bot whose moves they are compared with", required=False
+    )
 
     def __init__(self, plan: Tournament, entrants: int, **options: Any) -> None:
         self._plan, self._bots = plan, entrants + len(plan.programs)
         super().__init__(initial={"deals": plan.deals, "tables": self._tables()}, **options)
         if plan.rules.has_one_side:
             del self.fields["tables"]
+        choices = [("", BUILTIN_BOTS[-1])] if is_built_in(plan.rules) else []
+        choices += [(each.name, each.name) for each in plan.programs if not each.builtin]
+        against = self.fields["analysis_against"]
+        assert isinstance(against, forms.ChoiceField)
+        against.choices = choices
+        if not choices:  # No bot of the house knows this game.
+            del self.fields["analysis_seconds"], self.fields["analysis_against"]
 
     def clean(self) -> None:
         plan, given = self._plan, self.cleaned_data

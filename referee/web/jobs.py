@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from referee.contest.ladder.jobs import ChallengeJob, FinalJob, UploadJob
+from referee.contest.ladder.jobs import AnalysisJob, ChallengeJob, FinalJob, UploadJob
 from referee.contest.ladder.plan import UPLOADS
 from referee.web.models import ORGANISER, Challenge, Contest, Entry, Final, Person, Upload
 
@@ -98,14 +98,21 @@ class DatabaseJobs:
 
     def final(self) -> FinalJob | None:
         row = Final.current()
+        if not row.started:
+            return None
         plan = row.seed, row.versions, row.aliases, row.deals, row.tables
-        return FinalJob(row.id, *plan, bool(row.ended), row.has_results) if row.started else None
+        analysis = AnalysisJob(row.analysis_seconds or 0, row.analysis_against or None)
+        due = analysis if row.is_being_analysed else None
+        return FinalJob(row.id, *plan, bool(row.ended), row.has_results, due)
 
     def final_progress(self, final: int, played: int, total: int) -> None:
         Final.objects.filter(id=final).update(played=played, total=total)
 
     def final_ended(self, final: int, error: str = "") -> None:
         Final.objects.filter(id=final).update(ended=timezone.now(), error=error)
+
+    def analysis_ended(self, final: int, error: str = "") -> None:
+        Final.objects.filter(id=final).update(analysis_ended=timezone.now(), analysis_error=error)
 
     def _close(self, upload: int, **verdict: object) -> None:
         Upload.objects.filter(id=upload).update(leased_until=None, **verdict)

@@ -190,6 +190,12 @@ class Final(models.Model):
     total = models.PositiveBigIntegerField(default=0)
     ended = models.DateTimeField(null=True)
     error = models.TextField(blank=True)
+    analysis_seconds = models.PositiveIntegerField(null=True)
+    """The time for finding each entry's costliest decisions, or None if nobody asked for them."""
+    analysis_against = models.TextField(blank=True)
+    """The house bot that is asked for its moves, or empty for the strongest built-in bot."""
+    analysis_ended = models.DateTimeField(null=True)
+    analysis_error = models.TextField(blank=True)
 
     @classmethod
     def current(cls) -> Final:
@@ -198,6 +204,10 @@ class Final(models.Model):
     @property
     def has_results(self) -> bool:
         return bool(self.ended and not self.error)
+
+    @property
+    def is_being_analysed(self) -> bool:
+        return bool(self.has_results and self.analysis_seconds and not self.analysis_ended)
 
 
 class Action(models.Model):

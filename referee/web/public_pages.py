@@ -74,7 +74,12 @@ class PublicPages:
     def block(self, block: Block) -> Markup:
         with open_store(self._ladder.folder) as store:
             games = Blocks(store).played(block)
-        return self._draw("block.html", block=block, games=games, totals=totals_of(games))
+        reasons = {
+            game.game: " ".join(game.outcome.reasons).format(*map(self.scoreboard.shown, game.bots))
+            for game in games
+        }
+        totals = totals_of(games)
+        return self._draw("block.html", block=block, games=games, totals=totals, reasons=reasons)
 
     def final(self, final: Final, aliases: bool, withheld: bool = False) -> Markup:
         def draw(rows: list[figures.Row]) -> Markup:

@@ -130,8 +130,8 @@ class Club(ScriptedLadder):
     def token_of(self, browser):
         return re.search(r"TOKEN=(\w+)", browser.send("new-token"))[1]
 
-    def play_final(self, meanwhile=lambda: None):
-        self.organiser.send("start-final", deals=1)
+    def play_final(self, meanwhile=lambda: None, **fields):
+        self.organiser.send("start-final", deals=1, **fields)
         meanwhile()
         job, plan = self.shared.final, self.ladder.plan
         tournament = final_tournament(plan, self.shared.field, job)

@@ -4,11 +4,13 @@ import csv
 import io
 import re
 import zipfile
+from unittest import mock
 
 import pytest
 
 from referee import load_results
 from referee.contest.ladder.final import final_folder
+from referee.errors import InputError
 from tests.cups import bot, builtin
 
 ENTRIES = ("ann", "bob", "cy")
@@ -68,6 +70,45 @@ def test_an_entry_without_a_rank_in_the_final_has_a_reason_in_the_grades(club):
         "bob": ("not in the final", "it was not playing when the final started"),
         "cy": ("out of the final", "reached max_faults = 2"),
     }
+
+
+def test_the_results_wait_for_no_analysis_and_outlast_one_that_fails(club):
+    ann = club.entrants["ann"]
+    club.play_final(analysis_seconds=30, analysis_against="tutor")
+    club.restart()
+    assert club.shared.final.analysis == (30, "tutor")
+    assert "still being added" in ann.read("entry", ann.slug)
+    published = grades_of(club), ann.read("feedback", ann.slug)
+    assert published[0]["ann"]["final_rank"]
+
+    analysis = "referee.contest.grading.feedback_analysis.EntrantAnalysis.of"
+    with mock.patch(analysis, side_effect=InputError("the tutor is gone")):
+        club.ladder.analyse_final(club.shared.final, 1)
+    assert club.shared.final.analysis is None
+    assert "has stopped: the tutor is gone" in club.organiser.read("organiser")
+    assert (grades_of(club), ann.read("feedback", ann.slug)) == published
+
+    club.organiser.send("retry-final")
+    with mock.patch(analysis, return_value=None) as asked:
+        club.ladder.analyse_final(club.shared.final, 1)
+    assert sorted(call.args[0] for call in asked.call_args_list) == list(ENTRIES)
+    assert "The feedback names each" in club.organiser.read("organiser")
+    assert club.shared.final.analysis is None
+
+
+def test_a_final_is_analysed_only_on_request(club):
+    club.play_final()
+    assert club.shared.final.analysis is None
+
+
+def test_a_blocks_page_says_why_a_forfeit_lost(club):
+    club.enter("cy", "raise_error", "1")
+    club.play(until=lambda: any(b.ended and "cy v2" in b.table for b in club.blocks()))
+    block = next(each for each in club.blocks() if each.ended and "cy v2" in each.table)
+    assert "cy v2 forfeited at turn" in club.visitor.read("block", block.number)
+    club.settle(aliases="on")
+    alias = club.entrants["cy"].entry.alias
+    assert f"{alias} v2 forfeited at turn" in club.visitor.read("block", block.number)
 
 
 def test_a_team_reads_the_message_of_its_withdrawal_and_not_the_reason(club):

@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Iterable
 
 from referee.bundle import BUILTIN_BOTS
-from referee.games.registry import with_code
+from referee.games.base import AnyRules
 from referee.hosting.process.cores import default_workers
 from referee.runner.observer import Observer
 from referee.store.anonymous import AnonymousStore
@@ -24,8 +24,8 @@ class AnalysisOptions:
     """The budget for each entrant."""
     against: str | None = None
     """A path or a name. By default the strongest built-in bot is asked."""
-    trusted: str | None = None
-    """The game from outside that the user vouches for."""
+    rules: AnyRules | None = None
+    """The store's rules with the code of a game from outside, for which the user has vouched."""
     workers: int | None = None
     observer: Observer = dataclasses.field(default_factory=Observer)
 
@@ -33,8 +33,8 @@ class AnalysisOptions:
 class EntrantAnalysis:
     def __init__(self, store: Store, public: AnonymousStore, options: AnalysisOptions) -> None:
         """Raise InputError if there is no bot to ask."""
-        if options.trusted:  # So that other processes may load it too.
-            store.rules = with_code(store.rules, options.trusted)
+        if options.rules:  # So that other processes may load the game too.
+            store.rules = options.rules
         self._options = options
         self._originals = public.original_numbers()
         seed = store.settings.seed_hash

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from referee.contest.ladder.field import Field
-from referee.contest.ladder.jobs import FinalJob
+from referee.contest.ladder.jobs import AnalysisJob, FinalJob
 from referee.files import replacing
 from referee.games.base import AnyRules
 from referee.runner.observer import Observer
@@ -108,6 +108,30 @@ def publish_final(
     )
     with replacing(folder / _RESULTS) as draft:
         draft.write_text(published.model_dump_json(), encoding="utf-8")
+
+
+def analyse_final(
+    rules: AnyRules,
+    job: AnalysisJob,
+    folder: Path,
+    workers: int | None,
+    warn: Callable[[str], None],
+) -> None:
+    """Replace each feedback page of a published final by one with the costliest decisions."""
+    from referee.contest.grading.feedback import write_feedback
+    from referee.contest.grading.feedback_analysis import AnalysisOptions
+
+    rules.why_unplayable()  # Loads an outside game, whose replays need its code.
+    options = AnalysisOptions(job.seconds, job.against, rules, workers, _Warnings(warn))
+    write_feedback(folder, folder / FEEDBACK, warn, options)
+
+
+class _Warnings(Observer):
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        self._warn = warn
+
+    def warn(self, text: str) -> None:
+        self._warn(text)
 
 
 class _Relay(Observer):

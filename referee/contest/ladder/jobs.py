@@ -24,6 +24,15 @@ class ChallengeJob(NamedTuple):
     """An entry, or a bot that the file lists."""
 
 
+class AnalysisJob(NamedTuple):
+    """A request that the feedback of a final name each entry's costliest decisions."""
+
+    seconds: int
+    """The time that each entry gets."""
+    against: str | None
+    """The house bot that is asked for its moves, or None for the strongest built-in bot."""
+
+
 class FinalJob(NamedTuple):
     id: int
     seed: str
@@ -34,6 +43,8 @@ class FinalJob(NamedTuple):
     has_ended: bool
     has_results: bool
     """False while it plays, and if it ended with an error."""
+    analysis: AnalysisJob | None
+    """The analysis that is due, once the results are published and until it has ended."""
 
 
 class Jobs(Protocol):
@@ -68,3 +79,5 @@ class Jobs(Protocol):
     def final_progress(self, final: int, played: int, total: int) -> None: ...
 
     def final_ended(self, final: int, error: str = "") -> None: ...
+
+    def analysis_ended(self, final: int, error: str = "") -> None: ...

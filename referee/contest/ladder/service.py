@@ -15,6 +15,7 @@ from referee.contest.intake.trial import remove_staging
 from referee.contest.ladder.board import refit, stored_board
 from referee.contest.ladder.field import Field
 from referee.contest.ladder.final import (
+    analyse_final,
     final_folder,
     final_tournament,
     is_published,
@@ -103,6 +104,8 @@ class Ladder:
             self._play_blocks(workers, scheduler)
         elif not final.has_ended:
             self._play_final(final, workers, scheduler)
+        elif final.analysis:
+            self.analyse_final(final, workers)
         else:
             sleep(0.5)
 
@@ -138,17 +141,10 @@ class Ladder:
                 jobs.final_progress(job.id, *news)
                 self.shared.trouble = ""
 
-        def while_waiting() -> None:
-            if not (final := self.shared.final) or final.id != job.id:
-                raise _CalledOff
-
         try:
             tournament = final_tournament(self.plan, self.shared.field, job)
             arguments = tournament, job, final_folder(self.folder, job.id), workers, scheduler
-            with contextlib.closing(Child()) as child:
-                child.call(
-                    play_final, *arguments, on_message=on_message, while_waiting=while_waiting
-                )
+            self._call_unless_discarded(job, play_final, arguments, on_message)
         except _CalledOff:
             return
         except StorageError:
@@ -157,6 +153,39 @@ class Ladder:
             self._observer.warn(error := f"the final has stopped: {failure}")
         jobs.final_ended(job.id, error)
         self.shared.refresh()
+
+    def analyse_final(self, job: FinalJob, workers: int | None) -> None:
+        """Add the costliest decisions to the feedback. A failure leaves the results as they are."""
+        arguments = self.plan.rules, job.analysis, final_folder(self.folder, job.id), workers
+        error = ""
+        try:
+            self._call_unless_discarded(job, analyse_final, arguments, self._observer.warn)
+        except _CalledOff:
+            return
+        except StorageError:
+            raise  # It is tried again, with no need of the organiser.
+        except RefereeError as failure:
+            error = str(failure)
+            self._observer.warn(f"the analysis of the final has stopped: {error}")
+        self.shared.jobs.analysis_ended(job.id, error)
+        self.shared.trouble = ""
+        self.shared.refresh()
+
+    def _call_unless_discarded(
+        self,
+        job: FinalJob,
+        function: Callable[..., None],
+        arguments: tuple[object, ...],
+        on_message: Callable[[Any], None],
+    ) -> None:
+        """Call a function in another process. Raise _CalledOff if the final is discarded."""
+
+        def while_waiting() -> None:
+            if not (final := self.shared.final) or final.id != job.id:
+                raise _CalledOff
+
+        with contextlib.closing(Child()) as child:
+            child.call(function, *arguments, on_message=on_message, while_waiting=while_waiting)
 
     def _publish(self, final: FinalJob) -> None:
         """Write a final's pages anew if they are missing, or are those of an earlier release."""

@@ -48,6 +48,7 @@ def overview(context: RequestContext) -> HttpResponse:
         opponents=_opponents(context),
         challenges=_challenges(context),
         has_feedback=final.has_results and entry.name in final.versions and not context.freeze,
+        is_being_analysed=final.is_being_analysed,
     )
 
 

@@ -60,7 +60,8 @@ def start(context: RequestContext) -> HttpResponse:
         seen.require(context.request, seen.final(final), "the final")
         form = FinalForm(context.ladder.plan, len(final.versions), data=context.posted)
         if form.is_valid():
-            final.deals, final.tables = form.cleaned_data["deals"], form.cleaned_data.get("tables")
+            for field, value in form.cleaned_data.items():
+                setattr(final, field, value)
             final.aliases = dict(Entry.objects.values_list("name", "alias"))
             final.started = timezone.now()
             final.save()
@@ -76,6 +77,10 @@ def start(context: RequestContext) -> HttpResponse:
 def retry(context: RequestContext) -> HttpResponse:
     final = Final.current()
     seen.require(context.request, seen.final(final), "the final")
+    if final.analysis_error and not final.error:
+        Final.objects.filter(id=final.id).update(analysis_error="", analysis_ended=None)
+        context.ladder.shared.refresh()
+        return context.done("Started the analysis of the final again.", "organiser")
     stopped = Final.objects.filter(id=final.id).exclude(error="")
     if not stopped.update(error="", ended=None):
         raise RequestRefused("The final has not stopped with an error.")
