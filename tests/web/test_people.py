@@ -94,7 +94,7 @@ def test_the_organiser_says_whether_a_name_is_a_namesake(club):
     answered = preview.confirm(answer="0:new")
     assert people(club).keys() == {"li.wei"}
     answered.confirm()
-    assert people(club)["li.wei.2"] == ("Li Wei", "", "Li Wei (li.wei.2)")
+    assert people(club)["li.wei.2"] == ("Li Wei", "", "Li Wei (2)")
 
 
 def test_nobody_is_moved_to_others_code_until_the_organiser_agrees(club):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
@@ -25,6 +26,7 @@ class Placement:
         self._taken = TakenNames([*register.entries, *register.reserved])
         self._known = {folded(name): entry for name, entry in register.entries.items()}
         self._claimed: set[str] = set()
+        self._untried_names: dict[str, Iterator[str]] = {}
         absorbed = {row.absorbs for row in rows.values()}
         self.entry_of = {
             key: person.entry for key, person in register.people.items() if key not in absorbed
@@ -116,8 +118,8 @@ class Placement:
     def _follows_the_name(self, entry: KnownEntry, person: KnownPerson) -> bool:
         before = self._register.people[person.key]
         is_team = self.is_team.get(entry.name, entry.is_team)
-        usual = itertools.islice(_names_for(before), 2)
-        return person.name != before.name and not is_team and entry.name in usual
+        is_named_after = re.fullmatch(rf"{re.escape(before.name)}( \(.+\))?", entry.name)
+        return person.name != before.name and not is_team and bool(is_named_after)
 
     def _name_after(self, entry: KnownEntry, person: KnownPerson) -> None:
         own = folded(entry.name)
@@ -131,7 +133,8 @@ class Placement:
             ids = {key_of(each) for each in (entry.platform_id, person.platform_id) if each}
             if len(ids) < 2:
                 return entry.name
-        name = next(name for name in _names_for(person) if name not in self._taken)
+        untried = self._untried_names.setdefault(person.name, _names_for(person))
+        name = next(name for name in untried if name not in self._taken)
         self._taken.add(name)
         self.made.append(name)
         return name
@@ -147,9 +150,11 @@ class Placement:
 
 
 def _names_for(person: KnownPerson) -> Iterator[str]:
-    """Yield the names that a person's own entry may have, the best first."""
+    """Yield the names that a person's own entry may have, the best first.
+
+    They are public, so a number tells namesakes apart: a username may be an address or an id.
+    """
     yield person.name
-    namesake = f"{person.name} ({person.username})"
-    yield namesake[-LONGEST_NAME:].strip()
     for number in itertools.count(2):
-        yield f"{namesake} {number}"[-LONGEST_NAME:].strip()
+        ending = f" ({number})"
+        yield person.name[: LONGEST_NAME - len(ending)].strip() + ending

@@ -110,7 +110,7 @@ def test_ids_are_corrected_by_username_even_if_two_were_swapped():
 def test_a_corrected_id_without_a_username_is_a_question_for_the_organiser():
     register, (row,) = known("name,id\nAnn,17\n"), rows_of("name,id\nAnn,71\n")
     (guess,) = make_plan([row], register).changes
-    assert (guess.verdict, guess.after.entry) == ("add", "Ann (71)")
+    assert (guess.verdict, guess.after.entry) == ("add", "Ann (2)")
     (told,) = make_plan([row._replace(person=guess.choices[0].key)], register).changes
     assert (told.verdict, told.after.platform_id, told.after.entry) == ("correct", "71", "Ann")
 
@@ -119,7 +119,7 @@ def test_a_namesake_in_a_second_list_gets_an_account_and_an_entry():
     register = known("name\nLi Wei\nAnn\nBob\n", with_code=["Li Wei"])
     namesake = planned("name\nLi Wei\nCy\n", register).changes[0]
     assert (namesake.verdict, namesake.after.username) == ("add", "li.wei.2")
-    assert namesake.after.entry == "Li Wei (li.wei.2)"
+    assert namesake.after.entry == "Li Wei (2)"
     assert [each.username for each in namesake.choices] == ["li.wei"]
 
 
