@@ -24,15 +24,17 @@ from benchmarks.ladder_simulation import Simulation
 from referee.contest.entries import storage
 from referee.contest.ladder.board import refit
 from referee.contest.ladder.field import Field
-from referee.contest.ladder.lineup import Lineup
 from referee.contest.ladder.plan import ladder_folder, ladder_plan
 from referee.contest.ladder.players import player_name, players_of
+from referee.contest.ladder.stored_field import StoredField
 from referee.games.registry import starter_of
 from referee.match.records import Play, SeatResult
 from referee.store.blocks import Blocks, BlockWriter
 from referee.store.reader import open_store
 from referee.store.writer import open_writer
-from referee.tournament.roster import Roster
+from referee.tournament.field import resolve_field
+from referee.tournament.version_guard import VersionGuard
+from referee.tournament.versions import StoredVersions
 from tests.serving import PASSWORD, Person, Server
 
 ENTRIES, VERSIONS, GAMES, READERS, SECONDS = 300, 10, 1_000_000, 50, 60
@@ -60,7 +62,9 @@ def fill(file: Path) -> None:
     with open_writer(folder) as store:
         ladder = Simulation(plan.rules, ENTRIES, 0, store.settings.seed)
         field = Field(plan)
-        lineup = Lineup(plan, store, field, Roster(plan, folder), print)
+        known = StoredVersions(store)
+        house = resolve_field(plan.shielded_programs(folder), folder, known, trial=None)
+        stored_field = StoredField(plan, store, field, VersionGuard(house, known, print), print)
         blocks, played = BlockWriter(store), 0
         uploads = [
             *ladder.versions,
@@ -74,7 +78,7 @@ def fill(file: Path) -> None:
             (staged / "bot.py").write_bytes(starter_of(plan.rules))
             storage.enter(file, entry, staged)
             field.refresh(lambda new: None, entry)
-            lineup.program(field.playing[entry])
+            stored_field.program(field.playing[entry])
             ladder.learn(
                 {
                     each.name: ladder.truth[each.name] + rng.gauss(0, 30)
@@ -87,9 +91,10 @@ def fill(file: Path) -> None:
                 ):
                     leader, table, games, seats = ladder.block(10)
                     rows = [
-                        (*g[:2], ",".join(str(lineup.id_of(bot)) for bot in g.bots)) for g in games
+                        (*g[:2], ",".join(str(stored_field.id_of(bot)) for bot in g.bots))
+                        for g in games
                     ]
-                    block = blocks.begin(lineup.id_of(leader), table, False, rows)
+                    block = blocks.begin(stored_field.id_of(leader), table, False, rows)
                     for game, places in zip(
                         block.games, seats["place"].to_numpy().reshape(-1, 4).tolist(), strict=True
                     ):

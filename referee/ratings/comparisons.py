@@ -22,7 +22,7 @@ BATCH_CELLS = 400_000
 
 @dataclass(frozen=True)
 class Comparisons:
-    """Every comparison of some consecutive deals. A matchup is a pair of lineups."""
+    """Every comparison of some consecutive deals. A matchup is a pair of teams."""
 
     deals: range
     matchups: Ints
@@ -43,10 +43,10 @@ class Comparisons:
         return csr_array((values, self.matchup, starts), shape=shape)
 
 
-def design_of(lineups: Sparse, matchups: Ints) -> Sparse:
+def design_of(teams: Sparse, matchups: Ints) -> Sparse:
     """Matchups by bots: how each bot's strength counts towards the first side's lead."""
-    first, second = np.divmod(matchups, max(lineups.shape[0], 1))
-    design: Sparse = lineups[first] - lineups[second]
+    first, second = np.divmod(matchups, max(teams.shape[0], 1))
+    design: Sparse = teams[first] - teams[second]
     design.data[np.abs(design.data) < 1e-9] = 0  # a bot with equal parts in both sides cancels
     design.eliminate_zeros()
     return design
@@ -63,13 +63,13 @@ def compare(sides: Sides) -> Iterator[Comparisons]:
         first = np.repeat(rows, count)
         second = np.arange(len(first)) + np.repeat(rows + 1 - (np.cumsum(count) - count), count)
 
-        pair = sides.lineup[first] * sides.lineups.shape[0] + sides.lineup[second]
+        pair = sides.team[first] * sides.teams.shape[0] + sides.team[second]
         matchup, matchups = pd.factorize(pair)
         ours, theirs = sides.standing[first], sides.standing[second]
         yield Comparisons(
             deals=deals,
             matchups=matchups,
-            design=design_of(sides.lineups, matchups),
+            design=design_of(sides.teams, matchups),
             deal=sides.deal[first] - deals.start,
             matchup=matchup,
             weight=1 / (rivals[first] * sides.copies[first]),
@@ -80,7 +80,7 @@ def compare(sides: Sides) -> Iterator[Comparisons]:
 def batches(sides: Sides, rows: Ints) -> Iterator[range]:
     """Yield runs of deals that need about BATCH_CELLS cells, if each side makes so many `rows`."""
     bots, deals = len(sides.bots), len(sides.deals)
-    seats = np.bincount(sides.deal, np.diff(sides.lineups.indptr)[sides.lineup], deals)
+    seats = np.bincount(sides.deal, np.diff(sides.teams.indptr)[sides.team], deals)
     cells = np.bincount(sides.deal, rows, deals) + np.minimum(seats, bots) ** 2
     starts = np.flatnonzero(np.diff(np.cumsum(cells) // BATCH_CELLS, prepend=-1))
     return (range(start, stop) for start, stop in pairwise([*starts, deals]))

@@ -92,19 +92,17 @@ def _counted_scores(sides: Sides) -> Floats:
     """
     spoilt = np.isin(sides.game, sides.game[sides.forfeited])
     clean = ~spoilt & ~np.isnan(sides.score)
-    parts = sides.lineups[sides.lineup[clean]]
+    parts = sides.teams[sides.team[clean]]
     seats = parts.sum(axis=0)
     usual = parts.T @ sides.score[clean] / np.where(seats > 0, seats, np.nan)
-    score = np.where(
-        spoilt, np.fmax(sides.score, (sides.lineups @ usual)[sides.lineup]), sides.score
-    )
+    score = np.where(spoilt, np.fmax(sides.score, (sides.teams @ usual)[sides.team]), sides.score)
     return np.where(sides.forfeited, lowest_score(sides), score)
 
 
 def _scores_between(sides: Sides) -> Floats:
     score = _counted_scores(sides)
     rows = np.flatnonzero(~np.isnan(score))
-    bots = (sides.lineups[sides.lineup[rows]] > 0).astype(float)
+    bots = (sides.teams[sides.team[rows]] > 0).astype(float)
     contests = membership(pd.factorize(sides.contest[rows])[0])
 
     def against(own: Sparse) -> Floats:
@@ -169,7 +167,7 @@ class _Games:
 
     game: Ints
     deal: Ints
-    lineup: Ints
+    team: Ints
     copies: Ints
     score: Floats
     met_withdrawn: Flags
@@ -185,12 +183,12 @@ class _Games:
         # A side whose opponents were all withdrawn has played nobody.
         kept &= ~sides.met_withdrawn | (np.bincount(sides.game, kept)[sides.game] > 1)
         game, _ = pd.factorize(sides.game[kept])
-        own = sides.lineups[sides.lineup[kept]]
+        own = sides.teams[sides.team[kept]]
         company = csr_array(diags_array(1 / np.bincount(game)) @ membership(game) @ own)
         return cls(
             game=game,
             deal=sides.deal[kept],
-            lineup=sides.lineup[kept],
+            team=sides.team[kept],
             copies=sides.copies[kept],
             score=score[kept],
             met_withdrawn=sides.met_withdrawn[kept],
@@ -219,7 +217,7 @@ class _Games:
         design = csr_array(self.own - self.company[self.game])
         design.data[np.abs(design.data) < 1e-9] = 0
         design.eliminate_zeros()
-        cell = self.table[self.game] * (self.lineup.max(initial=0) + 1) + self.lineup
+        cell = self.table[self.game] * (self.team.max(initial=0) + 1) + self.team
         return Regression(
             design=design,
             blind=blind_directions(design),

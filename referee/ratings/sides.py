@@ -15,22 +15,22 @@ from referee.ratings.counting import counted
 
 @dataclass(frozen=True)
 class Sides:
-    """One entry per side of a contest, in the order of deal, contest and lineup.
+    """One entry per side of a contest, in the order of deal, contest and team.
 
-    A contest is a game, or all the one-seat games of a deal. A lineup is a choice of bots.
+    A contest is a game, or all the one-seat games of a deal. A team is a choice of bots.
     """
 
     bots: list[str]
     deals: pd.Index
-    lineups: Sparse
-    """Lineups by bots: the part of the side's seats that each bot holds."""
+    teams: Sparse
+    """Teams by bots: the part of the side's seats that each bot holds."""
     deal: Ints
     """Deals that repeat each other have one number."""
     copies: Ints
     """How many deals repeat each other here. Together they weigh as much as one."""
     contest: Ints
     game: Ints
-    lineup: Ints
+    team: Ints
     standing: Floats
     """Lower is better."""
     score: Floats
@@ -60,7 +60,7 @@ class Sides:
         innocent = forfeited[side] & ~culprit
         withdrawn = seats["withdrawn"].to_numpy(bool)
         dropped, counts = any_seat(withdrawn), counted(game, seat_side, culprit, withdrawn)
-        lineup, lineups = _number_lineups(side[~innocent], bot[~innocent], len(bots))
+        team, teams = _number_teams(side[~innocent], bot[~innocent], len(bots))
 
         alone = np.bincount(game[leader])[game[leader]] == 1
         place = seats["place"].to_numpy(float, na_value=np.nan)[leader]
@@ -70,17 +70,17 @@ class Sides:
 
         deal, game = deal[leader], game[leader]
         contest = np.where(alone, -1 - dealt[leader], game)
-        order = np.lexsort((lineup, contest, deal))
+        order = np.lexsort((team, contest, deal))
         order = order[any_seat(counts)[order]]
         return cls(
             bots=bots,
             deals=pd.Index(deals),
-            lineups=lineups,
+            teams=teams,
             deal=deal[order],
             copies=copies[leader][order],
             contest=contest[order],
             game=game[order],
-            lineup=lineup[order],
+            team=team[order],
             standing=standing[order],
             score=score[order],
             forfeited=forfeited[order],
@@ -97,7 +97,7 @@ def number_bots(names: pd.Series) -> tuple[Ints, list[str]]:
     return pd.Index(bots).get_indexer(pd.Index(texts))[codes], bots
 
 
-def _number_lineups(side: Ints, bot: Ints, bots: int) -> tuple[Ints, Sparse]:
+def _number_teams(side: Ints, bot: Ints, bots: int) -> tuple[Ints, Sparse]:
     """Give sides with the same bots the same number."""
     order = np.lexsort((bot, side))
     side, bot = side[order], bot[order]
@@ -109,6 +109,6 @@ def _number_lineups(side: Ints, bot: Ints, bots: int) -> tuple[Ints, Sparse]:
         longer = size > seat
         branch, _ = pd.factorize(label[longer] * bots + bot[start[longer] + seat], sort=True)
         label[longer] = label.max() + 1 + branch
-    _, example, lineup = np.unique(label, return_index=True, return_inverse=True)
+    _, example, team = np.unique(label, return_index=True, return_inverse=True)
     parts = csr_array((1 / size[side], (side, bot)), shape=(len(size), bots))
-    return lineup, parts[example]
+    return team, parts[example]

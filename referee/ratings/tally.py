@@ -49,7 +49,7 @@ class Tally:
         weight, points, won, drawn, lost = (
             np.bincount(matchup, column).astype(float) for column in np.concatenate(sums, axis=1)
         )
-        design = design_of(sides.lineups, distinct)
+        design = design_of(sides.teams, distinct)
         experience = np.minimum(deals_won, deals_lost)
         return cls(sides.bots, design, weight, points, won, drawn, lost, experience)
 

@@ -157,15 +157,15 @@ class BlockWriter(Blocks):
         games: Sequence[tuple[int, int, str]],
         request: int | None = None,
     ) -> Block:
-        """Each game is a deal from `next_deal` on, a rotation and a lineup."""
+        """Each game is a deal from `next_deal` on, a rotation and a seating."""
         with self._store.transaction():
             first, table_id = self.next_game(), self._store.table_id(table)
             deals = sorted({deal for deal, _, _ in games})
             for deal in deals:
                 self._sql("INSERT INTO deals VALUES (?, '[]', ?)", [deal, deal])
-            for game, (deal, rotation, lineup) in enumerate(games, first):
+            for game, (deal, rotation, seating) in enumerate(games, first):
                 position = game if request is None else None
-                row: list[Any] = [game, deal, table_id, rotation, lineup, position]
+                row: list[Any] = [game, deal, table_id, rotation, seating, position]
                 self._sql("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, NULL)", row)
             row = [leader, table_id, mixed, deals[0], len(deals), first, len(games), request]
             query = "INSERT INTO blocks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0)"

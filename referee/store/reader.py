@@ -171,7 +171,7 @@ class Store:
         query = f"SELECT count(*) FROM {COUNTED} WHERE position IS NOT NULL AND plays.id <= ?"
         return int(self._sql(query, [up_to]).fetchone()[0])
 
-    def played_by_lineup(self, deals: int, renewals: Renewals) -> list[tuple[list[int], int]]:
+    def played_by_seating(self, deals: int, renewals: Renewals) -> list[tuple[list[int], int]]:
         """Return bots' ids by seat, and how many games of their first `deals` deals are in."""
         query = f"""
             SELECT lineup, count(*) FROM {COUNTED} CROSS JOIN deals ON deals.id = games.deal
@@ -179,7 +179,7 @@ class Store:
         """
         shared = json.dumps(shared_deal_names(renewals))
         rows = self._sql(query, [deals, self.has_same_deals, shared])
-        return [(list(map(int, lineup.split(","))), games) for lineup, games in rows]
+        return [(list(map(int, seating.split(","))), games) for seating, games in rows]
 
     def thinking(self) -> dict[int, Thinking]:
         """By a bot's id, the sums over all seats that it played to the end."""
@@ -314,9 +314,11 @@ class Store:
                     FROM (SELECT bot FROM seats WHERE play = games.play ORDER BY seat))
             FROM games CROSS JOIN deals ON deals.id = deal WHERE {condition}
         """)
-        for game, position, names, number, rotation, lineup, play, exists, seated in rows:
-            place = tuple(json.loads(names)), number, rotation, self.names_in(lineup)
-            yield ScheduledGame(game, position, place, bool(play), exists, seated in (lineup, None))
+        for game, position, names, number, rotation, seating, play, exists, seated in rows:
+            place = tuple(json.loads(names)), number, rotation, self.names_in(seating)
+            yield ScheduledGame(
+                game, position, place, bool(play), exists, seated in (seating, None)
+            )
 
     def first_gap_after(self, game: int) -> int:
         """The lowest game number above `game` that no game has."""
@@ -325,8 +327,8 @@ class Store:
             game += 1
         return game
 
-    def names_in(self, lineup: str) -> tuple[str, ...]:
-        return tuple(self.bots[int(bot)].name for bot in lineup.split(","))
+    def names_in(self, seating: str) -> tuple[str, ...]:
+        return tuple(self.bots[int(bot)].name for bot in seating.split(","))
 
     def _fault_rows(self, condition: str) -> Iterator[FaultRow]:
         rows = self._sql(f"""
@@ -345,12 +347,16 @@ class Store:
             f" CROSS JOIN deals ON deals.id = games.deal {clause}",
             values,
         )
-        for game, table, deal, rotation, lineup, names, number, *play in rows:
+        for game, table, deal, rotation, seating, names, number, *play in rows:
             play_id, stand_ins, checksum, moves = play
             cards = Deal.from_seed(self.settings.seed, json.loads(names), number)
-            bots, seats, faults = self.names_in(lineup), self._seats(play_id), self._faults(play_id)
+            bots, seats, faults = (
+                self.names_in(seating),
+                self._seats(play_id),
+                self._faults(play_id),
+            )
             record = Play(game, stand_ins, seats, faults, moves, self._notes(play_id, bots))
-            withdrawn = tuple(bool(self.bots[int(bot)].withdrawn) for bot in lineup.split(","))
+            withdrawn = tuple(bool(self.bots[int(bot)].withdrawn) for bot in seating.split(","))
             yield StoredGame(table, deal, rotation, bots, cards, record, checksum, withdrawn)
 
     def _notes(self, play: int, bots: Sequence[str]) -> tuple[Note, ...]:

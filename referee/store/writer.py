@@ -60,7 +60,7 @@ class Writer(Store):
     def enter_bots(self, bots: Sequence[tuple[str, str, Mapping[str, Any]]]) -> None:
         """Make these, each a name, a version and a program, the field."""
         self._sql("UPDATE bots SET entered = 0, withdrawn = ''")
-        for bot in bots:
+        for bot in sorted(bots, key=lambda bot: bot[0]):
             self.enter_bot(*bot)
         for derived in ("bots", "_renewal_of"):
             vars(self).pop(derived, None)
@@ -145,10 +145,10 @@ class Writer(Store):
         if self._sql(query, key).fetchone():
             return False
         query = "SELECT lineup, position FROM games WHERE id = ?"
-        lineup, position = self._sql(query, [play.game]).fetchone()
+        seating, position = self._sql(query, [play.game]).fetchone()
         row = [*key, play.checksum(), play.moves]
         play_id = self._sql("INSERT INTO plays VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
-        seats = enumerate(zip(lineup.split(","), play.seats, strict=True))
+        seats = enumerate(zip(seating.split(","), play.seats, strict=True))
         self._connection.executemany(
             "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [(play_id, seat, bot, *result) for seat, (bot, result) in seats],
@@ -157,7 +157,7 @@ class Writer(Store):
             self._sql("INSERT INTO faults VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", [play_id, *fault])
         if play.notes:
             self._sql("INSERT INTO notes VALUES (?, ?)", [play_id, pack_notes(play.notes)])
-        counts: bool = play.stand_ins == due(lineup, position)
+        counts: bool = play.stand_ins == due(seating, position)
         if counts:
             self._sql("UPDATE games SET play = ? WHERE id = ?", [play_id, play.game])
         return counts

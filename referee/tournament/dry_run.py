@@ -17,9 +17,9 @@ from referee.runner.pairing import Pairing
 from referee.runner.process_reuse import BotProcesses
 from referee.store.database import NoResults
 from referee.store.reader import open_store
+from referee.tournament.field import resolve_field
 from referee.tournament.file.tournament import Tournament
 from referee.tournament.resume import schedule_of, settle_settings
-from referee.tournament.roster import Roster
 from referee.tournament.schedule.even_order import EvenOrder
 from referee.tournament.schedule.fixtures import Schedule, Table, most_live_bots
 from referee.tournament.versions import StoredVersions
@@ -48,21 +48,22 @@ def forecast(
     tournament: Tournament, results: Path, workers: int, replay_faults: Collection[str]
 ) -> Forecast:
     with contextlib.ExitStack() as opened:
-        roster = Roster(tournament, results)
         store = None
         with contextlib.suppress(NoResults):
             store = opened.enter_context(open_store(results))
-        changes = roster.recognise(StoredVersions(store), may_start_bots=False) if store else []
+        known = StoredVersions(store) if store else None
+        field = resolve_field(tournament.shielded_programs(results), results, known, trial=None)
         stored = store.settings if store and store.has_plays() else None
         settings = settle_settings(tournament, stored, results, roughly=True)
         schedule = schedule_of(settings, tournament.rules, tournament.names)
-        workload = workload_of(tournament, schedule, roster.versions, store)
+        workload = workload_of(tournament, schedule, field, store)
         faults = store.faults() if store else ()
         replays = {f.game for f in faults if {f.kind, f.bot}.intersection(replay_faults)}
     limit = most_live_bots(schedule, len(tournament.programs))
     work = ImaginedWork(schedule, settings.same_deals)
     starts, evicted = _simulate(work, min(workload.games, _MOST_GAMES_SIMULATED), workers, limit)
     starts += evicted * max(0, workload.games - work.played) // max(1, work.played)
+    changes = [bot.replay_note for bot in field if bot.replay_note]
     return Forecast(workload, changes, len(replays), starts, workers * limit)
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from referee.store.reader import Store, latest_renewal
 from referee.store.settings import Renewals
-from referee.tournament.file.tournament import Tournament
+from referee.tournament.field import Bot
 
 
-def renewals_for(store: Store, tournament: Tournament, versions: Mapping[str, str]) -> Renewals:
+def renewals_for(store: Store, field: Sequence[Bot]) -> Renewals:
     """Return the store's renewals, with one more for each submission that has a new version.
 
     A late entrant gets one too where all bots share their deals. Elsewhere its tables are new, and
@@ -21,8 +21,7 @@ def renewals_for(store: Store, tournament: Tournament, versions: Mapping[str, st
     seats, number = store.seats_by_bot(), latest_renewal(renewals) + 1
     first_versions = {bot.name: bot.version for _, bot in sorted(store.bots.items(), reverse=True)}
     played = {(bot.name, bot.version) for key, bot in store.bots.items() if seats[key]}
-    for name in (program.name for program in tournament.programs if program.submitted):
-        version = versions[name]
+    for name, version in ((bot.name, bot.version) for bot in field if bot.program.submitted):
         first = first_versions.get(name)
         may_know_deals = first != version if first else store.has_same_deals
         if may_know_deals and (name, version) not in played:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -22,13 +22,14 @@ from referee.runner.pool import WorkerPool
 from referee.store.folder import remove_summaries
 from referee.store.reader import Store
 from referee.store.writer import Writer, open_writer
+from referee.tournament.field import Bot, build_programs, resolve_field
 from referee.tournament.file.tournament import Tournament
 from referee.tournament.renewals import renewals_for
 from referee.tournament.resume import schedule_of, settle_settings
-from referee.tournament.roster import Roster, prepare_bots
 from referee.tournament.schedule.fixtures import Schedule, most_live_bots
 from referee.tournament.stored_schedule import StoredSchedule
 from referee.tournament.tournament_work import TournamentWork
+from referee.tournament.version_guard import VersionGuard
 from referee.tournament.versions import StoredVersions
 from referee.tournament.workload import Workload, workload_of
 from referee.units import counted, rough_duration
@@ -54,26 +55,27 @@ def run(
     """
     deadline = monotonic() + seconds
     limits = tournament.limits
-    prepare_bots(tournament, results, observer.note)
-    roster = Roster(tournament, results)
+    programs = build_programs(tournament, results, observer.note)
     with open_writer(results) as store, contextlib.ExitStack() as provisional:
         # A new schedule replaces the old only once its bots have been seen to start.
         if store.has_plays():
             provisional.enter_context(store.transaction())
-        replays = roster.recognise(versions := StoredVersions(store))
-        planned = _settle(tournament, roster, store, observer)
+        known = StoredVersions(store)
+        field = resolve_field(programs, results, known, trial=tournament)
+        planned = _store_plan(tournament, field, store, observer)
         if not (scheduler or enough) and seconds == math.inf:
-            workload = workload_of(tournament, planned, roster.versions, store)
+            workload = workload_of(tournament, planned, field, store)
             _warn_if_long(workload, workers or cores.default_workers(limits.threads), observer)
         schedule = StoredSchedule(store, planned, limits.max_faults)
         schedule.enter()
-        setup = Setup(tournament.rules, limits, most_live_bots(planned, len(roster.programs)))
+        setup = Setup(tournament.rules, limits, most_live_bots(planned, len(field)))
         observer.note(
             f"Seed hash: {store.settings.seed_hash}\n"
             "  With that, `referee verify` can later show that nobody picked the deals."
         )
-        for note in replays:
-            observer.note(note)
+        for bot in field:
+            if bot.replay_note:
+                observer.note(bot.replay_note)
         for warning in tournament.warnings:
             observer.warn(warning)
         if len(planned.tables) > _MANY_TABLES:
@@ -85,18 +87,19 @@ def run(
         if schedule.played < schedule.total:
             store.upgrade()
         last_old_play = store.last_play()
+        guard = VersionGuard(field, known, observer.warn)
 
         def started() -> None:
             remove_summaries(results)
             provisional.close()
 
         def open_pool() -> WorkerPool:
-            snapshots = roster.snapshots() if scheduler else None
+            snapshots = guard.snapshots() if scheduler else None
             return pool_for(setup, workers, scheduler, snapshots, observer)
 
         work = TournamentWork(
             schedule,
-            roster,
+            guard,
             results,
             observer,
             started,
@@ -104,7 +107,7 @@ def run(
             deadline,
         )
         try:
-            with roster.watching(versions, observer.warn):
+            with guard.watching():
                 Coordinator(work, results, observer).play(open_pool, lambda: work.seconds_left <= 0)
         except KeyboardInterrupt:
             _tell_counts(store, last_old_play, observer)
@@ -127,8 +130,10 @@ def _tell_counts(store: Writer, last_old_play: int, observer: Observer) -> None:
     )
 
 
-def _settle(tournament: Tournament, roster: Roster, store: Writer, observer: Observer) -> Schedule:
-    """Store the settings and the field of this run."""
+def _store_plan(
+    tournament: Tournament, field: Sequence[Bot], store: Writer, observer: Observer
+) -> Schedule:
+    """Store the settings and the field of this run, and return its schedule."""
     with store.transaction():
         stored = store.settings if store.has_settings() else None
         if stored and stored.ladder:
@@ -139,14 +144,16 @@ def _settle(tournament: Tournament, roster: Roster, store: Writer, observer: Obs
             stored = None
             store.start_afresh()
         settings = settle_settings(tournament, stored, store.folder, drawn_seed)
-        renewals = renewals_for(store, tournament, roster.versions)
+        renewals = renewals_for(store, field)
         store.save_settings(dataclasses.replace(settings, renewals=renewals))
         if renewals != settings.renewals and store.has_same_deals:
             observer.note(
                 "A bot was submitted since the last run, and its author may have seen the deals "
                 "that all bots share. So all get fresh deals, and every game is played again."
             )
-        store.enter_bots(roster.entries())
+        store.enter_bots(
+            [(bot.name, bot.version, dataclasses.asdict(bot.program)) for bot in field]
+        )
     return schedule_of(settings, tournament.rules, tournament.names)
 
 

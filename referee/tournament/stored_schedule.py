@@ -65,8 +65,8 @@ class StoredSchedule:
         return sorted(
             {
                 bot
-                for lineup, position in self._store.first_missing()
-                for bot in self._names(lineup)
+                for seating, position in self._store.first_missing()
+                for bot in self._names(seating)
                 if not self.withdrawals.is_out(bot, position)
             }
         )
@@ -119,26 +119,26 @@ class StoredSchedule:
             table = self._table_ids[fixture.table] = store.table_id(fixture.table)
         deal = store.deal_id(store.deal_names(fixture.table), fixture.number)
         for rotation, bots in enumerate(fixture.seatings):
-            lineup = ",".join([str(self._bot_ids[bot]) for bot in bots])
-            yield deal, table, rotation, lineup, self._planned
+            seating = ",".join([str(self._bot_ids[bot]) for bot in bots])
+            yield deal, table, rotation, seating, self._planned
             self._planned += 1
 
     def _pairing(self, row: MissingRow) -> Pairing:
-        game, position, deal, number, rotation, lineup = row
-        bots, schedule = self._names(lineup), self._schedule
+        game, position, deal, number, rotation, seating = row
+        bots, schedule = self._names(seating), self._schedule
         cards = Deal.from_seed(schedule.seed, self._store.deal_names(bots), number)
         stand_ins = self.withdrawals.stand_ins(bots, position)
         return Pairing(game, position, deal, cards, rotation, bots, stand_ins)
 
-    def _stand_ins(self, lineup: str, position: int) -> int:
-        return self.withdrawals.stand_ins(self._names(lineup), position)
+    def _stand_ins(self, seating: str, position: int) -> int:
+        return self.withdrawals.stand_ins(self._names(seating), position)
 
     def _settle(self, always: bool = False) -> bool:
         before = self.withdrawals
         now = self.withdrawals = Withdrawals(before.max_faults, from_the_start=self._unstartable)
-        for position, lineup, stand_ins, seat in self._store.scheduled_faults():
-            if stand_ins == self._stand_ins(lineup, position):
-                now.add_fault(self._names(lineup)[seat], position)
+        for position, seating, stand_ins, seat in self._store.scheduled_faults():
+            if stand_ins == self._stand_ins(seating, position):
+                now.add_fault(self._names(seating)[seat], position)
         if now.last_games == before.last_games and not always:
             return False
         reason = f"reached max_faults = {now.max_faults}"

@@ -1,4 +1,4 @@
-"""A tournament as a source of work: its stored schedule, played by the bots of its roster."""
+"""A tournament as a source of work: its stored schedule, played by the bots of its field."""
 
 from __future__ import annotations
 
@@ -16,15 +16,15 @@ from referee.runner.messages import Unit
 from referee.runner.observer import Observer
 from referee.runner.pace import Pace
 from referee.runner.pairing import Pairing
-from referee.tournament.roster import Roster, cannot_start
 from referee.tournament.stored_schedule import StoredSchedule
+from referee.tournament.version_guard import VersionGuard, cannot_start
 
 
 class TournamentWork:
     def __init__(
         self,
         schedule: StoredSchedule,
-        roster: Roster,
+        guard: VersionGuard,
         results: Path,
         observer: Observer,
         bots_started: Callable[[], None],
@@ -33,14 +33,14 @@ class TournamentWork:
     ) -> None:
         """If there can be `enough` games before the schedule ends, that is asked as they come."""
         self._schedule = schedule
-        self._roster = roster
+        self._guard = guard
         self._results = results
         self._observer = observer
         self._enough = enough
         self._deadline = deadline
         self._announced = set(schedule.withdrawn)
         self._told_of_the_cap = False
-        self.bots = list(roster.programs)
+        self.bots = list(guard.programs)
         self.total = schedule.total
         self.may_end_early = enough is not None
         self.bots_started = bots_started
@@ -66,12 +66,12 @@ class TournamentWork:
         self._schedule.order.reconsider()
 
     def unit(self, pairings: Sequence[Pairing]) -> Unit:
-        programs = {bot: self._roster.programs[bot] for bot in pairings[0].bots}
+        programs = {bot: self._guard.programs[bot] for bot in pairings[0].bots}
         return Unit(pairings, programs, self._schedule.withdrawals.among(programs))
 
     def record(self, plays: Sequence[Play]) -> bool:
         # Files that are unchanged now were unchanged while these games were played.
-        self._roster.hold_to_versions(self._observer.warn)
+        self._guard.hold_to_versions()
         changed = self._schedule.record(plays)
         for bot in sorted(self._schedule.withdrawn.keys() - self._announced):
             self._announced.add(bot)
@@ -89,11 +89,11 @@ class TournamentWork:
         append_logs(self._results, output)
 
     def programs_to_try(self) -> list[Program]:
-        return [self._roster.programs[bot] for bot in self._schedule.bots_with_games_to_play()]
+        return [self._guard.programs[bot] for bot in self._schedule.bots_with_games_to_play()]
 
     def cannot_start(self, program: Program, message: str, output: str) -> None:
         # An edit half made is no reason to blame the version that was entered.
-        self._roster.hold_to_versions(self._observer.warn)
+        self._guard.hold_to_versions()
         if not program.submitted:
             raise InputError(cannot_start(program, message, output))
         self._observer.warn(cannot_start(program, message, output))

@@ -10,6 +10,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import hashlib
+import math
 import os
 import random
 import tempfile
@@ -29,7 +30,7 @@ from referee.hosting.program.footprint import Footprint
 from referee.hosting.program.inputs import Input, Inputs, Reach
 from referee.hosting.program.journal import Journal
 from referee.hosting.program.watch import Watch, Writes
-from referee.protocol.questions import Questioner
+from referee.match.match import Match
 from referee.tournament.file.tournament import Tournament
 from referee.tournament.versions import Earlier
 
@@ -126,28 +127,41 @@ def _covered(program: Program, earlier: Earlier, paths: tuple[Path, ...]) -> set
         contents = Contents(dataclasses.replace(program, paths=paths, ignore=ignore))
         if contents.version == earlier.version:
             return {os.path.relpath(file, program.folder) for file in contents.files}
+        if not contents.has_declared_version and _is_same_builtin(program, earlier):
+            return {os.path.relpath(file, program.folder) for file in contents.declared}
     return None
+
+
+def _is_same_builtin(program: Program, earlier: Earlier) -> bool:
+    """Return whether both are one built-in bot with the same arguments."""
+    stored = earlier.program
+    return (
+        program.builtin
+        and stored.get("builtin", False)
+        and Path(stored["folder"]).name == program.folder.name
+        and tuple(stored["command"]) == program.command
+    )
 
 
 def _observe(watch: Watch, writes: Writes, tournament: Tournament) -> bool:
     """Ask the bot for moves in a game of no consequence. Returns whether it made them all."""
     rules, limits, rng = tournament.rules, tournament.limits, random.Random(0)
-    state = rules.start(Deal(b"trial"))
-    questioner = Questioner(rules, state, b"trial", limits.time_control, 1)
+    match = Match(rules, rules.start(Deal(b"trial")), b"trial", limits.time_control, number=1)
     with tempfile.TemporaryDirectory() as folder, Host(limits, (), rules.package) as host:
         journal = Journal(Path(folder, "journal"))
         program = dataclasses.replace(watch.footprint.program, journal=journal.address("trial"))
-        player, seat, deadline = hosted_player(host, program), state.seat, None
-        for turn in range(1, _TRIAL_MOVES):
-            if state.over or (deadline and monotonic() > deadline):
+        player, own_seat, deadline = hosted_player(host, program), match.state.seat, math.inf
+        while (seat := match.advance()) is not None:
+            if match.turn >= _TRIAL_MOVES or monotonic() > deadline:
                 break
-            choice = rng.randrange(len(state.legal))
-            if state.seat == seat and len(state.legal) > 1:
-                answers, faults = player.ask([questioner.question(turn)])
-                if faults:
-                    return False
-                choice, deadline = answers.choices[0], deadline or monotonic() + _TRIAL_SECONDS
-            state.play(state.legal[choice])
+            if seat != own_seat:
+                match.answer(rng.choice(match.state.legal))
+                continue
+            answers, faults = player.ask([match.question()])
+            if faults:
+                return False
+            deadline = min(deadline, monotonic() + _TRIAL_SECONDS)
+            match.answer(match.state.legal[answers.choices[0]])
         player.dismiss()
         player.close(EXIT_SECONDS)
         entries = journal.read()

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 import random
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from referee.games.base import AnyRules
 from referee.games.deal import Deal
 from referee.runner.pace import OUR_SECONDS_PER_TURN
 from referee.store.reader import Store, Thinking
+from referee.tournament.field import Bot
 from referee.tournament.file.tournament import Tournament
 from referee.tournament.renewals import renewals_for
 from referee.tournament.schedule.fixtures import Schedule, Table, least_tables
@@ -94,18 +95,19 @@ class Workload:
 
 
 def workload_of(
-    tournament: Tournament, schedule: Schedule, versions: Mapping[str, str], store: Store | None
+    tournament: Tournament, schedule: Schedule, field: Sequence[Bot], store: Store | None
 ) -> Workload:
-    """`versions` are those of today's bots, by name. Only their stored games count."""
+    """Return what is left to play. Only stored games of the field's present versions count."""
+    versions = {bot.name: bot.version for bot in field}
     stored = store.bots if store else {}
     current = {
         key: bot.name for key, bot in stored.items() if versions.get(bot.name) == bot.version
     }
     played: Counter[Table] = Counter()
-    renewals = renewals_for(store, tournament, versions) if store else {}
-    for lineup, games in store.played_by_lineup(schedule.deals, renewals) if store else ():
-        if current.keys() >= set(lineup):
-            played[tuple(sorted({current[bot] for bot in lineup}))] += games
+    renewals = renewals_for(store, field) if store else {}
+    for seating, games in store.played_by_seating(schedule.deals, renewals) if store else ():
+        if current.keys() >= set(seating):
+            played[tuple(sorted({current[bot] for bot in seating}))] += games
     thinking = store.thinking() if store else {}
     turns_of_a_seat = _turns_of_a_seat(schedule.rules, thinking)
 

@@ -1,8 +1,10 @@
 """One seed gives the games that it gave in the first release, from bots of the same versions."""
 
+import contextlib
 import hashlib
 import json
 import shutil
+import sqlite3
 from pathlib import Path
 
 import pytest
@@ -10,7 +12,6 @@ import pytest
 from referee import bundle
 from referee.hosting.program.contents import Contents
 from referee.hosting.program.manifest import builtin_program, program_at
-from referee.store.reader import open_store
 from tests.cups import Cup, bot, builtin
 
 RELEASED_SDK = Path(__file__).with_name("released-sdk.zip")
@@ -18,7 +19,7 @@ RELEASED_SDK = Path(__file__).with_name("released-sdk.zip")
 VERSIONS = {
     "random": "3eb17ee29dab8d42",
     "greedy": "410215fe0dafb52d",
-    "search": "17a5025b1b625a9d",
+    "search": "91dddad15cc40017",
 }
 
 
@@ -39,8 +40,27 @@ def test_the_built_in_bots_play_the_moves_that_they_were_released_with(tmp_path,
     for game in games:
         assert game.pop("notes") == []  # The first release had no such column.
     assert hashlib.sha256(json.dumps(games).encode()).hexdigest()[:16] == digest
-    with open_store(cup.results) as store:
-        assert {bot.name: bot.version for bot in store.field} == VERSIONS
+
+
+def test_the_built_in_bots_have_the_versions_that_they_were_released_with():
+    assert {name: Contents(builtin_program(name)).version for name in VERSIONS} == VERSIONS
+
+
+@pytest.mark.parametrize(
+    ("name", "budget", "game"), [("search", 8, 1), ("search", 9, 2), ("expert", 8, 2)]
+)
+def test_a_built_in_bot_with_arguments_keeps_its_released_games(tmp_path, name, budget, game):
+    def cup(name, budget):
+        entry = {"name": "bot", "builtin": name, "args": ["--budget", str(budget)]}
+        return Cup(tmp_path, [entry], game="yukon-solitaire", deals=1)
+
+    (first := cup("search", 8)).simulate()
+    with contextlib.closing(sqlite3.connect(first.results / "results.sqlite")) as store:
+        store.executescript(
+            "UPDATE bots SET version = '17a5025b1b625a9d',"
+            " program = json_remove(program, '$.inputs')"
+        )
+    assert cup(name, budget).simulate().seats["game"].tolist() == [game]
 
 
 @pytest.mark.slow

@@ -24,8 +24,8 @@ from referee.contest.ladder.final import (
 )
 from referee.contest.ladder.jobs import FinalJob, Jobs
 from referee.contest.ladder.judging import STAGING
-from referee.contest.ladder.lineup import Lineup
 from referee.contest.ladder.shared_state import SharedState
+from referee.contest.ladder.stored_field import StoredField
 from referee.contest.ladder.upload_queue import UploadQueue
 from referee.contest.ladder.work import LadderWork
 from referee.errors import InputError, RefereeError, StorageError
@@ -38,10 +38,11 @@ from referee.runner.process_reuse import MOST_LIVE_BOTS
 from referee.store.blocks import Blocks
 from referee.store.settings import Settings
 from referee.store.writer import Writer, open_writer
+from referee.tournament.field import build_programs, resolve_field
 from referee.tournament.file.tournament import Tournament
 from referee.tournament.resume import settle_settings
-from referee.tournament.roster import Roster, prepare_bots
 from referee.tournament.run import pool_for
+from referee.tournament.version_guard import VersionGuard
 from referee.tournament.versions import StoredVersions
 
 _RETRY_SECONDS = 20
@@ -57,7 +58,7 @@ class Ladder:
     """`play` must be called by the thread that opened it. Others use its `shared`."""
 
     def __init__(
-        self, plan: Tournament, store: Writer, house: Roster, jobs: Jobs, observer: Observer
+        self, plan: Tournament, store: Writer, house: VersionGuard, jobs: Jobs, observer: Observer
     ) -> None:
         self.plan = plan
         self.folder = store.folder
@@ -69,13 +70,13 @@ class Ladder:
         self._closed = threading.Event()
         with store.transaction():
             store.save_settings(settings := _settings(plan, store))
-            lineup = Lineup(plan, store, self.shared.field, house, observer.warn)
+            stored_field = StoredField(plan, store, self.shared.field, house, observer.warn)
             assert plan.anchor
             self.anchor = self.shared.field.house[plan.anchor[0]]
             store.save_settings(dataclasses.replace(settings, anchor=(self.anchor, plan.anchor[1])))
         self.seed_hash = settings.seed_hash
         self.shared.refresh()
-        self.work = LadderWork(plan, store, lineup, self.shared, Random())
+        self.work = LadderWork(plan, store, stored_field, self.shared, Random())
         if (final := self.shared.final) and final.has_results:
             self._publish(final)
 
@@ -230,18 +231,21 @@ def open_ladder(
 ) -> Iterator[Ladder]:
     """`open_jobs` is called once no other process can be using the folder."""
     assert plan.file
-    prepare_bots(plan, folder, observer.note)
-    house = Roster(plan, folder)
+    programs = build_programs(plan, folder, observer.note)
     with open_writer(folder) as store:
         if store.has_settings() and not store.is_ladder:
             raise InputError(f"{folder} holds a tournament. Choose another folder with --out.")
         folder.chmod(0o700)
         for staging in submissions_folder(plan.file).glob(f"{STAGING}*"):
             remove_staging(staging)
-        for note in house.recognise(versions := StoredVersions(store)):
-            observer.note(note)
+        known = StoredVersions(store)
+        house_bots = resolve_field(programs, folder, known, trial=plan)
+        for bot in house_bots:
+            if bot.replay_note:
+                observer.note(bot.replay_note)
+        house = VersionGuard(house_bots, known, observer.warn)
         ladder = Ladder(plan, store, house, open_jobs(), observer)
-        with house.watching(versions, observer.warn):
+        with house.watching():
             yield ladder
 
 

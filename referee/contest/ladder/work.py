@@ -11,10 +11,10 @@ from typing import Self
 
 from referee.contest.ladder.block_scheduler import SLICE_SECONDS, BlockScheduler
 from referee.contest.ladder.jobs import ChallengeJob
-from referee.contest.ladder.lineup import Lineup
 from referee.contest.ladder.matchmaking import Contender
 from referee.contest.ladder.open_block import OpenBlock, RotationInPlay
 from referee.contest.ladder.shared_state import SharedState
+from referee.contest.ladder.stored_field import StoredField
 from referee.hosting.program.description import Program
 from referee.match.records import Play
 from referee.runner.logs import append_logs
@@ -42,14 +42,14 @@ class LadderWork:
         self,
         plan: Tournament,
         store: Writer,
-        lineup: Lineup,
+        stored_field: StoredField,
         shared: SharedState,
         rng: random.Random,
     ) -> None:
         self._plan = plan
         self._store = store
         self._blocks = BlockWriter(store)
-        self._lineup = lineup
+        self._stored_field = stored_field
         self._shared = shared
         self._scheduler = BlockScheduler(plan, shared.field, self._blocks.rated_deals(), rng)
         self._open: dict[int, OpenBlock] = {}
@@ -67,7 +67,7 @@ class LadderWork:
     def dispatcher(self, pace: Pace) -> Self:
         for rotation in self._out.values():
             self._scheduler.refund(rotation)
-        self._lineup.read_store()
+        self._stored_field.read_store()
         self._open = {b.number: OpenBlock(self._store, b) for b in self._blocks.in_play()}
         self._out, self._released, self._set_aside, self._seen = {}, {}, [], ()
         return self
@@ -107,19 +107,19 @@ class LadderWork:
 
     def unit(self, pairings: Sequence[Pairing]) -> Unit:
         bots = {bot for each in pairings for bot in each.bots}
-        programs = {bot: program for bot in bots if (program := self._lineup.program(bot))}
+        programs = {bot: program for bot in bots if (program := self._stored_field.program(bot))}
         wanted = frozenset(
             each.game for rotation in self._set_aside for each in rotation.unfinished
         )
         return Unit(pairings, programs, Withdrawals(sys.maxsize), SLICE_SECONDS, wanted)
 
     def record(self, plays: Sequence[Play]) -> bool:
-        self._lineup.hold_to_versions()
+        self._stored_field.hold_to_versions()
         if not plays and not self._released:
             return False
         with self._store.transaction():
             for play in plays:
-                self._store.add(play, lambda lineup, position: 0)
+                self._store.add(play, lambda seating, position: 0)
                 if rotation := self._rotation_of([play.game]):
                     self._count_faults(rotation.block, rotation.block.missing.pop(play.game), play)
             while self._released:
@@ -164,7 +164,7 @@ class LadderWork:
         field, board = self._shared.field, self._shared.board
         while self._shared.resumed:
             self._failures.pop(player := self._shared.resumed.pop(), None)
-            self._lineup.pause(player, "")
+            self._stored_field.pause(player, "")
             self._shared.games_changed += 1
         now = field.playing, field.paused, board
         if self._seen and all(old is new for old, new in zip(self._seen, now, strict=True)):
@@ -186,7 +186,7 @@ class LadderWork:
         submitted = field.players.get(player)
         if player in field.paused or (submitted and submitted.entry not in field.playing):
             return False
-        return self._lineup.program(player) is not None
+        return self._stored_field.program(player) is not None
 
     def _playable_challenges(self) -> list[ChallengeJob]:
         for each in self._shared.challenges:
@@ -211,13 +211,15 @@ class LadderWork:
         first = self._blocks.next_deal()
         deals = range(first, first + (min(count, _UNRATED_DEALS) if challenge else count))
         games = [
-            (deal, rotation, ",".join(str(self._lineup.id_of(bot)) for bot in bots))
+            (deal, rotation, ",".join(str(self._stored_field.id_of(bot)) for bot in bots))
             for deal, rotation, bots in block_games(
                 self._plan.rules, self._store.settings.seed, table, deals, mixed
             )
         ]
         request = challenge.id if challenge else None
-        block = self._blocks.begin(self._lineup.id_of(leader.name), table, mixed, games, request)
+        block = self._blocks.begin(
+            self._stored_field.id_of(leader.name), table, mixed, games, request
+        )
         if challenge:
             self._shared.challenge_taken(challenge, block.number)
         self._open[block.number] = OpenBlock(self._store, block)
@@ -239,9 +241,9 @@ class LadderWork:
         bots = pairing.bots
         messages = {bots[fault.seat]: fault.message for fault in play.faults}
         for bot in set(bots) - self._shared.field.paused.keys() if block.block.rated else ():
-            recent, program = self._failures[bot], self._lineup.program(bot)
+            recent, program = self._failures[bot], self._stored_field.program(bot)
             recent.append(bot in messages)
             if bot in messages and sum(recent) >= self._plan.limits.max_faults:
                 reason = f"failed in {sum(recent)} of its last {len(recent)} games"
                 if program and not program.builtin:
-                    self._lineup.pause(bot, f"{reason}: in the latest it {messages[bot]}")
+                    self._stored_field.pause(bot, f"{reason}: in the latest it {messages[bot]}")

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import fnmatch
-import functools
 import hashlib
 import json
 import os
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -22,28 +20,52 @@ CACHES = (
 )
 _LOGS = ("*.log", "logs")
 
+_DECLARED_VERSIONS = {
+    "random": "3eb17ee29dab8d42",
+    "greedy": "410215fe0dafb52d",
+    "search": "91dddad15cc40017",
+    "expert": "47bf1634089f5415",
+}
+"""A built-in bot's moves never change, so tidying its code must not give it a new version."""
+_DECLARED_WEIGHTS = ("8699bfe6074bef19", "275d7516128ed2fc", "7b29984641e338e4")
+"""The hashes of the weights that those versions stand for. Any others were trained anew."""
+
 
 class Contents:
-    """A bot's files as they were when this was made."""
+    """A bot's files as they were when this was made, and the version that they give it."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
         try:
             self.files = sorted(set(walk(program)))
-            self.version = self._hash()
+            self.declared = list(filter(self._is_declared, self.files))
+            """The files that a built-in bot's declared version stands for."""
+            self.version = self._version()
         except OSError as error:
             cause = f"{error.filename}: {error.strerror}"
             raise InputError(f'cannot read the files of "{program.name}": {cause}') from None
 
-    def _hash(self) -> str:
+    @property
+    def has_declared_version(self) -> bool:
+        """Whether it is a built-in bot with no arguments, no added files and its own weights."""
+        is_whole = self.files == self.declared and self.program.command == ("python", "bot.py")
+        return self.program.builtin and is_whole
+
+    def _is_declared(self, file: Path) -> bool:
+        if not self.program.builtin:
+            return False
+        is_code = is_builtin_code(self.program, file)
+        return is_code or self._digest(file).hex().startswith(_DECLARED_WEIGHTS)
+
+    def _version(self) -> str:
         program = self.program
-        digests = dict(_released_digests(program.folder)) if program.builtin else {}
-        for file in self.files:
-            if not is_declared_by_its_version(program, file):
-                digests[file] = self._digest(file)
-        whole = hashlib.sha256(json.dumps(program.command).encode())
-        for file, digest in sorted(digests.items()):
-            whole.update(os.fsencode(os.path.relpath(file, program.folder)) + b"\0" + digest)
+        declared = _DECLARED_VERSIONS[program.folder.name] if program.builtin else ""
+        if self.has_declared_version:
+            return declared
+        whole = hashlib.sha256((declared + json.dumps(program.command)).encode())
+        for file in sorted(set(self.files) - set(self.declared)):
+            name = os.fsencode(os.path.relpath(file, program.folder))
+            whole.update(name + b"\0" + self._digest(file))
         return whole.hexdigest()[:16]
 
     def _digest(self, file: Path) -> bytes:
@@ -53,14 +75,7 @@ class Contents:
             return hashlib.file_digest(stream, "sha256").digest()
 
 
-@functools.cache
-def _released_digests(folder: Path) -> dict[Path, bytes]:
-    text = Path(__file__).with_name("builtin_digests.toml").read_text(encoding="utf-8")
-    digests = tomllib.loads(text)[folder.name]
-    return {folder / name: bytes.fromhex(digest) for name, digest in digests.items()}
-
-
-def is_declared_by_its_version(program: Program, file: Path) -> bool:
+def is_builtin_code(program: Program, file: Path) -> bool:
     """Return whether it is a built-in bot's code. Its weights count, as they can be retrained."""
     return program.builtin and file.is_relative_to(program.folder) and file.suffix != ".npz"
 

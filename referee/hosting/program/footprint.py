@@ -19,7 +19,7 @@ from referee.hosting.program.contents import (
     CACHES,
     holds_other_things,
     is_bare_link,
-    is_declared_by_its_version,
+    is_builtin_code,
     matcher,
     visible_paths,
     walk,
@@ -51,7 +51,7 @@ class Footprint:
         self.program = program
         self.folder = program.folder.resolve()
         self.is_observed = not program.sandboxed and not program.builtin
-        self._key = key
+        self.variable_key = key
         self._rivals = rivals
         written = [each for each in program.ignore if not each.startswith("$")]
         absolute = [self.name_of(each) for each in written if each.startswith("/")]
@@ -94,7 +94,7 @@ class Footprint:
         if kind == "file" and is_bare_link(self.program, Path(path)):
             kind = "link"
         state = states.state_of(kind, path)
-        return self._key.hash(state) if kind == "variable" and state != ABSENT else state
+        return self.variable_key.hash(state) if kind == "variable" and state != ABSENT else state
 
     def listed(self, pattern: str, inputs: Inputs, root: str = "") -> list[str]:
         """Return the names of the files that match a pattern and could matter to the bot."""
@@ -116,7 +116,7 @@ class Footprint:
             named += named_files(program.command[1:], program.folder)
         paths = program.paths if program.builtin else ()
         files = self._walk((*paths, *named), inputs)
-        keys = {self._key_of(f) for f in files if not is_declared_by_its_version(program, f)}
+        keys = {self._key_of(f) for f in files if not is_builtin_code(program, f)}
         return {key for key in keys if not self.is_ignored(key) and not _is_left(key, inputs)}
 
     def unseen(self, inputs: Inputs) -> set[Input]:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
+import json
 import os
-import shlex
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from referee import bundle
 from referee.errors import InputError
@@ -75,6 +73,7 @@ def program_at(path: Path, submitted: bool = False) -> Program:
 def command_program(words: Sequence[str], folder: Path) -> Program:
     """A bot that is only a command. Its files are those that the command names."""
     first, *rest = command = tuple(str(at_home(w)) if w.startswith("~") else w for w in words)
+    _refuse_split_name(command, folder)
     if not _is_runnable(first, folder):
         if "/" in first:
             locate(first, folder)
@@ -87,21 +86,13 @@ def command_program(words: Sequence[str], folder: Path) -> Program:
     return Program(name, command, folder, files, portable=False)
 
 
-def keep_file_names_whole(keys: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """`keys`, with a command such as "./my bot.sh" made one word before it can be split."""
-    return {
-        key: [value] if key in ("command", "build") and _is_one_word(value, folder) else value
-        for key, value in keys.items()
-    }
-
-
-def _is_one_word(command: object, folder: Path) -> bool:
-    if not isinstance(command, str) or "\0" in command:
-        return False
-    with contextlib.suppress(ValueError, IndexError):  # An open quote, or no word at all.
-        if _is_runnable(os.path.expanduser(shlex.split(command)[0]), folder):  # noqa: PTH111
-            return False
-    return os.path.isfile(folder / at_home(command))  # noqa: PTH113 (pathlib may raise)
+def _refuse_split_name(words: Sequence[str], folder: Path) -> None:
+    """Raise InputError if the words are no command, but together are the name of a file."""
+    whole = " ".join(words)
+    is_file = len(words) > 1 and os.path.isfile(folder / whole)  # noqa: PTH113 (pathlib may raise)
+    if is_file and not _is_runnable(words[0], folder):
+        as_list = json.dumps([whole], ensure_ascii=False)
+        raise InputError(f'"{whole}" is split at its spaces. Write it as a list: {as_list}')
 
 
 def _is_runnable(word: str, folder: Path) -> bool:
@@ -124,7 +115,7 @@ def _from_folder(folder: Path, submitted: bool) -> Program:
     file = folder / MANIFEST
     problems = Problems(MANIFEST if submitted else file)
     data = read_toml(file) if file.is_file() else {}
-    manifest = salvage(_Manifest, keep_file_names_whole(data, folder), "", problems)
+    manifest = salvage(_Manifest, data, "", problems)
     files = []
     # A stranger's bot is its folder and nothing else, whatever it asks for.
     for written in [] if submitted else manifest.files:
@@ -132,6 +123,12 @@ def _from_folder(folder: Path, submitted: bool) -> Program:
             files.append(locate(written, folder))
         except InputError as error:
             problems.add("files", str(error))
+    # One stored submission that cannot start must not keep a tournament from loading.
+    for key in () if submitted else ("command", "build"):
+        try:
+            _refuse_split_name(getattr(manifest, key), folder)
+        except InputError as error:
+            problems.add(key, str(error))
     problems.raise_any()
     if not manifest.command and not (folder / "bot.py").is_file():
         raise InputError(f'"{folder.name}" has neither a bot.py nor a {MANIFEST} with a command')

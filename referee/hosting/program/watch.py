@@ -210,6 +210,8 @@ class Watch:
     def _widen(self, reach: Reach, since_ns: int = 0) -> None:
         """Let more of the folder count. The bot could have read it from the time `since_ns`."""
         self.inputs.reach = reach
+        if reach is Reach.NOTHING:
+            return
         declared = self.footprint.declared(self.inputs)
         for key in self.footprint.unseen(self.inputs) - declared:
             is_new = key not in self.inputs.states

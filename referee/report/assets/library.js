@@ -29,7 +29,7 @@ function listGames() {
     const reasons = html("span", { class: "reasons" }, recording.reasons.map((reason) => tag(reason)));
     const title = html("b", {}, `Game ${recording.game}`, html("small", {}, `deal ${recording.deal}`));
     const link = { href: linkTo({ game: recording.game }), "data-game": recording.game };
-    return html("li", {}, html("a", link, title, lineup(recording), explanation(recording), reasons));
+    return html("li", {}, html("a", link, title, seating(recording), explanation(recording), reasons));
   };
   const count = `${matching.length} ${matching.length === 1 ? "game" : "games"}`;
   byId("game-count").replaceChildren(count, ...(bot ? [" of ", botName(bot)] : []));

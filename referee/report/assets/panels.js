@@ -73,7 +73,7 @@ function drawRotations(recording) {
   const rotations = replays.recordings.filter((other) => other.deal === recording.deal);
   const choice = (other) => {
     const attributes = { "data-game": other.game, "aria-current": other === recording };
-    return html("a", attributes, html("b", {}, `Game ${other.game}`), lineup(other));
+    return html("a", attributes, html("b", {}, `Game ${other.game}`), seating(other));
   };
   byId("rotations").replaceChildren(...rotations.map(choice));
   byId("rotations").scrollLeft =

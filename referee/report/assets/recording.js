@@ -71,7 +71,7 @@ function finalScore(recording, seat) {
 }
 
 /** Who sat where, and how each of them did. */
-function lineup(recording) {
+function seating(recording) {
   const entry = ({ score, result }, seat) =>
     html(
       "span",
@@ -80,7 +80,7 @@ function lineup(recording) {
       html("span", { class: "score" }, scoreText(score)),
       outcomeTag(recording, seat),
     );
-  return html("span", { class: "lineup" }, recording.seats.map(entry));
+  return html("span", { class: "seating" }, recording.seats.map(entry));
 }
 
 function scoreText(score) {

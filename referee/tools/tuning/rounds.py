@@ -30,7 +30,7 @@ from referee.runner.withdrawal import Withdrawals
 from referee.tools.tuning.parameters import Value, arguments
 from referee.tools.tuning.search import Candidate, Search
 from referee.tournament.file.tournament import Tournament
-from referee.tournament.roster import Roster, cannot_start
+from referee.tournament.version_guard import VersionGuard, cannot_start
 
 
 def with_values(program: Program, values: Mapping[str, Value]) -> Program:
@@ -41,7 +41,7 @@ class TuningWork:
     def __init__(
         self,
         plan: Tournament,
-        roster: Roster,
+        guard: VersionGuard,
         search: Search,
         rounds: int,
         folder: Path,
@@ -49,7 +49,7 @@ class TuningWork:
     ) -> None:
         """The plan's first bot is tuned, against its second."""
         self._plan = plan
-        self._roster = roster
+        self._guard = guard
         self._search = search
         self._rounds = rounds
         self._folder = folder
@@ -91,12 +91,12 @@ class TuningWork:
 
     def unit(self, pairings: Sequence[Pairing]) -> Unit:
         values = self._candidates[self._place_of(pairings[0].game)].values
-        programs = dict(self._roster.programs)
+        programs = dict(self._guard.programs)
         programs[self._tuned] = with_values(programs[self._tuned], values)
         return Unit(pairings, programs, Withdrawals(self._plan.limits.max_faults))
 
     def record(self, plays: Sequence[Play]) -> bool:
-        self._roster.hold_to_versions(self._observer.warn)
+        self._guard.hold_to_versions()
         for play in plays:
             if pairing := self._missing.pop(play.game, None):
                 self._count(pairing, play)
@@ -108,7 +108,7 @@ class TuningWork:
         append_logs(self._folder, output)
 
     def programs_to_try(self) -> list[Program]:
-        programs = self._roster.programs
+        programs = self._guard.programs
         return [programs[self._opponent], with_values(programs[self._tuned], self._search.best())]
 
     def cannot_start(self, program: Program, message: str, output: str) -> None:

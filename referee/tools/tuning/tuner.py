@@ -28,9 +28,10 @@ from referee.tools.tuning.search import Record, Search, candidates_a_round, read
 from referee.tools.tuning.versions import ROLES, TuningVersions
 from referee.tournament.duel import DuelSummary, Judge
 from referee.tournament.duel_deals import duel_plan
+from referee.tournament.field import build_programs, resolve_field
 from referee.tournament.file.tournament import Tournament
-from referee.tournament.roster import Roster, prepare_bots
 from referee.tournament.run import pool_for, run
+from referee.tournament.version_guard import VersionGuard
 
 PLOT = "tuning.svg"
 _FOR_THE_MATCH = 0.12
@@ -66,9 +67,9 @@ class Tuner(contextlib.ExitStack):
                 f"--games: this takes at least {math.ceil(fewest / (1 - _FOR_THE_MATCH)):,}"
             )
 
-        prepare_bots(plan, folder, observer.note)
-        self._roster, self._versions = Roster(plan, folder), TuningVersions(folder, plan)
-        self._replays = self._roster.recognise(self._versions)
+        programs = build_programs(plan, folder, observer.note)
+        self._versions = TuningVersions(folder, plan)
+        self._field = resolve_field(programs, folder, self._versions, trial=plan)
         record = self._record(deals=for_rounds // (_ROUNDS * candidates))
         self.rounds = max(len(record.rounds), for_rounds // (record.deals * candidates))
         folder.mkdir(parents=True, exist_ok=True)
@@ -76,11 +77,12 @@ class Tuner(contextlib.ExitStack):
 
     def play_rounds(self, workers: int | None) -> None:
         plan, observer = self._plan, self._observer
-        work = TuningWork(plan, self._roster, self.search, self.rounds, self._folder, observer)
+        guard = VersionGuard(self._field, self._versions, observer.warn)
+        work = TuningWork(plan, guard, self.search, self.rounds, self._folder, observer)
         setup = Setup(plan.rules, plan.limits, MOST_LIVE_BOTS)
         try:
             coordinator = Coordinator(work, self._folder, observer)
-            with self._roster.watching(self._versions, observer.warn):
+            with guard.watching():
                 coordinator.play(lambda: pool_for(setup, workers, None, None, observer))
         finally:
             if self.search.record.rounds:
@@ -104,21 +106,22 @@ class Tuner(contextlib.ExitStack):
             return judge.summary(store)
 
     def _record(self, deals: int) -> Record:
-        plan, (bot, opponent) = self._plan, self._roster.versions.values()
+        plan, (bot, opponent) = self._plan, self._field
         set_up = {
             "the game": plan.rules.name + plan.rules.version,
             "the rules": [plan.rules.players, plan.rules.settings],
             "the aim": "own score" if self._by_own_score else None,
-            "the bot": bot,
-            "the opponent": opponent,
+            "the bot": bot.version,
+            "the opponent": opponent.version,
             "the parameters": list(map(dataclasses.asdict, self._parameters)),
         }
         if not (record := read_record(self._folder)):
             return Record(set_up=set_up, seed=plan.seed or secrets.token_hex(16), deals=deals)
         changed = [key for key in set_up if set_up[key] != record.set_up.get(key)]
         changed += ["the seed"] * (plan.seed not in (None, record.seed))
-        if changed and self._replays and set(changed) <= set(ROLES):
-            for note in self._replays:
+        notes = [each.replay_note for each in self._field if each.replay_note]
+        if changed and notes and set(changed) <= set(ROLES):
+            for note in notes:
                 self._observer.note(note)
             self._observer.note(f"The rounds so far are kept in {self._versions.set_aside()}")
             return Record(set_up=set_up, seed=record.seed, deals=deals)

@@ -145,7 +145,6 @@ class _Reader:
     def _listed(
         self, data: Mapping[str, Any], at: str, rules: AnyRules | None, python: str
     ) -> Program | None:
-        data = manifest.keep_file_names_whole(data, self.folder)
         keys = salvage(BotKeys, data, f"{at}.", self.problems)
         program = None
         sources = [key for key in _SOURCES if key in data]

@@ -74,6 +74,9 @@ class Tournament:
             paths = tuple(path for path in paths if path not in rivals)
         return dataclasses.replace(program, paths=paths, hidden=tuple(hidden))
 
+    def shielded_programs(self, results: Path) -> list[Program]:
+        return [self.shielded(program, results) for program in self.programs]
+
     @functools.cached_property
     def _homes(self) -> dict[Path, None]:
         """Each bot's script or folder, in order."""

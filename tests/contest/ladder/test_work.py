@@ -90,7 +90,7 @@ def test_deals_against_a_paused_version_do_not_count_towards_a_rank(club):
     club.enter("ann"), club.enter("bob")
     club.play(games=20)
     before = club.play(games=80)
-    club.ladder.work._lineup.pause("bob v1", "failed")
+    club.ladder.work._stored_field.pause("bob v1", "failed")
     after = club.play()
     assert after.games == before.games - before.ratings["bob v1"].games
     assert after.ratings["ann v1"].deals < before.ratings["ann v1"].deals

@@ -77,13 +77,21 @@ def executable(file):
 
 
 @pytest.mark.parametrize("name", ["my bot.sh", "Zoe's bot.sh"])
-def test_a_string_that_names_a_file_is_one_word(file, name):
+def test_a_file_whose_name_has_a_space_is_one_word_of_a_list(file, name):
     executable(file.parent / name)
-    (file.parent / "bot.toml").write_text(f'command = "./{name}"\nbuild = "./{name}"')
-    entries = f'[[bots]]\ncommand = "./{name}"\nargs = "a b"\n[[bots]]\npath = "."'
+    (file.parent / "bot.toml").write_text(f'command = ["./{name}"]\nbuild = ["./{name}"]')
+    entries = f'[[bots]]\ncommand = ["./{name}"]\nargs = "a b"\n[[bots]]\npath = "."'
     bare, folder = load(file, PLAIN + entries).programs[-2:]
     assert bare.command == (f"./{name}", "a", "b")
     assert folder.command == folder.build == (f"./{name}",)
+
+
+@pytest.mark.parametrize("entry", ['command = "./my bot.sh"', 'path = "."'])
+def test_a_string_that_splits_the_name_of_a_file_is_refused_with_the_list_to_write(file, entry):
+    executable(file.parent / "my bot.sh")
+    (file.parent / "bot.toml").write_text('command = "./my bot.sh"')
+    with pytest.raises(InputError, match=r'Write it as a list: \["./my bot.sh"\]'):
+        load(file, f"{PLAIN}[[bots]]\n{entry}")
 
 
 def test_a_string_is_split_if_its_first_word_is_a_program_too(file):

@@ -13,18 +13,18 @@ from referee.hosting.program.description import Program
 from referee.store.house import house_bots
 from referee.store.writer import Writer
 from referee.tournament.file.tournament import Tournament
-from referee.tournament.roster import Roster
+from referee.tournament.version_guard import VersionGuard
 
 
-class Lineup:
-    """For the thread that writes the store."""
+class StoredField:
+    """Only the thread that writes the store may use it."""
 
     def __init__(
         self,
         plan: Tournament,
         store: Writer,
         field: Field,
-        house: Roster,
+        house: VersionGuard,
         warn: Callable[[str], None],
     ) -> None:
         self._plan = plan
@@ -66,7 +66,7 @@ class Lineup:
         self._field.paused = {name: why for name, why in paused.items() if why}
 
     def hold_to_versions(self) -> None:
-        self._house.hold_to_versions(self._warn)
+        self._house.hold_to_versions()
 
     def _load(self, player: str) -> Program | None:
         if not (submitted := self._field.players.get(player)):

@@ -18,8 +18,9 @@ from referee.hosting.process import sandbox
 from referee.hosting.process.host import Host
 from referee.hosting.program import footprint
 from referee.runner.work_source import ProgramsReplaced
+from referee.tournament.field import resolve_field
 from referee.tournament.file.loading import load_tournament
-from referee.tournament.roster import Roster
+from referee.tournament.version_guard import VersionGuard
 from referee.tournament.versions import Earlier
 from tests.cups import PATIENCE, Cup
 
@@ -55,36 +56,44 @@ class Runs:
     def keep(self, bot, version, inputs):
         self.kept[bot, version] = json.dumps({"inputs": inputs.to_json()})
 
-    def roster(self, *bots, **keys):
+    def guard(self, *bots, **keys):
         cup = Cup(Path.cwd(), list(bots or [SCRIPT]), game="yukon-solitaire", **keys)
-        roster = Roster(load_tournament(cup.file), self.folder)
-        self.notes = "\n".join(roster.recognise(self))
-        return roster
+        plan = load_tournament(cup.file)
+        field = resolve_field(plan.shielded_programs(self.folder), self.folder, self, plan)
+        self.notes = "\n".join(bot.replay_note for bot in field if bot.replay_note)
+        return VersionGuard(field, self, self.warnings.append)
 
     @contextlib.contextmanager
     def running(self, *bots, **keys):
-        with (roster := self.roster(*bots, **keys)).watching(self, self.warnings.append):
-            yield roster
+        with (guard := self.guard(*bots, **keys)).watching():
+            yield guard
 
-    def start(self, roster):
+    def start(self, guard):
         """Return what the bot prints."""
-        process = self._host.start(roster.programs["bot"], self._host.new_socket(), {})
+        process = self._host.start(guard.programs["bot"], self._host.new_socket(), {})
         status, printed = process.wait(PATIENCE), process.last_words()
         self._host.kill(process)
         assert status == 0, printed
         return printed.strip()
 
+    def hold_quietly(self, guard):
+        before = list(self.warnings)
+        try:
+            guard.hold_to_versions()
+        finally:
+            assert self.warnings == before
+
     def run(self, *bots, **keys):
-        with self.running(*bots, **keys) as roster:
+        with self.running(*bots, **keys) as guard:
             while True:
-                printed = self.start(roster)
+                printed = self.start(guard)
                 with contextlib.suppress(ProgramsReplaced):
-                    roster.hold_to_versions(pytest.fail)
+                    self.hold_quietly(guard)
                     return printed
 
     def why(self, *bots, **keys):
         """Return why the next run would play games again."""
-        self.roster(*bots, **keys)
+        self.guard(*bots, **keys)
         return self.notes
 
 
@@ -333,24 +342,24 @@ def test_a_copied_project_keeps_its_games(runs, monkeypatch):
 def test_a_file_that_changes_between_its_first_use_and_its_hash_voids_the_games_in_play(runs):
     write("bot.py", "open('book')")
     write("book")
-    with runs.running() as roster:
-        runs.start(roster)
+    with runs.running() as guard:
+        runs.start(guard)
         write("book", "22")
         with pytest.raises(ProgramsReplaced):
-            roster.hold_to_versions(pytest.fail)
-        runs.start(roster)
-        roster.hold_to_versions(pytest.fail)
+            runs.hold_quietly(guard)
+        runs.start(guard)
+        runs.hold_quietly(guard)
     assert runs.why() == ""
 
 
 def test_an_edit_that_is_undone_at_once_voids_the_games_in_play_too(runs):
     write("bot.py", "")
-    with runs.running() as roster:
+    with runs.running() as guard:
         write("bot.py", "1")
-        runs.start(roster)
+        runs.start(guard)
         write("bot.py", "")
         with pytest.raises(ProgramsReplaced):
-            roster.hold_to_versions(pytest.fail)
+            runs.hold_quietly(guard)
 
 
 def test_an_edited_bot_goes_on_as_it_was_and_still_finds_what_it_had_yet_to_use(runs):
@@ -359,16 +368,16 @@ def test_an_edited_bot_goes_on_as_it_was_and_still_finds_what_it_had_yet_to_use(
     write("data/w", "old")
     write("../late", "far")
     write("notes", "")
-    with runs.running() as roster:
-        before = runs.start(roster)
-        roster.hold_to_versions(pytest.fail)
+    with runs.running() as guard:
+        before = runs.start(guard)
+        runs.hold_quietly(guard)
         for name in ("data/w", "1.npz", "flag", "bot.py"):
             write(name)
         with pytest.raises(ProgramsReplaced):
-            roster.hold_to_versions(runs.warnings.append)
-        assert runs.start(roster) == before == "old [] False"
-        roster.hold_to_versions(pytest.fail)
-        assert (roster.programs["bot"].folder / "../late").read_text() == "far"
+            guard.hold_to_versions()
+        assert runs.start(guard) == before == "old [] False"
+        runs.hold_quietly(guard)
+        assert (guard.programs["bot"].folder / "../late").read_text() == "far"
     assert Path("notes").read_text() == "xx"
     assert 'This run goes on with "bot" as it was' in runs.warnings[0]
     assert "data/w has changed" in runs.why()
@@ -378,15 +387,15 @@ def test_an_edited_bot_goes_on_as_it_was_and_still_finds_what_it_had_yet_to_use(
 def test_an_edit_that_no_copy_can_undo_stops_the_run(runs, file):
     write("bot.py", f"open({str(Path(file).resolve())!r})")
     write(file)
-    with runs.running() as roster:
-        runs.start(roster)
-        roster.hold_to_versions(pytest.fail)
+    with runs.running() as guard:
+        runs.start(guard)
+        runs.hold_quietly(guard)
         write(file, "2")
         with pytest.raises(RefereeError, match=f"began the run: {file} has changed"):
             with contextlib.suppress(ProgramsReplaced):
-                roster.hold_to_versions(print)
-            runs.start(roster)
-            roster.hold_to_versions(print)
+                guard.hold_to_versions()
+            runs.start(guard)
+            guard.hold_to_versions()
 
 
 def test_an_observed_bot_behaves_as_any_python_program(runs):
@@ -429,5 +438,5 @@ def as_the_release_stored_it(runs):
 def test_games_from_before_bots_were_observed_are_kept_only_with_proof(runs, file, why):
     as_the_release_stored_it(runs)
     write(file, "2")
-    assert (runs.roster().versions["bot"] == "1ed00cce8e77d695") == (not why)
+    assert (runs.guard().versions["bot"] == "1ed00cce8e77d695") == (not why)
     assert why in runs.notes

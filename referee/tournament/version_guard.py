@@ -1,4 +1,4 @@
-"""The bots of one run, each held to the version that it had at the start."""
+"""Holding each bot of a run to the version that it had at the start."""
 
 from __future__ import annotations
 
@@ -11,26 +11,18 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
-from referee.contest.entries import storage
 from referee.errors import InputError, RefereeError
-from referee.hosting.faults import BotFault, quoted
-from referee.hosting.process import sandbox
-from referee.hosting.process.build import Notify, build_if_changed
+from referee.hosting.faults import quoted
 from referee.hosting.program.changes import Change, how_to_ignore, in_words
 from referee.hosting.program.command import entry_point
-from referee.hosting.program.contents import Contents
 from referee.hosting.program.description import Program
-from referee.hosting.program.footprint import Footprint
-from referee.hosting.program.inputs import Inputs, VariableKey
+from referee.hosting.program.inputs import Inputs
 from referee.hosting.program.journal import Entry, Journal
 from referee.hosting.program.snapshot import Snapshot
-from referee.hosting.program.states import short_hash
 from referee.hosting.program.watch import Findings, Watch, Writes
 from referee.runner.work_source import ProgramsReplaced
-from referee.tournament.file.tournament import Tournament
-from referee.tournament.unobserved import prove_unchanged
+from referee.tournament.field import Bot
 from referee.tournament.versions import Versions
 
 _JOURNAL = ".journal"
@@ -38,98 +30,47 @@ _MOST_SNAPSHOTS_KEPT = 64
 _MOST_RESTARTS_IN_A_ROW = 5
 
 
-def prepare_bots(tournament: Tournament, results: Path, notify: Notify) -> None:
-    """See that they can be confined, and build them. A build may change a bot's version."""
-    if tournament.file:
-        storage.make_private(tournament.file)
-    programs = [tournament.shielded(program, results) for program in tournament.programs]
-    sandbox.require(programs)
-    for program in programs:
-        try:
-            build_if_changed(program, notify)
-        except BotFault as fault:
-            raise InputError(f'"{program.name}" {fault}{quoted(fault.output)}') from None
+class VersionGuard:
+    """Play all games within `watching`, once the versions of the field have been stored."""
 
-
-class Roster:
-    """Call `recognise`, enter the `versions` in the store, and play within `watching`."""
-
-    def __init__(self, tournament: Tournament, results: Path) -> None:
-        programs = [tournament.shielded(program, results) for program in tournament.programs]
-        self.programs = {program.name: program for program in programs}
-        self.versions = {program.name: Contents(program).version for program in programs}
-        self._tournament = tournament
-        self._key = VariableKey(results)
-        rivals = set(map(entry_point, programs))
-        # A submission is a folder that nobody edits, so its version says all.
-        self._footprints = {
-            each.name: Footprint(each, rivals, self._key) for each in programs if not each.submitted
-        }
-        self._inputs = {name: each.new_inputs() for name, each in self._footprints.items()}
+    def __init__(self, field: Sequence[Bot], known: Versions, warn: Callable[[str], None]) -> None:
+        self.programs = {bot.name: bot.program for bot in field}
+        """The program to start for each bot. It is replaced if the bot must run from a copy."""
+        self.versions = {bot.name: bot.version for bot in field}
+        self._field = field
+        self._known = known
+        self._warn = warn
         self._watches: dict[str, Watch] = {}
         self._tags: dict[str, str] = {}
         """The bot that each tag in the journal stands for."""
         self._unread: dict[str, list[Entry]] = defaultdict(list)
         self._writes: dict[Path | None, Writes] = defaultdict(Writes)
-        """By the bots' script or folder, and under None those of all bots."""
+        """The writes of each script or folder, and under None those of all bots."""
         self._saved: dict[str, Inputs] = {}
         self._new_tags = itertools.count()
         self._restarts = 0
         self._copies = contextlib.ExitStack()
 
-    def entries(self) -> list[tuple[str, str, dict[str, Any]]]:
-        """Return each bot's name, version and program, for `enter_bots`."""
-        return [
-            (name, self.versions[name], dataclasses.asdict(program))
-            for name, program in sorted(self.programs.items())
-        ]
-
-    def recognise(self, known: Versions, may_start_bots: bool = True) -> list[str]:
-        """Give each bot the earlier version that it still is, or else a new one.
-
-        Returns a note for each bot whose games must be played again, which says why.
-        """
-        notes, trial = [], self._tournament if may_start_bots else None
-        for name, footprint in self._footprints.items():
-            why: list[Change] = []
-            for earlier in (versions := known.earlier(name)):
-                if inputs := earlier.inputs:
-                    changes = footprint.changes_since(inputs)
-                else:
-                    inputs, changes = prove_unchanged(footprint, earlier, known.folder, trial)
-                if not changes:
-                    self.versions[name], self._inputs[name] = earlier.version, inputs
-                    break
-                why = changes if earlier.is_latest or not why else why
-            else:
-                while any(self.versions[name] == earlier.version for earlier in versions):
-                    self.versions[name] = short_hash(self.versions[name])
-                if why:
-                    notes.append(
-                        f'"{name}" plays its games again: {in_words(why)}.'
-                        + how_to_ignore(self.programs[name], why)
-                    )
-        return notes
-
     @contextlib.contextmanager
-    def watching(self, known: Versions, warn: Callable[[str], None]) -> Iterator[None]:
-        """Observe the bots, and keep their inputs in `known`. No bot may outlive the block."""
-        self._known, self._journal = known, Journal(known.folder.absolute() / _JOURNAL)
-        for name, footprint in self._footprints.items():
-            own = self._writes[entry_point(footprint.program)]
-            self._watches[name] = Watch(footprint, self._inputs[name], own, self._writes[None])
-            self._run_as(name, footprint.program)
+    def watching(self) -> Iterator[None]:
+        """Observe the bots, and keep their inputs. No bot may outlive the block."""
+        self._journal = Journal(self._known.folder.absolute() / _JOURNAL)
+        for bot in self._field:
+            if bot.footprint and bot.inputs:
+                own = self._writes[entry_point(bot.program)]
+                self._watches[bot.name] = Watch(bot.footprint, bot.inputs, own, self._writes[None])
+                self._run_as(bot.name, bot.program)
         with self._copies:
             self._copies.callback(self._journal.file.unlink, missing_ok=True)
             self._save()
             try:
                 yield
             except KeyboardInterrupt:
-                self._settle(warn)
+                self._settle()
                 raise
-            self._settle(warn)
+            self._settle()
 
-    def hold_to_versions(self, warn: Callable[[str], None]) -> None:
+    def hold_to_versions(self) -> None:
         """Keep what the bots have used. Call it after games have ended and before they are stored.
 
         Raises ProgramsReplaced if those games cannot be trusted, and RefereeError if a bot has
@@ -138,7 +79,7 @@ class Roster:
         found = self._check()
         for name, findings in found.items():
             if findings.changed:
-                self._use_spare(name, findings, warn)
+                self._use_spare(name, findings)
             elif findings.unsteady and self._restarts >= _MOST_RESTARTS_IN_A_ROW:
                 changes = [Change.of(key, "keeps changing") for key in findings.unsteady]
                 raise self._stopped(name, changes)
@@ -177,14 +118,14 @@ class Roster:
         self._tags = {tag: bot for tag, bot in self._tags.items() if bot != name}
         self._tags[tag := str(next(self._new_tags))] = name
         self._unread.pop(name, None)
-        address = self._journal.address(tag) if self._footprints[name].is_observed else ""
+        address = self._journal.address(tag) if self._watches[name].footprint.is_observed else ""
         self.programs[name] = dataclasses.replace(program, journal=address)
 
     def _read_journal(self) -> None:
         for entry in self._journal.read():
             if name := self._tags.get(entry.tag):
                 self._unread[name].append(entry)
-                self._writes[entry_point(self._footprints[name].program)].add(entry)
+                self._writes[entry_point(self._watches[name].footprint.program)].add(entry)
                 self._writes[None].add(entry)
 
     def _check(self) -> dict[str, Findings]:
@@ -195,24 +136,24 @@ class Roster:
         return {name: watch.conclude() for name, watch in self._watches.items()}
 
     def _save(self) -> None:
-        self._key.save()
-        for name, inputs in self._inputs.items():
-            if inputs != self._saved.get(name):
-                self._known.keep(name, self.versions[name], inputs)
-                self._saved[name] = inputs.copy()
+        for name, watch in self._watches.items():
+            if watch.inputs != self._saved.get(name):
+                watch.footprint.variable_key.save()
+                self._known.keep(name, self.versions[name], watch.inputs)
+                self._saved[name] = watch.inputs.copy()
 
-    def _settle(self, warn: Callable[[str], None]) -> None:
+    def _settle(self) -> None:
         self._check()
         for name, watch in self._watches.items():
             watch.settle()
             if not watch.root and (new := watch.footprint.additions_to(watch.inputs)):
-                warn(
+                self._warn(
                     f'"{name}" cannot be fully observed, and since the run began {in_words(new)}. '
                     "The next run plays its games again." + how_to_ignore(self.programs[name], new)
                 )
         self._save()
 
-    def _use_spare(self, name: str, findings: Findings, warn: Callable[[str], None]) -> None:
+    def _use_spare(self, name: str, findings: Findings) -> None:
         """From now on, run a bot from a copy of its files as they were."""
         watch, changes = self._watches[name], [*itertools.chain(*findings.changed.values())]
         if watch.root or not watch.spare.can_undo(findings.changed, watch.inputs):
@@ -221,7 +162,7 @@ class Roster:
         root = Path(self._copies.enter_context(scratch)).resolve()
         watch.move_to(root)
         self._run_as(name, watch.spare.program_under(root))
-        warn(f'{in_words(changes)}. This run goes on with "{name}" as it was.')
+        self._warn(f'{in_words(changes)}. This run goes on with "{name}" as it was.')
 
     def _stopped(self, name: str, changes: Sequence[Change]) -> RefereeError:
         return RefereeError(
