@@ -1,4 +1,8 @@
-"""Tournaments for card-playing bots."""
+"""Referee runs and rates tournaments between game-playing bots.
+
+`run_tournament` plays a tournament file, and `load_results` reads what a run left behind. A new
+game subclasses `Game`. A bot imports `referee.sdk`.
+"""
 
 import importlib
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""Running a tournament from Python, and what a run leaves in its folder."""
+"""Runs a tournament from Python, and writes the summaries that a run leaves in its folder."""
 
 from __future__ import annotations
 
@@ -25,7 +25,16 @@ def run_tournament(
     out: str | os.PathLike[str] | None = None,
     workers: int | None = None,
 ) -> Results:
-    """Do what `referee tournament` does, and return the results. Warnings are logged."""
+    """Play the missing games of the tournament file at `path`, and return its results.
+
+    This does what `referee tournament` does. The results, standings and report are kept in the
+    folder `out`, or by default under `results/` beside the file. If that folder holds an earlier
+    run, its games are kept. `workers` is the number of processes that play games, by default one
+    for each core. Warnings go to the logger `referee`.
+
+    Raises InputError if the file or an argument cannot be used, and RefereeError if the run cannot
+    be finished.
+    """
     if workers is not None and workers < 1:
         raise InputError("workers must be at least 1, or None for one a core")
     tournament = load_tournament(Path(path))
@@ -35,7 +44,10 @@ def run_tournament(
 
 
 def write_summaries(folder: Path) -> Results:
-    """Write the standings and the report, from one reading of the store."""
+    """Write standings.csv and report.html into a results folder, and return the results.
+
+    All three come from one reading of the store, so they agree even while games are being added.
+    """
     with open_store(folder) as store:
         results = results_of(store)
         text = format_standings(results.standings, results.head_to_head, "csv")

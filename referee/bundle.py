@@ -1,4 +1,4 @@
-"""Where the bots, docs, examples and .proto files that ship with the package are."""
+"""Locates the bots, docs, examples and .proto files that ship with the package."""
 
 from pathlib import Path
 
@@ -12,4 +12,4 @@ PROTOS = _ROOT / "protos"
 TOURNAMENTS = _ROOT / "tournaments"
 
 BUILTIN_BOTS = ("random", "greedy", "search", "expert")
-"""The weakest first."""
+"""The names of the built-in bots, from the weakest to the strongest."""

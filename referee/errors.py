@@ -2,7 +2,10 @@
 
 
 class RefereeError(Exception):
-    """The work could not be finished."""
+    """The base class of Referee's errors, raised when work cannot be finished.
+
+    Its message is written for the user. `status` is the exit status that a command ends with.
+    """
 
     status = 1
 
@@ -12,6 +15,9 @@ class StorageError(RefereeError):
 
 
 class InputError(RefereeError):
-    """What the user gave cannot be used. The message names the place, the cause and the way out."""
+    """A file, argument or option that the user gave cannot be used.
+
+    The message names the place, the cause and the way out. A command exits with status 2.
+    """
 
     status = 2

@@ -1,4 +1,4 @@
-"""Files as people name and save them, and writing one whole or not at all."""
+"""Reads files as people name and save them, and writes a file whole or not at all."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from referee.errors import InputError, StorageError
 
 
 def at_home(path: str | os.PathLike[str]) -> Path:
-    """`path` with a leading ~ expanded. Unlike pathlib, it leaves an unknown ~name as it is."""
+    """Return the path with a leading ~ expanded. Unlike in pathlib, an unknown ~name stays."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
@@ -41,7 +41,7 @@ def text_of(data: bytes, warn: Callable[[str], object] = str) -> str:
 
 @contextlib.contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """A path to write to. It takes the place of `target` only if the block ends well."""
+    """Yield a temporary path, whose file replaces `target` if the block raises no exception."""
     target = at_home(target)
     if target.is_dir() or not target.parent.is_dir():
         cause = "it is a folder" if target.is_dir() else f"there is no folder {target.parent}"

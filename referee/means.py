@@ -1,4 +1,4 @@
-"""The mean of independent results, and how sure it is."""
+"""Keeps the mean of independent results, with its standard error and interval."""
 
 from __future__ import annotations
 
@@ -41,9 +41,9 @@ class Mean:
 
 
 def student(freedom: int) -> float:
-    """The 97.5% point of Student's t, to six digits. scipy would take a short duel's time to load.
+    """Return the 97.5% point of Student's t to six digits, without the slow import of scipy.
 
-    Beyond the table it is Fisher's series (Abramowitz and Stegun, 26.7.5).
+    Beyond the table it uses Fisher's series (Abramowitz and Stegun, 26.7.5).
     """
     if freedom <= len(_FIRST_POINTS):
         return _FIRST_POINTS[freedom - 1]

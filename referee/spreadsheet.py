@@ -1,4 +1,4 @@
-"""Keeps a stranger's text in a CSV file from acting on a spreadsheet or a terminal."""
+"""Keeps untrusted text in a CSV file from acting on a spreadsheet or a terminal."""
 
 import csv
 import io
@@ -14,12 +14,12 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 def guard(cell: str) -> str:
-    """`cell`, behind an apostrophe if it could pass for a formula. For text, not for numbers."""
+    """Return a cell of text with an apostrophe in front if it could pass for a formula."""
     return f"'{cell}" if _NEEDS_GUARD.match(cell) else cell
 
 
 def unguard(cell: str) -> str:
-    """The text that `guard` was given."""
+    """Return a cell without the apostrophe that `guard` put in front of it."""
     return cell[1:] if cell.startswith("'") and _NEEDS_GUARD.match(cell) else cell
 
 
@@ -34,7 +34,7 @@ def for_excel(text: str) -> bytes:
 
 
 def csv_line(values: Iterable[object]) -> str:
-    """One row of a CSV file, with its text guarded and None left empty."""
+    """Return one row of a CSV file, with its text guarded and None left empty."""
     cells = [
         guard(inert(v)) if isinstance(v, str) else "" if v is None else json.dumps(v)
         for v in values

@@ -1,4 +1,4 @@
-"""Reading TOML as people save it, and reporting all of its mistakes at once."""
+"""Reads TOML as people save it, and reports all of its mistakes at once."""
 
 from __future__ import annotations
 
@@ -24,18 +24,18 @@ MOST_BYTES = 1_000_000
 LONGEST_NAME = 100
 _MOST_PROBLEMS = 50
 _MOST_KEY_PARTS = 30
-"""The parser's time and memory grow with the square of their number."""
+"""The most parts of a dotted key. The parser's time and memory grow with their square."""
 _KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 _ENDLESS_KEY = re.compile(rf"(?<![\w\\-])(?:(?:{_KEY_PART})[ \t]*+\.[ \t]*+){{{_MOST_KEY_PARTS}}}")
 _MOST_UNREADABLE = 0.05
-"""The share of characters. Random bytes have over twice as many, however they are decoded."""
+"""The share of unreadable characters that marks binary data. Random bytes have twice as many."""
 
 
 class Problems:
     """The mistakes found in one file."""
 
     def __init__(self, file: Path | str, homes: Callable[[], Mapping[str, str]] = dict) -> None:
-        """`homes` says where in the file each key belongs."""
+        """Begin with no mistakes. `homes()` says where in the file each key belongs."""
         self._file = file
         self._homes = homes
         self._lines: list[str] = []
@@ -65,7 +65,7 @@ SectionT = TypeVar("SectionT", bound=Section)
 
 
 def salvage(kind: type[SectionT], data: Mapping[str, Any], at: str, problems: Problems) -> SectionT:
-    """The valid part of `data`. What is wrong with the rest goes to `problems`."""
+    """Return the valid part of `data` as a `kind`, and add its mistakes to `problems`."""
     try:
         return kind.model_validate(data)
     except ValidationError as failure:
@@ -93,7 +93,7 @@ def _explain(error: ErrorDetails) -> str:
 
 
 def check_name(name: str) -> str:
-    """A bot's name in the one form in which it is stored."""
+    """Return a bot's name in the form in which it is stored. Raises ValueError if it is invalid."""
     name = unicodedata.normalize("NFC", name).strip()
     if not 0 < len(name) <= LONGEST_NAME or re.search("[\0\ud800-\udfff]", name):
         raise ValueError(f"a name is text of 1 to {LONGEST_NAME} characters")
@@ -123,7 +123,7 @@ Texts = Annotated[list[Text], BeforeValidator(lambda v: [v] if isinstance(v, str
 
 
 def locate(written: str, base: Path) -> Path:
-    """The existing path that a person meant. Links are kept, as a virtual environment needs."""
+    """Return the existing path that a person meant. It keeps links, which a venv needs."""
     spellings = [written, written.strip().replace("\\", "/")]
     spellings += [unicodedata.normalize(form, spellings[-1]) for form in ("NFC", "NFD")]
     paths = [Path(os.path.normpath(base.absolute() / at_home(each))) for each in spellings]
@@ -183,7 +183,7 @@ def _is_unreadable(character: str) -> bool:
 
 
 def _advice(text: str, error: str) -> str:
-    """The line at fault, and the cure if it shows one of the usual slips."""
+    """Return the line that a TOML error names, with a remedy if it shows a common mistake."""
     number = re.search(r"line (\d+)", error)
     line = text.split("\n")[int(number[1]) - 1].strip()[:120] if number else ""
     cures = {

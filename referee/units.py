@@ -1,4 +1,4 @@
-"""Numbers with their units, as people write them."""
+"""Writes and reads numbers with their units, as people write them."""
 
 import re
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ def score_text(score: float) -> str:
 
 
 def points_text(points: float, margin: float | None, sign: str = "") -> str:
-    """With as many decimals as its margin calls for."""
+    """Return points and their margin as text, with as many decimals as the margin calls for."""
     scale = margin or abs(points)
     decimals = 0 if scale >= 10 else 1 if scale >= 0.3 or not scale else 2 if scale >= 0.03 else 3
     return f"{points:{sign}z,.{decimals}f}" + (
@@ -33,12 +33,12 @@ def points_text(points: float, margin: float | None, sign: str = "") -> str:
 
 
 def mean_score_format(means: Iterable[float | None]) -> str:
-    """With three decimals in a game whose scores are all small, such as one for a stake of 1."""
+    """Return the format for mean scores: one decimal, or three if all of them are small."""
     return "z.1f" if any(abs(mean or 0) >= 3 for mean in means) else "z.3f"
 
 
 def duration(seconds: float) -> str:
-    """To three digits at most, in the unit that suits."""
+    """Return a time as text, to about three digits and in a suitable unit."""
     if seconds >= 99.95:
         return f"{seconds:,.0f} s"
     if seconds >= 0.9995:
@@ -47,7 +47,7 @@ def duration(seconds: float) -> str:
 
 
 def rough_duration(seconds: float) -> str:
-    """For an estimate, whose last digits would mean nothing."""
+    """Return an estimated time as text, rounded so that it shows no meaningless digits."""
     if seconds < 90:
         return f"{max(5, 5 * round(seconds / 5))} s"
     if seconds < 5400:

@@ -1,4 +1,4 @@
-"""`referee analyse`."""
+"""The command `referee analyse`, which finds a bot's costliest moves."""
 
 from __future__ import annotations
 

@@ -144,7 +144,7 @@ def _games_to_try(program: Program, game: str | None) -> list[str]:
 
 
 def print_step(step: Step, save: Path | None = None) -> None:
-    """One that failed ends the command."""
+    """Print one step of a check. If it failed, save its turn to `save` and exit with status 1."""
     from referee.hosting.faults import quoted
     from referee.tools.steps import Outcome
 

@@ -1,4 +1,4 @@
-"""What `referee tournament --dry-run` prints."""
+"""Prints the forecast of `referee tournament --dry-run`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`referee duel`."""
+"""The command `referee duel`, which tests whether one bot is better than another."""
 
 from __future__ import annotations
 
@@ -32,11 +32,11 @@ if TYPE_CHECKING:
 _AGAINST = "--against"
 _USUAL_ELO = 20
 _USUAL_PART_OF_SPREAD = 0.06
-"""So much of one game's spread in points is as hard to detect as 20 Elo are from wins."""
+"""A lead of this share of one game's spread in points is as hard to detect as one of 20 Elo."""
 
 
 class Command(TyperCommand):
-    """Typer has no option that takes several values, so this repeats --against before each."""
+    """A command whose --against takes several values, which Typer does not support by itself."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         filled: list[str] = []

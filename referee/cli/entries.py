@@ -1,4 +1,4 @@
-"""`referee entries`."""
+"""The command `referee entries`, which lists, withdraws and restores entries."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The command that ends a contest: `feedback`."""
+"""The command `referee feedback`, which writes the entrants' pages and grades."""
 
 from __future__ import annotations
 

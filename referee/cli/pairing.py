@@ -1,4 +1,4 @@
-"""What `duel` and `tune` share: a game, its limits and two bots, from the command line."""
+"""Builds a game, its limits and two bots from the options that `duel` and `tune` share."""
 
 from __future__ import annotations
 
@@ -39,7 +39,10 @@ def plan_from(
     rules: list[str] | None,
     **limits: str | int | None,
 ) -> Tournament:
-    """With the bots of the file, if there is one, so that they can be named."""
+    """Return a tournament with the game and limits that the command line asks for.
+
+    If `source` names a tournament file, its bots are included, so that they can be named.
+    """
     from referee.cli.rules import amended, game_from, require_same_game
     from referee.tomlfile import Problems, salvage
     from referee.tournament.file.keys import LimitKeys

@@ -1,4 +1,4 @@
-"""`referee play`."""
+"""The command `referee play`, with which a person plays against bots."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Showing a run's progress: a bar on a terminal, and plain lines anywhere else."""
+"""Shows a run's progress as a bar on a terminal, and as plain lines anywhere else."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class TerminalObserver(Observer):
         detail: Callable[[], str] | None = None,
         most_seconds: float = math.inf,
     ) -> None:
-        """A `standing` is shown in place of the games, which may end early; a `detail` after."""
+        """Show `standing()` in place of the count of games if given, and `detail()` after it."""
         self._most_seconds = most_seconds
         self._standing = standing
         self._detail = detail

@@ -1,4 +1,4 @@
-"""`referee reproduce`."""
+"""The command `referee reproduce`, which asks a bot one stored turn again."""
 
 from __future__ import annotations
 

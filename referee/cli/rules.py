@@ -1,4 +1,4 @@
-"""A game's rules as they are given on the command line."""
+"""Reads a game and its rule options from the command line."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def game_from(name: str, players: int | None, rule_options: Sequence[str] | None
 def variants_of(
     name: str, players: int | None, rule_options: Sequence[str] | None
 ) -> list[AnyRules]:
-    """The game at the player count that was asked for, or else at those that the rules allow."""
+    """Return the game's rules for `players`, or else for the player counts that it allows."""
     kind, options = _find(name), _parse(rule_options)
     counts = list(kind.player_counts)
     if len(counts) > _MOST_COUNTS_TRIED:
@@ -35,7 +35,7 @@ def variants_of(
 
 
 def amended(rules: AnyRules, players: int | None, rule_options: Sequence[str] | None) -> AnyRules:
-    """A tournament file's game, with what the command line changes of it."""
+    """Return a tournament file's rules with the changes that the command line asks for."""
     given, kind = _parse(rule_options), rules.kind
     if not given and players is None:
         return rules
@@ -56,7 +56,7 @@ def require_same_game(name: str | None, rules: AnyRules, file: Path) -> None:
 def bring_game(
     folder: Path, name: str | None, warn: Callable[[str], None] | None = None
 ) -> AnyRules:
-    """Load the game that the user vouches for, so that the store in `folder` finds its code.
+    """Load the game that the user named with --game, so that the store in `folder` finds it.
 
     Return the store's rules, with which other processes can load that code too. With `warn`,
     the command can make do with the moves alone.

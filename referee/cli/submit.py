@@ -1,4 +1,4 @@
-"""`referee submit`."""
+"""The command `referee submit`, which enters bots in a tournament or uploads one to a ladder."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Results go to standard output; progress, warnings and errors to standard error."""
+"""Prints results to standard output, and progress, warnings and errors to standard error."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def print_rows(rows: Sequence[Sequence[object]]) -> None:
 
 
 def notify(text: str) -> None:
-    """Print to standard error. The text may hold a stranger's words."""
+    """Print text to standard error, with any control characters spelled out."""
     try:
         print(printable(text, keep_newlines=True), file=sys.stderr, flush=True)
     except BrokenPipeError:
@@ -47,14 +47,14 @@ def warn(text: str) -> None:
 
 
 def _discard(stream: TextIO) -> None:
-    """Its reader has left, as `head` does, and `tee` at Ctrl-C. The work goes on unheard."""
+    """Point a stream whose reader has gone, as `head` does, at /dev/null so that work goes on."""
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, stream.fileno())
     os.close(nowhere)
 
 
 class Inert(io.StringIO):
-    """Standard output, for raw data that is going to a terminal."""
+    """A stream that writes to standard output with control characters spelled out."""
 
     def write(self, text: str) -> int:
         return sys.stdout.write(printable(text, keep_newlines=True))

@@ -1,4 +1,4 @@
-"""Telling how long a run has to go, but only once its speed has settled."""
+"""Estimates how long a run has to go, once its speed has settled."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ _AGREEMENT = 1.3
 
 
 class TimeLeft:
-    """A run starts slowly, with process starts and small batches, so its first half is ignored."""
+    """An estimate of the time left. It ignores the first half of the run, which starts slowly."""
 
     def __init__(self) -> None:
         self._seconds: list[float] = []

@@ -1,4 +1,4 @@
-"""`referee tournament`."""
+"""The command `referee tournament`, which plays a tournament file."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _SECONDS_TO_GET_GOING = 1
 
 
 class Command(TyperCommand):
-    """Typer has no option whose value may be left out, so this gives a bare one an empty value."""
+    """A command whose --replay-faults may have no value, which Typer does not support by itself."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         filled = []
@@ -96,7 +96,7 @@ def tournament(
 
 
 def _fault_causes(words: list[str], plan: Tournament) -> set[str]:
-    """The kinds of fault and the bots that --replay-faults names. With no word, every kind."""
+    """Return the kinds of fault and the bots that --replay-faults names, by default every kind."""
     from referee.games.options import suggest
     from referee.hosting.faults import FaultKind
 
@@ -110,7 +110,7 @@ def _fault_causes(words: list[str], plan: Tournament) -> set[str]:
 
 @contextlib.contextmanager
 def _report_loading_meanwhile() -> Iterator[None]:
-    """Import pandas and scipy beside the first games. Afterwards, all other cores would wait."""
+    """Import pandas and scipy while the first games play, so that the report need not wait."""
 
     def load() -> None:
         for module in ("referee.api", "referee.ratings.seats"):

@@ -1,4 +1,4 @@
-"""`referee tune`."""
+"""The command `referee tune`, which searches for the best values of a bot's arguments."""
 
 from __future__ import annotations
 

@@ -10,20 +10,20 @@ _OUR_MODULE = re.compile(r"(?<![\w./])referee(?:\.[a-z_]\w*)+\.(?=_?[A-Z])")
 
 class FaultKind(StrEnum):
     ERROR = "error"
-    """It reported that it could not answer, as the SDK does when `choose` raises."""
+    """The bot reported that it could not answer, as the SDK does when `choose` raises."""
     ILLEGAL = "illegal"
-    """Its answer was no index of a legal move."""
+    """The bot's answer was not the index of a legal move."""
     TIMEOUT = "timeout"
     CRASH = "crash"
-    """Its process ended."""
+    """The bot's process ended."""
     DISCONNECT = "disconnect"
-    """Its stream ended while its process lived."""
+    """The bot's stream ended while its process was still running."""
     PROTOCOL = "protocol"
-    """It answered twice or out of turn, or sent something unreadable or too large."""
+    """The bot answered twice or out of turn, or sent something unreadable or too large."""
     MEMORY = "memory"
-    """It outgrew `memory_mb`, or a sandbox's count of processes."""
+    """The bot exceeded `memory_mb`, or a sandbox's limit on processes."""
     START = "start"
-    """It did not get as far as its hello."""
+    """The bot failed before it sent its hello."""
 
 
 class BotFault(Exception):
@@ -35,12 +35,12 @@ class BotFault(Exception):
         self.kind = kind
         self.message = message
         self.output = _without_our_modules(output)
-        """Its traceback, or else the last that it printed."""
+        """The bot's traceback, or else the last text that it printed."""
         self.seconds = 0.0
         self.suspects = 1
         """How many turns, from the oldest unanswered one on, may be the one that it failed."""
         self.excuse = ""
-        """Why this is no fault after all, provided that a fresh process answers those turns."""
+        """The reason not to count this as a fault, if a fresh process answers the same turns."""
 
 
 def _without_our_modules(text: str) -> str:
@@ -49,6 +49,6 @@ def _without_our_modules(text: str) -> str:
 
 
 def quoted(output: str) -> str:
-    """The end of a bot's output, set off on lines of its own."""
+    """Return the last lines of a bot's output, each indented behind a bar."""
     lines = [line[:400] for line in output.rstrip().splitlines()[-_OUTPUT_LINES:]]
     return "\n" + textwrap.indent("\n".join(lines), "  | ", lambda _: True) if lines else ""

@@ -29,22 +29,22 @@ class Comparisons:
     """The number of each matchup in the batch, as `design_of` takes it."""
     design: Sparse
     deal: Ints
-    """Counted from the batch's first deal."""
+    """The deal of each comparison, counted from the batch's first deal."""
     matchup: Ints
-    """A row of `design`."""
+    """The matchup of each comparison, as a row of `design`."""
     weight: Floats
     share: Floats
-    """What the first side got: 1, ½ or 0."""
+    """The share of each comparison that its first side won: 1, ½ or 0."""
 
     def by_deal(self, values: Floats) -> Sparse:
-        """Deals by matchups, from one value per comparison."""
+        """Return a matrix of deals by matchups that sums one value for each comparison."""
         starts = np.searchsorted(self.deal, np.arange(len(self.deals) + 1))
         shape = (len(self.deals), len(self.matchups))
         return csr_array((values, self.matchup, starts), shape=shape)
 
 
 def design_of(teams: Sparse, matchups: Ints) -> Sparse:
-    """Matchups by bots: how each bot's strength counts towards the first side's lead."""
+    """Return, matchups by bots, how each bot's strength counts towards the first side's lead."""
     first, second = np.divmod(matchups, max(teams.shape[0], 1))
     design: Sparse = teams[first] - teams[second]
     design.data[np.abs(design.data) < 1e-9] = 0  # a bot with equal parts in both sides cancels

@@ -15,21 +15,21 @@ from referee.ratings.tally import Tally
 UNRATED = 0
 """The group of the bots that are in no comparison."""
 FAR_MORE = 4
-"""A bot is hardly known beside those that have over so many times its deals."""
+"""A bot counts as hardly known beside bots that have over this many times its deals."""
 
 
 @dataclass(frozen=True)
 class Field:
     group: Ints
-    """The sets of bots that comparisons connect, numbered from 1 with the largest first."""
+    """Each bot's group: the bots that comparisons connect it to. The largest group is 1."""
     hardly_known: Flags
 
     @classmethod
     def of(cls, tally: Tally, deals: Ints) -> Self:
-        """`deals` says how many each bot was compared on.
+        """Return the field, given the number of `deals` on which each bot was compared.
 
-        A bot is hardly known if it has few deals, and most of its group's play was by bots with
-        far more. A run of wins or of losses that is too long for luck makes it known.
+        A bot is hardly known if it has few deals, and most of its group's play was by bots with far
+        more. A run of wins or of losses that is too long for luck makes it known.
         """
         group = _groups(tally)
         fellows = group[:, None] == group

@@ -18,11 +18,11 @@ MAX_HALVINGS = 30
 LONGEST_STEP = 4.0
 TOLERANCE = 1e-9
 RUNAWAY_VARIANCE = 1e7
-"""A strength as unsure as this is on its way to infinity."""
+"""The variance above which a strength is taken to be diverging to infinity."""
 
 
 class NoFitError(ValueError):
-    """Without the penalty, the likelihood of these results has no maximum."""
+    """Raised when the likelihood of the results has no maximum, as it may without the penalty."""
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,9 @@ class Fit:
 
     strength: Floats
     covariance: Floats
-    """The model's own, which takes every comparison as independent."""
+    """The model's covariance of the strengths, which takes every comparison as independent."""
     blind: Floats
-    """Projects onto the directions that no result bears on, such as everyone gaining a point."""
+    """The projection onto the directions that no result bears on, such as all gaining a point."""
 
 
 def fit(tally: Tally, *, penalty: bool) -> Fit:
@@ -41,7 +41,7 @@ def fit(tally: Tally, *, penalty: bool) -> Fit:
     blind = blind_directions(design)
 
     def factor(strength: Floats, weights: Floats) -> Floats:
-        """Cholesky's, of the curvature. `blind` makes that invertible and changes nothing else."""
+        """Return the Cholesky factor of the curvature, made invertible by adding `null_space`."""
         lead = design @ strength
         curvature = information(design, weights * expit(lead) * expit(-lead))
         curvature += blind
@@ -92,7 +92,7 @@ def inverse(root: Floats) -> Floats:
 
 
 def information(design: Sparse, weights: Floats) -> Floats:
-    """Bots by bots: the weighted sum of each matchup's outer product."""
+    """Return the information matrix: the weighted sum of each matchup's outer product."""
     return np.asarray((design.T @ diags_array(weights) @ design).toarray())
 
 
@@ -106,7 +106,7 @@ def blind_directions(design: Sparse) -> Floats:
 
 
 def _variances(design: Sparse, covariance: Floats) -> Floats:
-    """The variance of the lead in each matchup, from the few bots that take part in it."""
+    """Return the variance of the lead in each matchup, from the few bots that take part in it."""
     variances = np.zeros(design.shape[0])
     sizes = np.diff(design.indptr)
     for size in np.unique(sizes):

@@ -24,9 +24,9 @@ from referee.ratings.sides import Sides
 @dataclass(frozen=True)
 class Jackknife:
     covariance: Floats
-    """The sum of squared moves, not yet scaled by (deals − 1) / deals."""
+    """The sum of the squared changes in the strengths, not yet scaled by (deals − 1) / deals."""
     deals: Ints
-    """How many deals each bot is rated on."""
+    """The number of deals that each bot is rated on."""
 
 
 def jackknife(sides: Sides, fit: Fit) -> Jackknife:

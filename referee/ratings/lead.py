@@ -14,7 +14,7 @@ from referee.ratings.sequential import Verdict, ratio_bounds
 
 
 class LeadTest:
-    """Tests "A leads by `points0`" against "A leads by `points1`". The first verdict stands."""
+    """A sequential test of "A leads by `points0`" against `points1`. Its first verdict is final."""
 
     def __init__(self, points0: float, points1: float, alpha: float, beta: float) -> None:
         if not -math.inf < points0 < points1 < math.inf:

@@ -13,11 +13,11 @@ from referee.ratings.scale import Estimate, elo_of, expected_share
 from referee.ratings.sequential import SequentialTest, Verdict
 
 _SWING = 0.5
-"""How far one game may move a deal's share, since a deal has two games or more."""
+"""The most that one game may move a deal's share, since a deal has two games or more."""
 
 
 class PairedTest:
-    """Tests the hypotheses of a head-to-head `test`. The first verdict stands."""
+    """A sequential test of the same hypotheses as a head-to-head `test`. Its verdict is final."""
 
     def __init__(self, test: SequentialTest) -> None:
         self.elo0, self.elo1, self.alpha, self.beta = test.elo0, test.elo1, test.alpha, test.beta
@@ -47,11 +47,11 @@ class PairedTest:
 
     @property
     def estimate(self) -> Estimate | None:
-        """A's lead, or None before the first deal. An end beyond a perfect score is left open."""
+        """A's lead in Elo, or None before the first deal. An end beyond a perfect score is None."""
         return self.widened_estimate(1)
 
     def widened_estimate(self, widening: float) -> Estimate | None:
-        """Return the `estimate` with an interval of so many times the standard errors."""
+        """Return the `estimate` with its interval widened by the factor `widening`."""
         if not (deals := self.deals):
             return None
         padded = Mean()
@@ -64,7 +64,7 @@ class PairedTest:
 
     @property
     def _share(self) -> float:
-        """The share of both bots together, with one drawn deal so that it is never perfect."""
+        """The share that both bots won together, with one drawn deal added to keep it below 1."""
         return (self._won + 1) / (2 * self.deals + 2)
 
     def _lead_of(self, elo: float) -> float:

@@ -20,14 +20,14 @@ class Scatter(NamedTuple):
     """The variance that a fit leaves unexplained, in two parts."""
 
     of_deals: float
-    """That of one deal about the mean of its cell."""
+    """The variance of one deal about the mean of its cell."""
     of_cells: float
-    """That of a cell's true mean about the fit, as when two strategies suit each other."""
+    """The variance of a cell's true mean about the fit, as when two strategies suit each other."""
 
 
 @dataclass(frozen=True)
 class Regression:
-    """It has one row for each observation, in the order of the deals."""
+    """A weighted regression with one row for each observation, in the order of the deals."""
 
     design: Sparse
     blind: Floats
@@ -38,7 +38,7 @@ class Regression:
     deal: Ints
     copies: Ints
     cell: Ints
-    """Rows have the same cell if they are of the same bots at the same table."""
+    """The cell of each row. Rows share a cell if they are of the same bots at the same table."""
     weight: Floats
 
     @cached_property
@@ -67,7 +67,10 @@ class Regression:
         return Scatter(within, max(squares - within * len(count), 0) / count.sum())
 
     def pulls(self, deals: range) -> tuple[Sparse, Sparse]:
-        """Return the jackknife's pulls of these deals, and the noise of those that are vital."""
+        """Return how far leaving out each deal moves the fit, and the noise of vital deals.
+
+        A deal is vital if it alone ties some bots to the rest, and so cannot be left out.
+        """
         rows = np.arange(*np.searchsorted(self.deal, [deals.start, deals.stop]))
         design, weight, deal = self.design[rows], self.weight[rows], self.deal[rows] - deals.start
         slope = weight * self.residual[rows]

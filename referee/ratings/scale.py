@@ -9,19 +9,19 @@ from typing import Any
 ELO_PER_LOGIT = 400 / math.log(10)
 MEAN_ELO = 1500.0
 UPPER_QUANTILE = 0.975
-"""Where a two-sided 95% interval ends."""
+"""The quantile at which a two-sided 95% interval ends."""
 
 ENOUGH_DEALS = 10
-"""With fewer deals won, or fewer lost, the spread of the results is not trusted on its own."""
+"""The fewest deals won, and lost, with which the spread of the results is trusted on its own."""
 
 PERFECT_GAMES = 6
-"""Between equals, a shorter run of wins or of losses comes by luck more than 5% of the time."""
+"""The shortest run of wins or of losses that comes by luck under 5% of the time between equals."""
 
 WIDEST_MARGIN = 999.5
-"""An interval that reaches further than this many Elo says nothing, and is not given."""
+"""The widest margin in Elo that is shown, since a wider interval says nothing."""
 
 LEVEL_DECIMALS = 5
-"""Figures that agree to so many decimals differ only by the noise of arithmetic."""
+"""The decimals to which figures must agree to be level, since arithmetic adds noise beyond."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class Estimate:
 
 
 def expected_share(elo: float) -> float:
-    """The share of comparisons won by a bot that is `elo` points stronger than its opponent."""
+    """Return the share of comparisons won by a bot that is `elo` stronger than its opponent."""
     return 1 / (1 + math.exp(-elo / ELO_PER_LOGIT))
 
 

@@ -33,12 +33,12 @@ class Points(NamedTuple):
     margin: Floats
     """Half the width of the 95% interval."""
     chance: Floats
-    """That the true figure is above zero."""
+    """The chance that the true figure is above zero."""
 
 
 @dataclass(frozen=True)
 class Scores:
-    """By bot, its score against the field, which is NaN if it has no game that counts."""
+    """Each bot's mean score against the field, which is NaN if it has no game that counts."""
 
     value: Floats
     deals: Ints
@@ -57,7 +57,7 @@ class Scores:
         return self._points(bots, bots, 0)
 
     def leads(self, ahead: Ints, behind: Ints) -> Points:
-        """Return how many more points each bot of `ahead` scores than its match in `behind`."""
+        """Return how many points each bot of `ahead` leads its counterpart in `behind` by."""
         return self._points(ahead, behind, 1)
 
     def _points(self, a: Ints, b: Ints, times: int) -> Points:
@@ -198,17 +198,17 @@ class _Games:
 
     @cached_property
     def mean(self) -> Floats:
-        """By game, the mean score of its sides."""
+        """The mean score of each game's sides."""
         return np.asarray(np.bincount(self.game, self.score) / np.bincount(self.game))
 
     @cached_property
     def first(self) -> Ints:
-        """By game, its first side."""
+        """The index of each game's first side."""
         return np.flatnonzero(np.diff(self.game, prepend=-1))
 
     @cached_property
     def table(self) -> Ints:
-        """By game, a number that games of the same bots share."""
+        """A number for each game, which is the same for games of the same bots."""
         lots = np.random.default_rng(0).integers(2**52, size=self.own.shape[1])
         return np.asarray(pd.factorize((self.company > 0).astype(np.int64) @ lots)[0])
 

@@ -24,11 +24,14 @@ The hypotheses' distributions are estimated, so a bound for the whole rate would
 ROUT_PART = 0.05
 """The part of each error rate that may go on ending a one-sided duel early."""
 WIDENING_AFTER_A_VERDICT = 1.25
-"""A test stops when its results look clearest, so an ordinary 95% interval holds the true lead in
-as few as 86% of tests. For a random walk between two bounds, this much more restores 95%."""
+"""The factor by which an interval is widened once the test has stopped.
+
+A test stops when its results look clearest, so an ordinary 95% interval holds the true lead in as
+few as 86% of tests. For a random walk between two bounds, this much more restores 95%.
+"""
 
 _NEAR = 1e-12
-"""How close to 0 or 1 a share or a stake may come, as logarithms there are infinite."""
+"""The closest that a share or a stake may come to 0 or 1, where logarithms are infinite."""
 _Z = NormalDist().inv_cdf(UPPER_QUANTILE)
 
 
@@ -40,14 +43,14 @@ class Verdict(StrEnum):
 
 
 def ratio_bounds(alpha: float, beta: float) -> tuple[float, float]:
-    """The log-likelihood ratios at which a test ends."""
+    """Return the lower and upper log-likelihood ratios at which a test ends."""
     if not (0 < alpha <= 0.5 and 0 < beta <= 0.5):
         raise ValueError("alpha and beta must be above 0 and at most 0.5")
     return math.log(RATIO_PART * beta), -math.log(RATIO_PART * alpha)
 
 
 class SequentialTest:
-    """Tests "A leads by `elo0`" against "A leads by `elo1`". The first verdict stands."""
+    """A sequential test of "A leads by `elo0`" against `elo1`. Its first verdict is final."""
 
     def __init__(self, elo0: float, elo1: float, alpha: float = 0.05, beta: float = 0.05) -> None:
         if not -WIDEST_BOUND <= elo0 < elo1 <= WIDEST_BOUND:
@@ -61,7 +64,7 @@ class SequentialTest:
         self._total = 0.0
 
     def add(self, share: float) -> None:
-        """Count one more deal, of whose comparisons with B the bot A won this share."""
+        """Count one more deal, in which A won this share of its comparisons with B."""
         if not 0 <= share <= 1:
             raise ValueError(f"a share is between 0 and 1, not {share}")
         self._shares[float(share)] += 1
@@ -75,11 +78,11 @@ class SequentialTest:
 
     @property
     def estimate(self) -> Estimate | None:
-        """A's lead, or None before the first deal. After a perfect score it is only a bound."""
+        """A's lead in Elo, or None before the first deal. A perfect score gives only a bound."""
         return self.widened_estimate(1)
 
     def widened_estimate(self, widening: float) -> Estimate | None:
-        """Return the `estimate` with an interval of so many times the standard errors."""
+        """Return the `estimate` with its interval widened by the factor `widening`."""
         if not self.deals:
             return None
         mean = self._total / self.deals
@@ -109,7 +112,7 @@ class SequentialTest:
         return None
 
     def _evidence_against(self, mean: float) -> float:
-        """The log-likelihood lost by holding the distribution of shares to this mean.
+        """Return the log-likelihood lost by holding the distribution of shares to this mean.
 
         It equals the log of what the best constant bet against that mean would have won.
         """
@@ -120,7 +123,7 @@ class SequentialTest:
         return sum(n * math.log1p(stake * gain) for gain, n in gains)
 
     def _last_plausible(self, end: float, errors: float) -> float | None:
-        """The end of the likelihood-ratio interval that lies towards the share `end`."""
+        """Return the end of the likelihood-ratio interval that lies towards the share `end`."""
         inside = self._total / self.deals
         if inside == end:
             return None
@@ -129,7 +132,7 @@ class SequentialTest:
 
 
 def _best_stake(gains: list[tuple[float, int]]) -> float:
-    """The stake from 0 to 1 that maximises the sum of n · log(1 + stake · gain)."""
+    """Return the stake from 0 to 1 that maximises the sum of n · log(1 + stake · gain)."""
 
     def slope(stake: float) -> float:
         return sum(n * gain / (1 + stake * gain) for gain, n in gains)
@@ -138,7 +141,7 @@ def _best_stake(gains: list[tuple[float, int]]) -> float:
 
 
 def _root(function: Callable[[float], float], start: float, end: float) -> float:
-    """Where a monotonic function crosses zero, or `end` if it does not before then."""
+    """Return where a monotonic function crosses zero, or `end` if it does not before then."""
     # By halving, since to import scipy for this would take longer than a short duel does.
     at_start = function(start)
     if at_start * function(end) > 0:

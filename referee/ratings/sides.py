@@ -1,4 +1,4 @@
-"""Gathers seat rows into the sides that are compared, minding forfeits and withdrawals."""
+"""Gathers seat rows into the sides that are compared, allowing for forfeits and withdrawals."""
 
 from __future__ import annotations
 
@@ -25,20 +25,20 @@ class Sides:
     teams: Sparse
     """Teams by bots: the part of the side's seats that each bot holds."""
     deal: Ints
-    """Deals that repeat each other have one number."""
+    """The number of each side's deal. Deals that repeat each other have one number."""
     copies: Ints
-    """How many deals repeat each other here. Together they weigh as much as one."""
+    """The number of deals that repeat each side's deal. Together they weigh as much as one."""
     contest: Ints
     game: Ints
     team: Ints
     standing: Floats
-    """Lower is better."""
+    """The figure by which the sides of a contest are compared, lower being better."""
     score: Floats
     forfeited: Flags
     met_withdrawn: Flags
-    """Whether its game had a further side, which is left out for a withdrawn bot."""
+    """Whether each side's game had a further side, which is left out for a withdrawn bot."""
     excused: Flags
-    """By row of the seats: its bot is not rated on that game, through its partner's failure."""
+    """Whether each row of the seats is left unrated because the bot's partner failed."""
 
     @classmethod
     def of(cls, seats: pd.DataFrame) -> Self:

@@ -1,4 +1,4 @@
-"""Lays a fit out as standings."""
+"""Turns a fit into a table of standings."""
 
 from __future__ import annotations
 
@@ -36,16 +36,17 @@ class Ratings:
     rest, and has none.
     """
     head_to_head: pd.DataFrame
-    """bot, opponent, comparisons, wins, draws, losses, win_rate: each ordered pair that met.
+    """One row for each ordered pair of bots that met.
 
-    If the bots are ranked by score, there is also score: the bot's mean against that opponent.
+    The columns are bot, opponent, comparisons, wins, draws, losses and win_rate. If the bots are
+    ranked by score, there is also score: the bot's mean against that opponent.
     """
     warnings: tuple[str, ...]
     _uncertainty: Uncertainty = field(repr=False)
     _scores: Scores | None = field(repr=False)
 
     def difference(self, a: str, b: str) -> Estimate | None:
-        """How much stronger `a` is than `b`, or None if the results cannot say."""
+        """Return how much stronger `a` is than `b` in Elo, or None if the results cannot say."""
         return self.differences([(a, b)])[0]
 
     def differences(self, pairs: Sequence[tuple[str, str]]) -> list[Estimate | None]:
@@ -160,7 +161,10 @@ def rank_column(rivals: pd.DataFrame) -> pd.Series:
 
 
 def _margins(uncertainty: Uncertainty, among: Field, origin: Floats, margin: Floats) -> Floats:
-    """Leave little-known bots out of the origin, where their error would widen every interval."""
+    """Return each bot's margin, measured from the mean of the bots that are well known.
+
+    The error of a little-known bot would otherwise widen every interval.
+    """
     known = origin * ~(uncertainty.little_known(among.group) | among.hardly_known)
     # One bot alone would become an anchor, with no interval.
     rows = np.flatnonzero(((known > 0).sum(axis=1) > 1) & (known != origin).any(axis=1))

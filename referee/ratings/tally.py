@@ -27,7 +27,7 @@ class Tally:
     draws: Floats
     losses: Floats
     experience: Floats
-    """For each bot, in how many deals it won something, or lost something if that is fewer."""
+    """For each bot, the number of deals in which it won something, or lost something if fewer."""
 
     @classmethod
     def of(cls, sides: Sides) -> Self:
@@ -54,7 +54,7 @@ class Tally:
         return cls(sides.bots, design, weight, points, won, drawn, lost, experience)
 
     def records(self) -> tuple[Floats, Floats, Floats]:
-        """Each bot's wins, draws and losses."""
+        """Return each bot's wins, draws and losses."""
         first, second = opposed(self.design)
         return (
             first.T @ self.wins + second.T @ self.losses,
@@ -63,7 +63,7 @@ class Tally:
         )
 
     def head_to_head(self, order: list[int]) -> pd.DataFrame:
-        """One row for each ordered pair of bots that met, with the bots in this order."""
+        """Return one row for each ordered pair of bots that met, with the bots in this order."""
         first, second = (side[:, order] for side in opposed(self.design))
 
         def between(counts: Floats) -> Floats:
@@ -90,5 +90,5 @@ class Tally:
 
 
 def opposed(design: Sparse) -> tuple[Sparse, Sparse]:
-    """Matchups by bots, twice: 1 where a bot plays for the first side, and for the second."""
+    """Return two matrices of matchups by bots, with 1 for the bots of the first and second side."""
     return (design > 0).astype(float), (design < 0).astype(float)

@@ -1,4 +1,4 @@
-"""Says how sure a difference between strengths is."""
+"""Works out the intervals of differences between strengths."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from referee.ratings.scale import ELO_PER_LOGIT, ENOUGH_DEALS, UPPER_QUANTILE
 from referee.ratings.tally import Tally
 
 LITTLE_KNOWN = 0.1
-"""A share of the information that the results hold on the best-known bot of a group."""
+"""A bot is little known below this share of the information on its group's best-known bot."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Leads:
     margin: Floats
     """Half the width of the 95% interval."""
     chance: Floats
-    """That the true difference is above zero."""
+    """The chance that the true difference is above zero."""
 
 
 @dataclass(frozen=True)
@@ -35,20 +35,20 @@ class Uncertainty:
     tally: Tally
     fit: Fit
     jackknife: Jackknife | None
-    """None where the results come without deals."""
+    """The estimate from leaving out deals, or None where the results come without deals."""
 
     @property
     def provisional(self) -> Flags:
         return self.tally.experience < ENOUGH_DEALS
 
     def little_known(self, group: Ints) -> Flags:
-        """The provisional bots that are far less sure than others of their group."""
+        """Return whether each bot is provisional and far less certain than others of its group."""
         known = self.tally.design.power(2).T @ (self.tally.weight * self._game_variance)
         most = np.where(group[:, None] == group, known, 0).max(axis=1, initial=0)
         return np.asarray(self.provisional & (known < LITTLE_KNOWN * most))
 
     def leads(self, ahead: Floats, behind: Floats) -> Leads:
-        """Row by row, how far one mix of bots is ahead of another. Each row sums to 1."""
+        """Return how far each mix of bots in `ahead` leads that in `behind`. Rows sum to 1."""
         contrast = ahead - behind
         lead = contrast @ self.fit.strength
 
@@ -87,7 +87,7 @@ class Uncertainty:
 
     @cached_property
     def _game_variance(self) -> Floats:
-        """By matchup, the variance of a game that must be won or lost."""
+        """The variance, for each matchup, of a game that must be won or lost."""
         lead = self.tally.design @ self.fit.strength
         return np.asarray(expit(lead) * expit(-lead))
 

@@ -1,1 +1,1 @@
-"""What people read: terminal tables, transcripts, the HTML report and its viewer."""
+"""Presents results as terminal tables, transcripts, the HTML report and its viewer."""

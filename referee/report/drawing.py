@@ -20,11 +20,11 @@ _PLACEHOLDER = re.compile(r"\{(\d+)\}|\[(.*?)\]")
 class Artist:
     layout: SceneLayout
     names: Sequence[str]
-    """Of each seat's occupant, fit to print."""
+    """The name of each seat's occupant, safe to print."""
     viewpoint: int | None = None
     """The seat whose knowledge is shown, or None for everything."""
     spell: Callable[[str], str] = str
-    """How one card is written."""
+    """The function that turns a card into the text that is shown."""
 
     def cards(self, text: str) -> str:
         return " ".join(map(self.spell, text.split()))
@@ -36,14 +36,14 @@ class Artist:
         return _PLACEHOLDER.sub(fill, caption)
 
     def move(self, scene: Scene, seat: int) -> str:
-        """What finishes the caption of a seat's move, in the plain layout."""
+        """Return the text that follows the caption of a seat's move in the plain layout."""
         if self.layout is not SceneLayout.PLAIN:
             return ""
         text = scene["move"] if self.viewpoint in (None, seat) else scene["announced"]
         return f" {text or 'a hidden move'}"
 
     def draws(self, scene: Scene) -> list[str]:
-        """Who has just drawn what, as far as it may be known."""
+        """Return a line for each seat whose newly drawn cards the viewpoint may see."""
         return [
             f"{self.names[seat]} drew {self.cards(cards)}"
             for seat, cards in enumerate(scene.get("drawn", ()))

@@ -1,4 +1,4 @@
-"""Boils any number of faults down to what a page can show."""
+"""Groups any number of faults by their cause, into a summary that a page can show."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class Cause(NamedTuple):
     kind: str
     places: tuple[str, ...] = ()
     wording: str = ""
-    """Tells causes apart where there is no traceback."""
+    """The fault's message, which tells causes apart where there is no traceback."""
 
 
 class Group(NamedTuple):
@@ -39,13 +39,13 @@ class Group(NamedTuple):
     bot: str
     kind: str
     place: str
-    """Where in its code, if a traceback says."""
+    """The file and line in the bot's code, if a traceback gives them."""
     message: str
-    """The first one's."""
+    """The message of the group's first fault."""
     other_messages: int
     total: int
     output: str
-    """The end of the first one's traceback or output."""
+    """The end of the traceback or output of the group's first fault."""
     cases: list[Case]
 
 
@@ -95,7 +95,7 @@ def digest(faults: pd.DataFrame, redact: Callable[[str, str], str]) -> Digest:
 
 
 def shown_output(output: str) -> str:
-    """The end of it, made inert."""
+    """Return the end of a bot's output, with control characters spelled out."""
     output = printable(output, keep_newlines=True).rstrip()
     return "…" + output[-OUTPUT_CHARACTERS:] if len(output) > OUTPUT_CHARACTERS else output
 

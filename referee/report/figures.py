@@ -25,11 +25,11 @@ Row = dict[str, Any]
 @dataclass(frozen=True)
 class Axis:
     ticks: Sequence[float]
-    """From end to end."""
+    """The values that are marked on the axis, including both of its ends."""
     logarithmic: bool = False
 
     def at(self, value: float) -> str:
-        """How far along the axis a value lies, as CSS writes it."""
+        """Return how far along the axis a value lies, as a CSS percentage."""
         low, high = self.ticks[0], self.ticks[-1]
         points = [low, min(max(value, low), high), high]
         start, point, end = map(math.log, points) if self.logarithmic else points
@@ -38,7 +38,7 @@ class Axis:
 
 @dataclass(frozen=True)
 class HeatMap:
-    """It shows mean scores if its cells have them, and otherwise the shares won."""
+    """A head-to-head matrix of mean scores if its cells have them, and otherwise of shares won."""
 
     bots: list[str]
     cells: dict[tuple[str, str], Row]
@@ -62,16 +62,16 @@ class Withdrawal(NamedTuple):
     bot: str
     reason: str
     games: int
-    """Those that it began itself."""
+    """The number of games that the bot began itself."""
     last_game: int | None
-    """The game of its last fault, or None if it never started."""
+    """The game of the bot's last fault, or None if the bot never started."""
     stand_in_games: int
 
 
 class SeatRecord(NamedTuple):
     games: int
     won: float
-    """The share of them that it won. The sides that drew a game divide it."""
+    """The share of the games that were won from this seat. The sides that drew a game divide it."""
     score: float
 
 
@@ -91,7 +91,7 @@ def rating_axis(standings: Sequence[Row]) -> Axis | None:
 
 
 def time_axis(standings: Sequence[Row], limit: float) -> Axis | None:
-    """Powers of ten, since bots differ by orders of magnitude."""
+    """Return a logarithmic axis for thinking times, since bots differ by orders of magnitude."""
     keys = ("mean_time", "max_time")
     values = [max(row[key], 1e-6) for row in standings for key in keys if row[key] is not None]
     if not values:
@@ -110,7 +110,7 @@ def heat_map(head_to_head: pd.DataFrame) -> HeatMap:
 
 
 def tally(cell: Row) -> str:
-    """A pair's wins, draws and losses. Weights can make them fractions."""
+    """Return a pair's wins, draws and losses as text, such as 3–1–2. They may be fractions."""
     return "–".join(f"{cell[key]:,.1f}".removesuffix(".0") for key in ("wins", "draws", "losses"))
 
 

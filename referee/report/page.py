@@ -59,7 +59,7 @@ def write_report(folder: Path, output: Path | None = None) -> Path:
 
 
 def write_anonymous_report(folder: Path, output: Path | None, warn: Callable[[str], None]) -> Path:
-    """The same with aliases, and with nothing that a bot said. It has a file of its own."""
+    """Write the report to a file of its own, with aliases and without anything that a bot said."""
     with open_anonymous(folder) as store:
         if warning := seed_warning(store):
             warn(warning)
@@ -116,7 +116,7 @@ def write_replay(folder: Path, game: int, output: Path | None = None) -> Path:
 
 
 def replay_page(store: Store, game: int, links: Sequence[tuple[str, str]] = ()) -> str:
-    """Each of the `links` to other pages is a title and an address."""
+    """Return the viewer's HTML for a game's deal. Each of `links` is a title and an address."""
     deal = store.game(game).deal
     selection = Selection(store, Redactor(store))
     selection.add_deal(game)
@@ -126,7 +126,10 @@ def replay_page(store: Store, game: int, links: Sequence[tuple[str, str]] = ()) 
 def render(
     page: str, store: Store, selection: Selection, opening: int | None, **values: Any
 ) -> str:
-    """Templates get single settings and never the store, so that none can show the seed."""
+    """Return the HTML of the template `page`, with the selected games embedded.
+
+    Templates get single settings and never the store, so that none can show the seed.
+    """
     rules, narrator = store.rules, narrator_of(store.rules)
     script = _assets(*(each.format(layout=narrator.layout) for each in _SCRIPTS))
     recordings = [recording for _, recording in sorted(selection.recordings.items())]

@@ -61,7 +61,7 @@ def make_recording(store: Store, game: StoredGame, story: Story, redact: Redacto
 
 
 def _pack(story: Story, tidy: Callable[[int, str], str]) -> str:
-    """Each frame holds only what changed. assets/recording.js undoes this."""
+    """Return the frames packed for assets/recording.js, each with only what changed."""
     rows = []
     earlier: Scene = {}
     for turn, (kind, caption, scene, _), move in story:

@@ -16,7 +16,7 @@ _BUILD_COMMAND = re.compile(r"(?<=could not be built: )`.*`", re.DOTALL)
 
 
 class Redactor:
-    """Leaves a path within the bot's folder relative to it, and of any other only the last name."""
+    """A filter that makes paths in a bot's folder relative, and cuts others to their last name."""
 
     def __init__(self, store: Store) -> None:
         self._own: dict[str, list[str]] = {}
@@ -37,7 +37,7 @@ class Redactor:
 
 
 def _cut(folders: re.Match[str]) -> str:
-    """Numbers between slashes are a sum or a date."""
+    """Return "…/" in place of a path's folders, unless they are the numbers of a sum or a date."""
     return folders[0] if _NUMBERS.fullmatch(folders[0]) else "…/"
 
 

@@ -20,15 +20,15 @@ from referee.store.reader import Store
 class Budget(NamedTuple):
     games: int
     turns: int
-    """Each is played through the engine, so these are what takes the time."""
+    """The most turns in all. They take the time, since each is played through the rules again."""
     size: int
 
 
 FOR_HIGHLIGHTS = Budget(games=1_000, turns=120_000, size=5_000_000)
 FOR_OTHERS = Budget(games=240, turns=20_000, size=2_000_000)
-"""Further deals are added only while the whole selection stays within this."""
+"""The budget that the whole selection must stay within for further deals to be added."""
 MOST_OF_A_DEAL = 8
-"""In a solitaire every bot of the field has played each deal."""
+"""The most games of one deal that are added. In a solitaire every bot has played each deal."""
 
 
 class Highlight(NamedTuple):
@@ -45,7 +45,10 @@ class Selection:
         self.has_every_highlight = True
 
     def add_highlights(self, highlights: Sequence[Highlight]) -> None:
-        """Every bot gets its games before any gets their rotations, but for the one shown first."""
+        """Add the highlighted games, and then their other rotations as far as the budget allows.
+
+        The first highlight is the game that the page opens with, so its rotations come first.
+        """
         for game, _ in highlights[:1]:
             self._add(self._store.same_deal(game)[:MOST_OF_A_DEAL], FOR_HIGHLIGHTS)
         for game, reason in highlights:
@@ -57,14 +60,14 @@ class Selection:
         self._add_deals([game for game, _ in highlights], FOR_HIGHLIGHTS)
 
     def add_others(self) -> None:
-        """The first deals of the schedule."""
+        """Add the first deals of the schedule, as far as the budget allows."""
         self._add_deals(self._store.first_played(FOR_OTHERS.games), FOR_OTHERS)
 
     def add_game(self, game: int) -> None:
         self._add([game], None)
 
     def add_deal(self, game: int) -> None:
-        """However large it is."""
+        """Add every rotation of a game's deal, however large it is."""
         self._add(self._store.same_deal(game), None)
 
     def _add_deals(self, games: Sequence[int], budget: Budget) -> None:
@@ -95,9 +98,9 @@ class Selection:
 def highlights(
     rules: AnyRules, seats: pd.DataFrame, ranking: Sequence[str], faults: Sequence[int]
 ) -> list[Highlight]:
-    """Best and worst deals from the top of the `ranking` down, taking turns with `faults`.
+    """Return the best and worst deals from the top of `ranking` down, alternating with `faults`.
 
-    So if there is no room for all, neither kind crowds the other out.
+    They alternate so that neither kind crowds the other out if there is no room for all.
     """
     extremes = list(_extremes(leads(rules, seats), ranking))
     failures = [Highlight(game, "fault") for game in faults]

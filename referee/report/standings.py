@@ -28,7 +28,7 @@ Row = dict[str, Any]
 
 
 def format_standings(table: pd.DataFrame, head_to_head: pd.DataFrame, format: str) -> str:
-    """The standings as `csv`, `json` or `markdown`."""
+    """Return the standings as `csv`, `json` or `markdown`."""
     if format != "markdown":
         first = [name for name in FIRST_COLUMNS if name in table]
         return _data(table[first + [name for name in table if name not in first]], format)
@@ -77,7 +77,7 @@ def print_head_to_head(head_to_head: pd.DataFrame, format: str, console: Console
 
 
 def plain_rows(frame: pd.DataFrame) -> list[Row]:
-    """With None for a figure that does not exist."""
+    """Return the rows of a DataFrame as dicts, with None for a figure that does not exist."""
     records = frame.astype(object).where(frame.notna(), None).to_dict("records")
     return [{str(key): value for key, value in record.items()} for record in records]
 
@@ -164,7 +164,7 @@ def _conduct(rows: list[Row]) -> list[Column]:
 
 
 def _column(rows: list[Row], key: str, heading: str, show: Callable[[Any], str]) -> list[Column]:
-    """The column, unless no bot has the figure."""
+    """Return a list of the one column for `key`, or an empty list if no bot has that figure."""
     cells = ["" if row.get(key) is None else show(row[key]) for row in rows]
     return [Column(heading, cells)] if any(cells) else []
 

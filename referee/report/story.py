@@ -1,4 +1,4 @@
-"""A stored game as frames, each with its turn and who chose the move."""
+"""Plays a stored game back as frames, each with its turn and with who chose the move."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ class MoveMade(NamedTuple):
     seat: int
     text: str
     time: int
-    """Microseconds, or records.BY_RULES or BY_STAND_IN."""
+    """The thinking time in microseconds, or records.BY_RULES or records.BY_STAND_IN."""
     note: str
 
 
@@ -28,7 +28,7 @@ class StoryFrame(NamedTuple):
     """The number of the latest move, as `referee reproduce` counts it; 0 before the first."""
     frame: Frame
     move: MoveMade | None = None
-    """None if the frame shows a deal or an outcome."""
+    """The move that the frame shows, or None if it shows a deal or an outcome."""
 
 
 class Story:
@@ -43,7 +43,7 @@ class Story:
         return len(self._plays)
 
     def __iter__(self) -> Iterator[StoryFrame]:
-        """Without the game's code, the frames show the moves alone."""
+        """Yield the game's frames. Without the game's code, they show only the moves."""
         notes = {note.turn: note.text for note in self._game.play.notes}
         told = (
             frames_of_the_record(self._hands[0]) if self._rules.why_unplayable() else self._told()
@@ -71,6 +71,6 @@ class Story:
 
 
 def seat_names(rules: AnyRules, game: StoredGame) -> list[str]:
-    """Fit to print. One bot may have several seats."""
+    """Return a printable name for each seat, with its number since a bot may have several seats."""
     names = list(map(printable, game.bots))
     return [f"{name} ({seat})" for seat, name in enumerate(names)] if rules.players > 1 else names

@@ -1,4 +1,4 @@
-"""Makes strangers' text, such as a bot's name or output, inert wherever it is shown."""
+"""Escapes untrusted text, such as a bot's name or output, for a terminal, Markdown or JSON."""
 
 import re
 
@@ -14,7 +14,7 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def printable(text: str, *, keep_newlines: bool = False) -> str:
-    r"""`text` with whatever a terminal would obey spelled out, so that an escape reads `\x1b`.
+    r"""Return the text with control characters spelled out, so that an escape reads `\x1b`.
 
     `keep_newlines` is for a log or a traceback, which keeps its lines and its indentation.
     """
@@ -24,12 +24,12 @@ def printable(text: str, *, keep_newlines: bool = False) -> str:
 
 
 def markdown_cell(text: str) -> str:
-    """`text` as one cell of a Markdown table, with no emphasis, link, image or HTML."""
+    """Return the text escaped as one cell of a Markdown table, with no emphasis, link or HTML."""
     return _MARKDOWN.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
 
 
 def inert_json(document: str) -> str:
-    """The same JSON, with no character that a terminal would obey."""
+    """Return the same JSON with every character escaped that a terminal would obey."""
 
     def escape(found: re.Match[str]) -> str:
         return "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}"

@@ -29,7 +29,10 @@ _MOVE_WIDTH = 28
 def transcript(
     store: Store, number: int, hand: int | None = None, seat: int | None = None
 ) -> Iterator[str]:
-    """Perhaps only one `hand`, and perhaps with a `seat`'s cards before each of its turns."""
+    """Yield the lines of a game's transcript.
+
+    `hand` limits it to one hand, and `seat` adds that seat's cards before each of its turns.
+    """
     game, rules = store.game(number), store.rules
     names, frames = seat_names(rules, game), list(Story(rules, game))
     artist = Artist(narrator_of(rules).layout, names)

@@ -53,7 +53,7 @@ def so_far(judge: Judge) -> str:
 
 
 def lead_text(duel: DuelSummary, sign: int = 1) -> str:
-    """In Elo and in points, what was tested first. With a `sign` of -1, it is B's lead."""
+    """Return A's lead in Elo and in points, the tested one first. A `sign` of -1 gives B's lead."""
     assert duel.elo is not None
     assert duel.points is not None
     low, high = [None if end is None else sign * end for end in (duel.elo_low, duel.elo_high)][

@@ -1,4 +1,4 @@
-"""A process that does long work beside its parent, which stays free to answer."""
+"""Runs long calls in a child process, so that the parent stays responsive."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Child:
         on_message: Callable[[Any], None] | None = None,
         while_waiting: Callable[[], None] = lambda: None,
     ) -> T:
-        """Return what the function does in the child. Raises RefereeError if that fails.
+        """Return `function(*arguments)`, run in the child. Raises RefereeError if that fails.
 
         With `on_message`, the function gets a further argument, through which it sends messages.
         `while_waiting` is called every second or sooner, and ends the work by raising.

@@ -1,4 +1,4 @@
-"""Starting our own helping processes, each with a pipe to it."""
+"""Starts Referee's own child processes, each with a pipe to it."""
 
 from __future__ import annotations
 

@@ -40,7 +40,12 @@ _LAST = ("distinct_games", "house", "score", "score_low", "score_high")
 
 @dataclass(frozen=True)
 class Results:
-    """A results folder at the moment when it was read."""
+    """The contents of a results folder at the moment when it was read.
+
+    `standings` has a row for each bot, best first, `head_to_head` one for each ordered pair that
+    met, and `faults` one for each fault. `warnings` holds sentences about what the figures leave
+    out. See docs/results.md for the columns.
+    """
 
     folder: Path
     standings: pd.DataFrame
@@ -57,7 +62,7 @@ class Results:
 
     @cached_property
     def counted_seats(self) -> pd.DataFrame:
-        """Those of `seats` that count in their bots' figures, which leaves out walkovers."""
+        """The rows of `seats` that count in their bots' figures, which leaves out walkovers."""
         return self.seats[counted_seats(self._seats)]
 
     @property
@@ -66,7 +71,10 @@ class Results:
         return distinct_games(self._seats[counted_seats(self._seats)])
 
     def turns(self, bot: str | None = None) -> Iterator[Decision]:
-        """Every move that a bot chose in a rated game, read from the store as it is needed."""
+        """Yield every move that `bot`, or any bot, chose in a rated game.
+
+        The moves are read from the store as they are needed. Raises InputError for an unknown bot.
+        """
         from referee.store.decisions import decisions
 
         if bot is not None and bot not in (names := list(self.standings["bot"])):
@@ -75,7 +83,11 @@ class Results:
 
 
 def load_results(folder: str | os.PathLike[str]) -> Results:
-    """Read the results that a tournament left in `folder`. It may still be running."""
+    """Return the standings, seats and faults that a tournament has stored in `folder`.
+
+    The tournament may still be running, and then the finished deals are rated. Raises InputError
+    if the folder holds no results that can be read.
+    """
     with open_store(folder) as store:
         return results_of(store)
 

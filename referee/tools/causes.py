@@ -1,4 +1,4 @@
-"""Why a bot failed its check, in one line, from what it printed as it did."""
+"""Says in one line why a bot failed its check, from what it printed."""
 
 from __future__ import annotations
 

@@ -31,13 +31,13 @@ _MOVES_TRIED = 12
 _MOVES_TOLD = 100
 _SAMPLES = 4
 _HASH_SEEDS = ("1", "2", "3")
-"""Each gives sets of text another order."""
+"""The values of PYTHONHASHSEED that are tried. Each puts a set of strings in another order."""
 
 _Finding = tuple[Outcome, str]
 
 
 def conformance_steps(rules: AnyRules) -> Iterator[Step]:
-    """Until one fails."""
+    """Yield the result of each check of a game, and stop after the first that fails."""
     games: list[Playout] = []
     checks: dict[str, Callable[[list[Playout]], _Finding]] = {
         "random play": lambda games: _random_play(rules, games),
@@ -59,7 +59,7 @@ def conformance_steps(rules: AnyRules) -> Iterator[Step]:
 
 
 def _stops(games: Sequence[Playout]) -> Iterator[tuple[Playout, int]]:
-    """Some turns from the start to the end of a few games."""
+    """Yield turns that are spread from the start to the end of a few games."""
     for game in games[:_GAMES_LOOKED_INTO]:
         turns = range(len(game.moves))
         yield from ((game, turn) for turn in turns[:: 1 + len(turns) // _STOPS])
@@ -126,7 +126,7 @@ def _copies_are_independent(games: list[Playout]) -> _Finding:
 
 
 def _records_replay(games: list[Playout]) -> _Finding:
-    """As a store keeps them, as a bot is sent them, and as the viewer tells them."""
+    """Check that games survive being stored, being sent to a bot and being shown in the viewer."""
     rules = games[0].rules
     for game in games[:_GAMES_LOOKED_INTO]:
         state = rules.start(game.deal)

@@ -1,4 +1,4 @@
-"""Looking for leaks in a game, by changing its luck or another seat's move a little."""
+"""Looks for leaks of hidden information, by changing a game's luck or another seat's move."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from referee.tools.playouts import Playout
 
 T = TypeVar("T")
 _Lot = tuple[str, int]
-"""A game's nth shuffle, or its nth choice."""
+"""One use of luck in a game: its nth shuffle, or its nth choice."""
 
 _GAMES = 6
 _TURNS = (0, 1, 2, 3, 5, 9, 17, 30)
@@ -26,15 +26,15 @@ _ENOUGH_SECONDS = 20
 @dataclass
 class Findings:
     twins: int = 0
-    """Changed games that came to the same turn of the same seat."""
+    """The number of changed games that came to the same turn of the same seat."""
     hidden: int = 0
-    """Those in which that seat saw no change, though another did."""
+    """The number of changed games in which that seat saw no change, though another seat did."""
     leak: str = ""
 
 
 @dataclass(frozen=True)
 class _Meddled(Deal):
-    """It keeps count of the lots that are drawn, and one of them may fall otherwise."""
+    """A deal that records each use of luck, and can change the outcome of one of them."""
 
     changed: _Lot | None = None
     luck: int = 0
@@ -56,7 +56,7 @@ class _Meddled(Deal):
 
 
 def search_for_leaks(playouts: Sequence[Playout]) -> Findings:
-    """Two games that show a seat the same view must be alike in all else that it is sent."""
+    """Check that two games that show a seat the same view are alike in all else it is sent."""
     findings, rng, began = Findings(), random.Random(0), process_time()
     for playout in playouts[:_GAMES]:
         others = range(playout.rules.players)
@@ -84,7 +84,7 @@ def search_for_leaks(playouts: Sequence[Playout]) -> Findings:
 def _twins(
     playout: Playout, turn: int, lots: Sequence[_Lot], rng: random.Random
 ) -> Iterator[tuple[AnyState, bool]]:
-    """Each with whether its moves are the same."""
+    """Yield slightly changed games at `turn`, each with whether its moves are the same."""
     deal = playout.deal
     for _ in range(_TWINS if lots else 0):
         meddled = _Meddled(deal.key, deal.number, rng.choice(lots), rng.getrandbits(32))

@@ -1,4 +1,4 @@
-"""Which program an author's command is about, and whether it must be confined."""
+"""Finds the program that an author's command names, and whether it must be confined."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from referee.tournament.file.tournament import Tournament
 
 
 def named_program(word: str, plan: Tournament | None) -> Program:
-    """The bot that a word means: a name in the tournament, a built-in name, or a path."""
+    """Return the bot that a word means: a name in the tournament, a built-in name, or a path."""
     programs = plan.programs if plan else ()
     if listed := next((program for program in programs if program.name == word), None):
         return listed
@@ -43,7 +43,7 @@ def named_program(word: str, plan: Tournament | None) -> Program:
 
 
 def program_with_arguments(words: str, plan: Tournament | None) -> Program:
-    """The same, for words such as "search --budget 20". A path may itself hold spaces."""
+    """Return the bot for words such as "search --budget 20". A path may itself hold spaces."""
     try:
         return named_program(words, plan)
     except InputError:
@@ -59,7 +59,7 @@ def program_with_arguments(words: str, plan: Tournament | None) -> Program:
 
 
 def stored_program(fields: dict[str, Any]) -> Program:
-    """A program from the JSON that a store keeps of it."""
+    """Return the program that a store describes with these JSON fields."""
     known = {field.name for field in dataclasses.fields(Program)}
     values = {
         key: tuple(value) if isinstance(value, list) else value

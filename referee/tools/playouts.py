@@ -29,10 +29,10 @@ class Playout(NamedTuple):
     deal: Deal
     moves: tuple[str, ...]
     fingerprints: tuple[str, ...]
-    """Of the position before each move, and of the last one."""
+    """The fingerprints of the position before each move, and of the final position."""
 
     def state_at(self, turn: int, deal: Deal | None = None) -> AnyState:
-        """After so many moves. On another `deal` they may be illegal."""
+        """Return the state after `turn` moves. On another `deal`, it may raise IllegalMove."""
         state = self.rules.start(deal or self.deal)
         for move in self.moves[:turn]:
             state.play(move)
@@ -45,7 +45,7 @@ def fingerprint(state: AnyState) -> str:
 
 
 def random_playouts(rules: AnyRules) -> list[Playout]:
-    """The same ones every time, but fewer of a game that is long or slow."""
+    """Return games of random moves, the same every time, but fewer if the game is long or slow."""
     playouts: list[Playout] = []
     began = process_time()
     for number in range(1, _MOST_GAMES + 1):
@@ -64,7 +64,7 @@ def random_playouts(rules: AnyRules) -> list[Playout]:
 
 
 def first_difference(playouts: Sequence[Playout]) -> int | None:
-    """Play them again side by side, as a worker would. Returns after how many moves one strayed."""
+    """Replay the games side by side, and return after how many moves one differed, or None."""
     games = [_agreement(each, each.rules.start(each.deal), 0) for each in playouts]
     for turn, verdicts in enumerate(itertools.zip_longest(*games, fillvalue=True)):
         if not all(verdicts):
@@ -73,7 +73,7 @@ def first_difference(playouts: Sequence[Playout]) -> int | None:
 
 
 def goes_on_alike(playout: Playout, state: AnyState, turn: int) -> bool:
-    """Whether `state`, which is after so many moves, plays the rest as they were."""
+    """Return whether `state`, which is after `turn` moves, plays the rest as the playout did."""
     return all(_agreement(playout, state, turn))
 
 

@@ -1,4 +1,4 @@
-"""Finding one stored or saved turn, and handing it to a bot again in the foreground."""
+"""Finds one stored or saved turn, and hands it to a bot again in the foreground."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class SavedTurn:
 
     place = ""
     game_time_left = math.inf
-    """For the clock. The bot is still told what it was told then."""
+    """The time that the referee's clock allows. The bot is still sent the time that it had then."""
 
     def __init__(self, saved: bytes) -> None:
         self.saved = saved
@@ -77,18 +77,18 @@ class StoredTurn:
     number: int
     bot: str
     outcome: str
-    """What came of it in the tournament."""
+    """A description of what came of the turn in the tournament."""
 
 
 class NewAnswer(NamedTuple):
     move: Any
-    """None for a game's last turn."""
+    """The move that the bot chose, or None for the closing turn of a game."""
     seconds: float
     note: str
 
 
 def find_turn(store: Store, place: str) -> StoredTurn:
-    """The turn that a fault's number, or GAME:TURN, stands for."""
+    """Return the turn that a fault's number, or GAME:TURN, stands for."""
     parts = _PLACE.fullmatch(place.strip())
     if not parts:
         raise InputError(
@@ -117,7 +117,7 @@ def find_turn(store: Store, place: str) -> StoredTurn:
 
 
 def saved_turn(file: Path) -> SavedTurn:
-    """The turn in a file from `--save` or from a feedback page."""
+    """Return the turn in a file from `--save` or from a feedback page."""
     message = read_small(file, 4 * MESSAGE_BYTES)
     with contextlib.suppress(DecodeError, ValueError, LookupError):
         question = SavedTurn(message)
@@ -132,7 +132,7 @@ def saved_turn(file: Path) -> SavedTurn:
 def current_program(
     store: Store, bot: str, instead: str | None, warn: Callable[[str], None]
 ) -> tuple[Program, Limits]:
-    """A bot as its tournament file has it today, or else as it was last started."""
+    """Return a bot and its limits from today's tournament file, or else as it was last started."""
     plan = _tournament_of(store, warn)
     if instead or (plan and bot in plan.names):
         program = program_with_arguments(instead or bot, plan)
@@ -151,7 +151,7 @@ def current_program(
 
 
 def ask_again(program: Program, limits: Limits, question: SavedTurn, notify: Notify) -> NewAnswer:
-    """Raises BotFault if the bot makes no move now."""
+    """Start the bot without a clock and return its answer. Raises BotFault if it makes no move."""
     sandbox.require([program])
     build_if_changed(program, notify)
     answers = Answers()

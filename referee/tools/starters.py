@@ -1,4 +1,4 @@
-"""Writing a first bot, and a first tournament for it, from the templates."""
+"""Writes a first bot, tournament or game from the templates."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ SCRIPTS = {
     "java": "Bot.java",
     "rust": "bot.rs",
 }
-"""By language, the file of a new bot that its author edits."""
+"""The file of a new bot that its author edits, for each language."""
 
 _TOOLS = {"javascript": "node", "cpp": "c++", "java": "javac", "rust": "rustc"}
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -59,7 +59,7 @@ def write_tournament(folder: Path, rules: AnyRules) -> None:
 
 
 def write_game(folder: Path) -> Path:
-    """A file that is named after the folder, as is its game."""
+    """Write a starter game that is named after the folder, and return its file."""
     words = re.findall(r"[a-z0-9]+", Path(os.path.normpath(folder.absolute())).name.lower())
     name = "-".join(words)[:50].strip("-") or "my-game"
     name = f"my-{name}" if is_reserved(name) else name
@@ -69,7 +69,7 @@ def write_game(folder: Path) -> Path:
 
 
 def starter_scripts(rules: AnyRules) -> list[bytes]:
-    """In each language, the file of a new bot that its author edits."""
+    """Return the contents of the file that a new bot's author edits, in each language."""
     return [
         files[script]
         for each, script in SCRIPTS.items()
@@ -84,7 +84,7 @@ def sandboxed_languages() -> list[str]:
 
 
 def _game_from(folder: Path | None, rules: AnyRules) -> str:
-    """How a TOML file in `folder` names the game."""
+    """Return the TOML value with which a file in `folder` names the game."""
     reference = rules.reference or rules.name
     if file_stem(reference) and not folder:
         reference = rules.name
@@ -95,7 +95,7 @@ def _game_from(folder: Path | None, rules: AnyRules) -> str:
 
 
 def _rules(rules: AnyRules) -> str:
-    """Every option at its default, commented out; but few hands, for a quick first result."""
+    """Return TOML with every option commented out at its default, but with only a few hands."""
     lines = {key: f"# {key} = {json.dumps(value)}" for key, value in rules.settings.items()}
     if "hands" in rules.kind.options and "hands" not in rules.settings:
         target = rules.settings["target"]

@@ -9,7 +9,7 @@ from enum import StrEnum
 class Outcome(StrEnum):
     OK = "ok"
     WARNING = "warning"
-    """It would cost no game, but its author should know."""
+    """The step found something that would cost no game, but that the author should know."""
     FAILED = "FAILED"
 
 
@@ -19,11 +19,11 @@ class Step:
     outcome: Outcome
     detail: str
     output: str = ""
-    """What was printed, if that explains the outcome."""
+    """The text that was printed, if it explains the outcome."""
     turn: bytes = b""
     """The turn that a bot failed."""
     seconds_a_game: float | None = None
-    """What a seat of one game took it, if it finished its sample games."""
+    """The seconds that the bot took for one seat of a game, if it finished its sample games."""
 
     @property
     def line(self) -> str:

@@ -1,1 +1,1 @@
-"""Reading results that were played anywhere, for `referee rate`."""
+"""Reads files of results that were played anywhere, for `referee rate`."""

@@ -17,7 +17,7 @@ _COMMENT = r"\{[^}]*\}?|;.*"
 _TAGS_OR_COMMENT = re.compile(rf"(?P<tags>(?:{_TAG}\s*)+)|{_COMMENT}")
 _MOVE_OR_COMMENT = re.compile(rf"{_COMMENT}|([A-Za-z][\w@=+#-]*|0-0(?:-0)?)")
 _BOOK = "{book"
-"""How cutechess and fastchess mark each move of an opening."""
+"""The comment with which cutechess and fastchess mark each move of an opening."""
 _FEWEST_PLIES_COMPARED = 20
 """A shorter game that ends without a mate may be a stub, or equal another by chance."""
 
@@ -25,11 +25,11 @@ _FEWEST_PLIES_COMPARED = 20
 class Game(NamedTuple):
     line: int
     cells: tuple[str, str, str]
-    """Those of HEADINGS. A game of an unknown player has no result."""
+    """The values of the tags in HEADINGS. A game of an unknown player has no result."""
     opening: str
     """The position and the book moves that the players were given, if any."""
     course: bytes
-    """A hash of its moves, or nothing if they are too few to tell it from another game."""
+    """A hash of the game's moves, or nothing if they are too few to tell it from another game."""
 
 
 def is_pgn(text: str) -> bool:
@@ -86,7 +86,7 @@ def _moves_in(movetext: str) -> list[str]:
 
 
 def _games_of(section: str) -> list[dict[str, str]]:
-    """Games without moves follow each other directly, so a repeated tag begins another."""
+    """Return the tags of each game in a run of tags, where a repeated tag begins another game."""
     games: list[dict[str, str]] = []
     for name, value in re.findall(_TAG, section):
         if not games or name in games[-1]:

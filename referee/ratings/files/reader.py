@@ -34,7 +34,7 @@ _SLIPS = re.compile(r"\x1b\[[\d;]*m|</?\w+>|[\s\x00-\x1f\u200b*`]|[.,;:]$")
 @dataclass(frozen=True)
 class FileResults:
     rows: pd.DataFrame
-    """What `rate_wins` takes if this is a win table, else what `rate` takes."""
+    """The rows as `rate_wins` takes them if this is a win table, else as `rate` takes them."""
     is_win_table: bool
     bots: list[str]
     reading: str

@@ -46,7 +46,7 @@ OWN_NAMES = {
     "player_b": ("playerb", "botb"),
     "draws": ("draws", "draw", "ties"),
 }
-"""These headings are certain. All that follow are guesses, which give way to them."""
+"""The headings that certainly mean each role. All others are guesses, which give way to them."""
 
 SPELLINGS = {
     "game": "gameid match matchid gameno gamenr gamenum gamenumber matchno matchnum matchnumber",
@@ -62,9 +62,9 @@ SPELLINGS = {
 }
 
 PLACES = (("home h", "away visitor visiting road a v"), ("white", "black"))
-"""Two rows in which these sides are swapped are always two matches."""
+"""The sides for which two rows with the names swapped are always two matches."""
 OWN_AND_OPPONENT = ("_ team player own for", "opponent opp against")
-"""An underscore stands for no word, as in "score" beside "opponent_score"."""
+"""The sides of a row told by one player. An underscore is no word, as in a bare "score"."""
 WINNER_AND_LOSER = ("winner winning w", "loser losing l")
 SIDES = (
     ("a 1 one", "b 2 two"),
@@ -87,7 +87,7 @@ PAIRED_HEADINGS = {
     "ft*g *g points* *points pts* *pts *neutralpts *runs",
     "wins": "wins* *wins win* *win player*wins team*wins winnermodel*",
 }
-"""A side of two has a player and a partner, or else a first and a second player."""
+"""The forms of the headings that come in pairs. "first" and "second" are a side's two players."""
 
 ORDINALS = ({"1st", "2nd"}, {"first", "second", "third"}, {"place1", "place2"})
 """The headings of a finishing order, which is not read."""
@@ -102,4 +102,4 @@ MEANINGFUL = re.compile(
 KNOWN = {"deal", "side"}.union(
     *((*OWN_NAMES[role], *keys.split()) for role, keys in SPELLINGS.items() if role != "date")
 )
-"""Further headings of such columns."""
+"""The headings that might have changed the ratings, beyond those that MEANINGFUL matches."""

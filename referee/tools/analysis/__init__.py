@@ -1,1 +1,1 @@
-"""`referee analyse`: where another bot would have moved otherwise, and what that cost."""
+"""Finds where another bot would have moved differently, and what the bot's own move cost."""

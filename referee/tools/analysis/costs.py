@@ -1,4 +1,4 @@
-"""What a move cost, from playing it and another out on the same sampled cards."""
+"""Estimates what a move cost, by playing it and another out on the same sampled cards."""
 
 from __future__ import annotations
 
@@ -18,7 +18,10 @@ _VIEW = attrgetter("view")
 
 
 class Difference(NamedTuple):
-    """It holds the view and not the state, so no estimate can use what the seat did not know."""
+    """A turn at which two bots chose different moves.
+
+    It holds the view and not the state, so no estimate can use what the seat did not know.
+    """
 
     game: int
     turn: int
@@ -52,7 +55,7 @@ def losses_within(
     most: int,
     by_own_score: bool = False,
 ) -> list[list[float]]:
-    """Equally many samples for each: as many as there is time for, from two up to the `most`."""
+    """Return equally many sampled losses for each difference: two to `most`, as time allows."""
     deadline, samples = monotonic() + seconds, 0
     rngs = [random.Random(f"{seed} {each.game} {each.turn}") for each in differences]
     results: list[list[float]] = [[] for _ in differences]
@@ -64,7 +67,10 @@ def losses_within(
 
 
 def _scores_after(rules: AnyRules, cards: AnyState, move: str, seed: int) -> Sequence[float]:
-    """`greedy` plays every seat to the end of the hand; in an outside game, chance to the end."""
+    """Return the scores after a move, once a built-in bot has played out the hand or the game.
+
+    The bot is the game's first skilled one, such as `greedy`, or `random` if it has none.
+    """
     by_hands = rules.has_cards and not rules.has_one_side
     choose, state = player(next(iter(rules.skilled_bots), "random")), cards.copy()
     state.play(move)

@@ -1,4 +1,4 @@
-"""Finding the costliest decisions within a budget of time.
+"""Finds the costliest decisions within a budget of time.
 
 Every difference gets a few samples. Those that may be costly get more, in rounds. The figures that
 are reported come from a last round alone, since the earlier ones favour the lucky.
@@ -28,15 +28,15 @@ from referee.units import counted
 T = TypeVar("T")
 
 _ASKING = 0.45
-"""The part of the time that goes on finding differences."""
+"""The share of the time that is spent on finding differences."""
 _ROUNDS = ((16, 0.25, 100), (7, 0.3, 300), (3.5, 0.35, 600), (2, 1, 2000))
-"""Candidates for each place on the list, the part of the time left, and the most samples."""
+"""Each round's candidates for a place on the list, share of the time left, and most samples."""
 
 
 class Decision(NamedTuple):
     difference: Difference
     loss: Mean | None
-    """None if the game cannot be sampled."""
+    """The sampled cost of the move, or None if the game cannot be sampled."""
 
 
 class KindOfDecision(NamedTuple):
@@ -44,14 +44,14 @@ class KindOfDecision(NamedTuple):
     turns: int
     differences: int
     loss: float | None
-    """In all of them together."""
+    """The total cost of all these differences, or None if the game cannot be sampled."""
     margin: float | None
 
 
 @dataclass(frozen=True)
 class Findings:
     games: int
-    """Of which at least one turn was asked."""
+    """The number of games of which at least one turn was put to the other bot."""
     kinds: list[KindOfDecision]
     decisions: list[Decision]
     faults: list[str]
@@ -144,7 +144,7 @@ class Analysis(contextlib.AbstractContextManager["Analysis"]):
         self._on_each_core(sample, len(decisions))
 
     def _summed_up(self, kind: str, turns: int, found: Sequence[Decision]) -> KindOfDecision:
-        """From the first samples, which nothing was chosen by yet."""
+        """Return the totals for a kind of decision, from the first samples, which are unbiased."""
         losses = [loss for each, loss in found if each.kind == kind and loss]
         if not self._inquiry.rules.can_sample:
             return KindOfDecision(kind, turns, len(losses), None, None)
@@ -168,7 +168,7 @@ class Analysis(contextlib.AbstractContextManager["Analysis"]):
 
 
 def _highest(decisions: Iterable[Decision], errors: float) -> list[Decision]:
-    """By their loss and so many standard errors more."""
+    """Return the decisions sorted by their loss plus `errors` standard errors, highest first."""
     return sorted(
         decisions,
         key=lambda each: -(each.loss.value + errors * each.loss.error) if each.loss else 0,

@@ -1,4 +1,4 @@
-"""Settles whom an analysis asks, and within which limits."""
+"""Decides which bot an analysis asks, and within which limits."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from referee.store.reader import Store
 from referee.tools.reproduce import current_program
 
 _PATIENCE = 10
-"""The other bot is only asked its opinion, so it may take this many times the `move_time`."""
+"""The other bot may take this many times the `move_time`, since it is only asked its opinion."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Inquiry:
 def prepare_inquiry(
     store: Store, bot: str, against: str | None, seed: str, observer: Observer
 ) -> Inquiry:
-    """Return the inquiry into `bot`, with the bot that is asked found and built."""
+    """Return the plan for analysing `bot`, once the bot that is asked has been found and built."""
     if not against and not store.rules.skilled_bots:
         raise InputError("no built-in bot knows this game. Name one that does with --against.")
     other = against or store.rules.skilled_bots[-1]

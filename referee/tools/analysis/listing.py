@@ -18,7 +18,7 @@ class Listing:
     rules: AnyRules
     bot: str
     other: str
-    """The two bots are named as the reader is to see them."""
+    """The name of the bot that was asked. It and `bot` are as the reader is to see them."""
     findings: Findings
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Putting a bot's stored turns to another bot. This runs in a process for each core."""
+"""Puts a bot's stored turns to another bot. This runs in a process for each core."""
 
 from __future__ import annotations
 
@@ -26,9 +26,9 @@ _FIRST_SAMPLES = 16
 class Opinions:
     games: int = 0
     turns: Counter[str] = field(default_factory=Counter)
-    """By their kind."""
+    """The number of turns that were asked, by their kind."""
     differences: list[tuple[Difference, list[float]]] = field(default_factory=list)
-    """Each with some first samples of its cost, if the game can be sampled."""
+    """The differences, each with some first samples of its cost if the game can be sampled."""
     faults: list[str] = field(default_factory=list)
 
 
@@ -39,7 +39,7 @@ def ask_about(
     seconds: float,
     notify: Callable[[int], None],
 ) -> Opinions:
-    """As many of the games' turns as there is time for. It tells of each game's turns."""
+    """Return the other bot's opinions on as many turns as time allows, with `notify` for each."""
     opinions, rules = Opinions(), inquiry.rules
     with (
         open_store(inquiry.folder) as store,
@@ -64,7 +64,10 @@ def ask_about(
 def _ask_in_order(
     inquiry: Inquiry, store: Store, number: int, other: Player, opinions: Opinions
 ) -> Iterator[None]:
-    """So that a bot which remembers has heard what it would have. Yields after each turn."""
+    """Ask the other bot a game's turns, and yield after each.
+
+    They are asked in order, so that a bot with a memory has seen what it would have in play.
+    """
     game, rules, asked = store.game(number), inquiry.rules, set()
     replay, rng = Replay(store, game), random.Random(f"{inquiry.seed} {number}")
     is_late = [2 * at >= len(hand.moves) for hand in replay.hands for at in range(len(hand.moves))]

@@ -1,4 +1,4 @@
-"""The findings of an analysis as text, as JSON, and as a page on which the moves are marked."""
+"""Presents the findings of an analysis as text, as JSON, and as a page with the moves marked."""
 
 from __future__ import annotations
 

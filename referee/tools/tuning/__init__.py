@@ -1,1 +1,1 @@
-"""`referee tune`: the values of a bot's arguments with which it plays best."""
+"""Searches for the values of a bot's arguments with which it plays best."""

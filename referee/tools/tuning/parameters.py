@@ -12,7 +12,7 @@ from referee.errors import InputError
 
 Value = float | int | str
 _LEAST_SPREAD = 0.12
-"""Candidates that were any more alike could not be told apart through the luck of the cards."""
+"""The least spread of a coordinate. Closer candidates could not be told apart through luck."""
 _WHOLE = re.compile(r"[+-]?[0-9]{1,15}")
 _HOW = "Write NAME=0.5..2.0 for a number, NAME=1..9 for a whole one, or NAME=a,b,c for a choice."
 
@@ -26,7 +26,7 @@ class Number:
 
     @property
     def spreads(self) -> list[float]:
-        """For each of its coordinates, the least that candidates must differ by."""
+        """The least that candidates must differ by, for each of the parameter's coordinates."""
         return [max(_LEAST_SPREAD, min(0.25, self.whole * 0.6 / (self.high - self.low + 1)))]
 
     def value(self, coordinates: Sequence[float]) -> float | int:
@@ -46,7 +46,7 @@ class Number:
 
 @dataclass(frozen=True)
 class Choice:
-    """Each option has a coordinate, and the highest wins. So their order means nothing."""
+    """A parameter with unordered options. Each has a coordinate, and the highest is chosen."""
 
     name: str
     labels: list[str]
@@ -85,7 +85,7 @@ def arguments(values: Mapping[str, Value]) -> tuple[str, ...]:
 
 
 def _text(value: Value) -> str:
-    """Never with an exponent, which a bot's parser would take "-1e-05" for an option by."""
+    """Return a value as an argument, without an exponent: "-1e-05" would be taken for an option."""
     return (
         f"{value:.15f}".rstrip("0").removesuffix(".")
         if "e" in str(value) and isinstance(value, float)

@@ -1,4 +1,4 @@
-"""Where the candidates' leads peak. CMA-ES knows only their order, and forgets earlier rounds."""
+"""Estimates where the candidates' leads peak, since CMA-ES uses only each round's order."""
 
 from __future__ import annotations
 
@@ -8,11 +8,14 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 _REACH = 0.15
-"""As a part of a range: how far off a candidate still counts well, and the longest step."""
+"""The share of a range within which a candidate still counts well, and the longest step."""
 
 
 def peak_near(centre: Floats, points: Floats, leads: Floats) -> Floats:
-    """The top of a parabola along each axis. `points` and `leads` go by round and candidate."""
+    """Return the top of a parabola that is fitted along each axis near `centre`.
+
+    `points` and `leads` are indexed by round and then by candidate.
+    """
     axes, offsets = len(centre), points - centre
     weights = np.exp(-np.mean(offsets**2, axis=2, keepdims=True) / (2 * _REACH**2))
     rows = np.concatenate([offsets, offsets**2, leads[..., None]], axis=2)

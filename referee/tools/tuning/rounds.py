@@ -47,7 +47,7 @@ class TuningWork:
         folder: Path,
         observer: Observer,
     ) -> None:
-        """The plan's first bot is tuned, against its second."""
+        """Prepare to tune the plan's first bot against its second."""
         self._plan = plan
         self._guard = guard
         self._search = search
@@ -87,7 +87,7 @@ class TuningWork:
         self._out.pop(worker, None)
 
     def discard_wave(self) -> None:
-        """A round's games are all wanted."""
+        """Do nothing, since all the games of a round are needed."""
 
     def unit(self, pairings: Sequence[Pairing]) -> Unit:
         values = self._candidates[self._place_of(pairings[0].game)].values
@@ -116,7 +116,7 @@ class TuningWork:
         raise InputError(cannot_start(program, message, output) + given)
 
     def bots_started(self) -> None:
-        """Nothing waits for that."""
+        """Do nothing, since no part of a tuning waits for the bots to start."""
 
     def _begin_round(self) -> None:
         rules, record, number = (

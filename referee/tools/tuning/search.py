@@ -26,16 +26,16 @@ class Candidate(BaseModel):
     values: dict[str, Value]
     games: int = 0
     lead: float = 0
-    """In points a game: over the opponent, or over 0 where only the bot's own score counts."""
+    """The lead in points a game over the opponent, or over 0 where only the own score counts."""
     forfeits: int = 0
 
 
 class Record(BaseModel):
     set_up: dict[str, Any]
-    """All that must be the same for it to go on."""
+    """The settings that must be unchanged for the tuning to be resumed."""
     seed: str
     deals: int
-    """For each candidate."""
+    """The number of deals that each candidate plays."""
     rounds: list[list[Candidate]] = []
 
 
@@ -49,7 +49,7 @@ def read_record(folder: Path) -> Record | None:
 
 
 def candidates_a_round(parameters: Sequence[Parameter]) -> int:
-    """CMA-ES's usual number, made even and at least eight."""
+    """Return CMA-ES's usual population size, made even and at least eight."""
     dimensions = sum(len(each.spreads) for each in parameters)
     return 2 * max(4, math.ceil(2 + 1.5 * math.log(dimensions)))
 
@@ -89,7 +89,10 @@ class Search:
             draft.write_text(self.record.model_dump_json(indent=1), encoding="utf-8")
 
     def best(self, rounds: int | None = None) -> dict[str, Value]:
-        """After so many rounds. Luck moves the centre about, so its later half is averaged."""
+        """Return the best values after this many rounds, by default all.
+
+        Luck moves the search's centre about, so the later half of its path is averaged.
+        """
         played = self.record.rounds[:rounds]
         centres = self._centres[: len(played) + 1]
         point = np.mean(centres[len(centres) // 2 :], axis=0)
@@ -100,7 +103,7 @@ class Search:
         return values_at(self._parameters, point.tolist())
 
     def _learn(self, candidates: Sequence[Candidate]) -> None:
-        """Only their order counts, and one that fails is worse than any that does not."""
+        """Give CMA-ES the candidates' order. One that fails is worse than any that does not."""
         merits = [(each.forfeits / max(each.games, 1), -each.lead) for each in candidates]
         self._strategy.tell(self._points, [sorted(merits).index(merit) for merit in merits])
         self._tried.append(np.array(self._points))

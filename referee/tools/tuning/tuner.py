@@ -1,4 +1,4 @@
-"""A whole tuning: sharing its games out, the rounds, and the match that checks the result."""
+"""Runs a whole tuning: it divides the games, plays the rounds, and checks the result in a match."""
 
 from __future__ import annotations
 
@@ -36,12 +36,12 @@ from referee.tournament.version_guard import VersionGuard
 PLOT = "tuning.svg"
 _FOR_THE_MATCH = 0.12
 _ROUNDS = 20
-"""More would learn no more, since each candidate's processes must be started."""
+"""The number of rounds. More would learn no more, since each candidate must be started."""
 _FEWEST_DEALS = 2
 
 
 class Tuner(contextlib.ExitStack):
-    """The plan's first bot is tuned, against its second, within so many `games` in all."""
+    """A tuning of the plan's first bot against its second, within a total number of `games`."""
 
     def __init__(
         self,
@@ -90,7 +90,11 @@ class Tuner(contextlib.ExitStack):
                     draft.write_text(plot(self._parameters, self.search), encoding="utf-8")
 
     def match(self, as_it_was: Program, workers: int | None, observer: Observer) -> DuelSummary:
-        """It has a fixed length, as a test that stopped when it looked good would flatter it."""
+        """Play the tuned bot against the bot as it was, on fresh deals, and return the result.
+
+        The match has a fixed length, since a test that stopped when it looked good would flatter
+        it.
+        """
         tuned = with_values(self._plan.programs[0], self.search.best())
         opponents = self._plan.programs[1:] if self._by_own_score else ()
         plan = dataclasses.replace(
