@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.files import at_home, replacing
+from referee.files import expand_home, replacing
 from referee.report.page import write_report_on
 from referee.report.standings import format_standings
 from referee.runner.observer import Observer
@@ -38,7 +38,7 @@ def run_tournament(
     if workers is not None and workers < 1:
         raise InputError("workers must be at least 1, or None for one a core")
     tournament = load_tournament(Path(path))
-    folder = at_home(out) if out else results_folder(at_home(path))
+    folder = expand_home(out) if out else results_folder(expand_home(path))
     run(tournament, folder, Observer(), workers)
     return write_summaries(folder)
 

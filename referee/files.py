@@ -10,7 +10,7 @@ from pathlib import Path
 from referee.errors import InputError, StorageError
 
 
-def at_home(path: str | os.PathLike[str]) -> Path:
+def expand_home(path: str | os.PathLike[str]) -> Path:
     """Return the path with a leading ~ expanded. Unlike in pathlib, an unknown ~name stays."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
@@ -42,7 +42,7 @@ def text_of(data: bytes, warn: Callable[[str], object] = str) -> str:
 @contextlib.contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a temporary path, whose file replaces `target` if the block raises no exception."""
-    target = at_home(target)
+    target = expand_home(target)
     if target.is_dir() or not target.parent.is_dir():
         cause = "it is a folder" if target.is_dir() else f"there is no folder {target.parent}"
         raise InputError(f"cannot write {target}: {cause}")

@@ -17,7 +17,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Val
 from pydantic_core import ErrorDetails
 
 from referee.errors import InputError
-from referee.files import at_home, read_small, text_of
+from referee.files import expand_home, read_small, text_of
 from referee.games.options import suggest
 
 MOST_BYTES = 1_000_000
@@ -64,7 +64,9 @@ class Section(BaseModel):
 SectionT = TypeVar("SectionT", bound=Section)
 
 
-def salvage(kind: type[SectionT], data: Mapping[str, Any], at: str, problems: Problems) -> SectionT:
+def valid_part(
+    kind: type[SectionT], data: Mapping[str, Any], at: str, problems: Problems
+) -> SectionT:
     """Return the valid part of `data` as a `kind`, and add its mistakes to `problems`."""
     try:
         return kind.model_validate(data)
@@ -126,7 +128,7 @@ def locate(written: str, base: Path) -> Path:
     """Return the existing path that a person meant. It keeps links, which a venv needs."""
     spellings = [written, written.strip().replace("\\", "/")]
     spellings += [unicodedata.normalize(form, spellings[-1]) for form in ("NFC", "NFD")]
-    paths = [Path(os.path.normpath(base.absolute() / at_home(each))) for each in spellings]
+    paths = [Path(os.path.normpath(base.absolute() / expand_home(each))) for each in spellings]
     if found := next(filter(os.path.exists, paths), None):
         return found
     missing = paths[-1]

@@ -36,37 +36,37 @@ def analyse(
 ) -> None:
     """Find the moves that cost a bot most, by asking another bot what it would have played."""
     from referee.cli.progress import TerminalObserver
-    from referee.cli.rules import bring_game
-    from referee.files import at_home
+    from referee.cli.rules import load_named_game
+    from referee.files import expand_home
     from referee.games.registry import with_code
     from referee.hosting.process.cores import default_workers
     from referee.hosting.program.description import file_name
     from referee.store.reader import open_store
     from referee.tools.analysis.findings import Analysis
-    from referee.tools.analysis.inquiry import prepare_inquiry
-    from referee.tools.analysis.telling import Telling
+    from referee.tools.analysis.plan import plan_analysis
+    from referee.tools.analysis.report import AnalysisReport
 
     if not (seconds := seconds_in(time, bare_is_seconds=True)):
         raise InputError(f'--for: "{time}" is not a time. Write 30s or 5min.')
-    bring_game(folder, trusted)
+    load_named_game(folder, trusted)
     with open_store(folder) as store:
         if trusted:  # So that other processes may load it too.
             store.rules = with_code(store.rules, trusted)
         games = store.games_of(bot)
-        page = at_home(output or store.folder / f"analysis-{file_name(bot)}.html")
+        page = expand_home(output or store.folder / f"analysis-{file_name(bot)}.html")
         if not page.parent.is_dir():
             raise InputError(f"cannot write {page}: there is no folder {page.parent}")
         observer = TerminalObserver(standing=lambda: analysis.standing)
-        inquiry = prepare_inquiry(store, bot, against, seed or secrets.token_hex(8), observer)
+        plan = plan_analysis(store, bot, against, seed or secrets.token_hex(8), observer)
         analysis: Analysis = Analysis(
-            inquiry, workers or default_workers(inquiry.limits.threads), seconds, observer
+            plan, workers or default_workers(plan.limits.threads), seconds, observer
         )
         with observer, analysis:
             findings = analysis.findings(games, top)
         if findings.faults:
-            terminal.warn(findings.fault_warning(inquiry.other.name))
+            terminal.warn(findings.fault_warning(plan.other.name))
         if not findings.kinds:
             raise InputError(f'no turn of "{bot}" could be compared')
-        telling = Telling(store, bot, inquiry.other.name, findings, page)
-        telling.write_page()
-    print(telling.json() if format is TextOrJson.JSON else "\n".join(telling.lines()))
+        report = AnalysisReport(store, bot, plan.other.name, findings, page)
+        report.write_page()
+    print(report.json() if format is TextOrJson.JSON else "\n".join(report.lines()))

@@ -15,7 +15,7 @@ from referee.cli import terminal
 from referee.cli.options import GameName, Players, RuleOptions
 from referee.cli.reproduce import save_turn
 from referee.errors import InputError
-from referee.files import at_home
+from referee.files import expand_home
 from referee.games.registry import DEFAULT
 from referee.report.text import printable
 
@@ -40,7 +40,7 @@ def init(folder: NewFolder, game: GameName = DEFAULT) -> None:
     from referee.cli.rules import game_from
     from referee.tools import starters
 
-    folder = at_home(folder)
+    folder = expand_home(folder)
     starters.write_tournament(folder, game_from(game, None, None))
     file, bot = folder / starters.TOURNAMENT_FILE, folder / starters.STARTER
     print_next(
@@ -60,7 +60,7 @@ def new_bot(
     from referee.cli.rules import game_from
     from referee.tools import starters
 
-    folder, rules = at_home(folder), game_from(game, None, None)
+    folder, rules = expand_home(folder), game_from(game, None, None)
     starters.write_bot(folder, rules, language)
     bot = folder if "/" in str(folder) else f"./{folder}"  # A bare `random` is the built-in bot.
     print_next(

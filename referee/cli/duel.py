@@ -23,7 +23,7 @@ from referee.cli.pairing import (
     two_bots,
 )
 from referee.errors import InputError
-from referee.files import at_home
+from referee.files import expand_home
 
 if TYPE_CHECKING:
     from referee.games.base import AnyRules
@@ -126,7 +126,7 @@ def duel(
     except ValueError as error:
         raise InputError(str(error)) from None
     plan = duel_plan(dataclasses.replace(plan, deals=max_deals, seed=seed), *pair, opponents)
-    folder = at_home(out or new_folder(plan.name))
+    folder = expand_home(out or new_folder(plan.name))
 
     judge = Judge(plan, by_wins, by_score)
     try:

@@ -34,7 +34,7 @@ def feedback(
 ) -> None:
     """Write a private page for each entrant, and grades.csv for the organiser."""
     from referee.cli.progress import TerminalObserver
-    from referee.cli.rules import bring_game
+    from referee.cli.rules import load_named_game
     from referee.contest.grading.feedback import write_feedback
     from referee.contest.grading.feedback_analysis import AnalysisOptions
     from referee.contest.grading.grades import GRADES
@@ -46,7 +46,7 @@ def feedback(
     elif against or workers:
         raise InputError("--against and --workers are for an analysis. Add --analyse 30s.")
     # An analysis cannot make do with the moves alone.
-    rules = bring_game(folder, trusted, None if seconds else terminal.warn)
+    rules = load_named_game(folder, trusted, None if seconds else terminal.warn)
     options = None
     if seconds:
         options = AnalysisOptions(seconds, against, rules, workers, TerminalObserver())

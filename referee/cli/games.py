@@ -8,7 +8,7 @@ import typer
 
 from referee.cli.authors import NewFolder, print_next, print_step
 from referee.cli.options import GAME_HELP, Players, RuleOptions
-from referee.files import at_home
+from referee.files import expand_home
 from referee.units import counted
 
 
@@ -16,7 +16,7 @@ def new_game(folder: NewFolder) -> None:
     """Write a small working game to start from."""
     from referee.tools import starters
 
-    file = starters.write_game(at_home(folder))
+    file = starters.write_game(expand_home(folder))
     print_next(
         f"Wrote a dice game to change into your own: {file}.",
         ["check-game", file],

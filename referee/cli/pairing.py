@@ -44,7 +44,7 @@ def plan_from(
     If `source` names a tournament file, its bots are included, so that they can be named.
     """
     from referee.cli.rules import amended, game_from, require_same_game
-    from referee.tomlfile import Problems, salvage
+    from referee.tomlfile import Problems, valid_part
     from referee.tournament.file.keys import LimitKeys
     from referee.tournament.file.loading import load_tournament
     from referee.tournament.file.tournament import Tournament
@@ -63,7 +63,7 @@ def plan_from(
     given = {key: value for key, value in limits.items() if value is not None}
     for key, value in given.items():
         problems = Problems(f"--{key.replace('_', '-')}")
-        given[key] = getattr(salvage(LimitKeys, {key: value}, "", problems), key)
+        given[key] = getattr(valid_part(LimitKeys, {key: value}, "", problems), key)
         problems.raise_any()
     return dataclasses.replace(plan, limits=dataclasses.replace(plan.limits, **given))  # type: ignore[arg-type]
 

@@ -11,7 +11,7 @@ import typer
 from referee.cli.options import By, Format
 from referee.cli.terminal import notify, out, warn
 from referee.errors import InputError
-from referee.files import at_home
+from referee.files import expand_home
 
 LARGEST_ANCHOR = 1e6
 
@@ -60,7 +60,7 @@ def rate(
     from referee.ratings.files.reader import read_results
     from referee.report.standings import print_head_to_head, print_standings
 
-    results = read_results(at_home(file), _columns(column or []))
+    results = read_results(expand_home(file), _columns(column or []))
     notify(results.reading)
     pinned = None if anchor is None else _anchor(anchor, results.bots)
     if by is By.SCORE and (results.is_win_table or results.rows["score"].isna().all()):

@@ -11,7 +11,7 @@ import typer
 from referee.cli import terminal
 from referee.cli.options import TrustedGame
 from referee.errors import InputError, RefereeError
-from referee.files import at_home
+from referee.files import expand_home
 from referee.report.text import printable
 
 if TYPE_CHECKING:
@@ -37,13 +37,13 @@ def reproduce(
     trusted: TrustedGame = None,
 ) -> None:
     """Hand one stored turn to a bot's current code, with no clock and the terminal attached."""
-    from referee.cli.rules import bring_game
+    from referee.cli.rules import load_named_game
     from referee.store.reader import open_store
     from referee.tools.reproduce import current_program, find_turn
 
     if place is None:
-        return _reproduce_saved(at_home(source), bot, save)
-    bring_game(source, trusted)
+        return _reproduce_saved(expand_home(source), bot, save)
+    load_named_game(source, trusted)
     with open_store(source) as store:
         turn = find_turn(store, place)
         question = turn.question

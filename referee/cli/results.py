@@ -84,7 +84,7 @@ def export(
     write = table.write_csv if format is ExportFormat.CSV else table.write_jsonl
     with open_store(folder) as store:
         if not output:
-            write(store, terminal.Inert() if sys.stdout.isatty() else sys.stdout)
+            write(store, terminal.PrintableOutput() if sys.stdout.isatty() else sys.stdout)
         elif format is ExportFormat.PARQUET:
             with replacing(output) as draft:
                 table.write_parquet(store, draft)
@@ -102,7 +102,7 @@ def verify(
     trusted: TrustedGame = None,
 ) -> None:
     """Deal every game again from the seed, replay it, and name any that is altered or missing."""
-    from referee.cli.rules import bring_game
+    from referee.cli.rules import load_named_game
     from referee.games import deal
     from referee.report.text import printable
     from referee.store.reader import open_store
@@ -110,7 +110,7 @@ def verify(
     from referee.tournament.verify import Verification
     from referee.units import counted
 
-    bring_game(folder, trusted)
+    load_named_game(folder, trusted)
     with open_store(folder) as store:
         actual = deal.seed_hash(store.settings.seed)
         print(f"Seed hash: {actual}\n  It should be the one that the run printed at its start.")

@@ -26,10 +26,10 @@ def report(
     trusted: TrustedGame = None,
 ) -> None:
     """Write the standings, faults and replays as one HTML file that can be published."""
-    from referee.cli.rules import bring_game
+    from referee.cli.rules import load_named_game
     from referee.report.page import write_anonymous_report, write_report
 
-    bring_game(folder, trusted, terminal.warn)
+    load_named_game(folder, trusted, terminal.warn)
     if anonymous:
         print(write_anonymous_report(folder, output, terminal.warn))
     else:
@@ -53,9 +53,9 @@ def replay(
     trusted: TrustedGame = None,
 ) -> None:
     """Show one game, move by move."""
-    from referee.cli.rules import bring_game
+    from referee.cli.rules import load_named_game
 
-    bring_game(folder, trusted, terminal.warn)
+    load_named_game(folder, trusted, terminal.warn)
     if html and (hand, seat) != (None, None):
         raise InputError("--hand and --seat are for the transcript. The viewer has both built in.")
     if html:

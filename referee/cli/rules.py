@@ -53,7 +53,7 @@ def require_same_game(name: str | None, rules: AnyRules, file: Path) -> None:
         raise InputError(f"{file} is a tournament of {rules.name}, so leave out --game")
 
 
-def bring_game(
+def load_named_game(
     folder: Path, name: str | None, warn: Callable[[str], None] | None = None
 ) -> AnyRules:
     """Load the game that the user named with --game, so that the store in `folder` finds it.

@@ -10,7 +10,7 @@ import typer
 from referee.cli import terminal
 from referee.cli.options import Out, Workers
 from referee.errors import InputError
-from referee.files import at_home
+from referee.files import expand_home
 from referee.report.text import printable
 
 _OF_THE_EXTRA = ("argon2", "django", "limits", "markdown_it", "waitress", "whitenoise")
@@ -44,7 +44,7 @@ def serve(
         note = staticmethod(terminal.notify)
         warn = staticmethod(terminal.warn)
 
-    folder = at_home(out or ladder_folder(file))
+    folder = expand_home(out or ladder_folder(file))
     plan = ladder_plan(file, folder)
     for warning in plan.warnings:
         terminal.warn(warning)
@@ -72,5 +72,5 @@ def backup(
     from referee.contest.ladder.plan import ladder_folder
 
     path = tournament_file(file)
-    copy = back_up(path, at_home(out or ladder_folder(path)), at_home(target))
+    copy = back_up(path, expand_home(out or ladder_folder(path)), expand_home(target))
     print(printable(f"The backup is in {copy.parent}. To restore it: referee serve {copy}"))

@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 def out() -> Console:
     from rich.console import Console
 
-    class Unbreakable(Console):
+    class PipeTolerantConsole(Console):
         def on_broken_pipe(self) -> None:
             _discard(sys.stdout)
 
-    return Unbreakable(markup=False, highlight=False, emoji=False)
+    return PipeTolerantConsole(markup=False, highlight=False, emoji=False)
 
 
 def print_rows(rows: Sequence[Sequence[object]]) -> None:
@@ -53,7 +53,7 @@ def _discard(stream: TextIO) -> None:
     os.close(nowhere)
 
 
-class Inert(io.StringIO):
+class PrintableOutput(io.StringIO):
     """A stream that writes to standard output with control characters spelled out."""
 
     def write(self, text: str) -> int:

@@ -21,7 +21,7 @@ from referee.cli import terminal
 from referee.cli.options import Format, Out, Workers
 from referee.cli.results import show_standings
 from referee.errors import InputError
-from referee.files import at_home
+from referee.files import expand_home
 from referee.units import seconds_in
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def tournament(
     if not seconds:
         raise InputError(f'--for: "{duration}" is not a time. Write 8h, 90min or 1h30min.')
     plan = load_tournament(file)
-    folder = at_home(out or results_folder(file))
+    folder = expand_home(out or results_folder(file))
     causes = _fault_causes(replay_faults or [], plan)
     if dry_run:
         from referee.cli.dry_run import print_forecast

@@ -22,7 +22,7 @@ from referee.cli.pairing import (
     new_folder,
     plan_from,
 )
-from referee.files import at_home
+from referee.files import expand_home
 from referee.report.text import printable
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def tune(
     as_it_was, opponent = bots_named([bot, against or bot], plan)
     tuned = dataclasses.replace(as_it_was, name=f"{as_it_was.name} tuned")
     plan = dataclasses.replace(plan, programs=(tuned, opponent), seed=seed)
-    folder = at_home(out or new_folder(f"tune {as_it_was.name}"))
+    folder = expand_home(out or new_folder(f"tune {as_it_was.name}"))
 
     observer = TerminalObserver(detail=lambda: _best_so_far(tuner))
     try:

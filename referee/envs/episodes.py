@@ -12,7 +12,7 @@ from gymnasium import spaces
 from referee.games.base import IllegalMove
 from referee.games.deal import Deal
 from referee.games.registry import features_of, find_game, narrator_of
-from referee.report.drawing import Artist
+from referee.report.drawing import TextRenderer
 from referee.sdk.arrays import Observation, Seen, actions, observation
 from referee.sdk.local import LocalMatch
 
@@ -72,7 +72,7 @@ class Episodes:
         for move in (move for hand in self.state.hands() for move in hand.moves):
             frames += narrator.play(self.rules.parse_move(move))
         names = [f"player_{each}" for each in range(self.rules.players)]
-        text = "\n".join(Artist(narrator.layout, names, seat).scene(frames[-1].scene))
+        text = "\n".join(TextRenderer(narrator.layout, names, seat).scene(frames[-1].scene))
         if self._render_mode == "human":
             print(text, end="\n\n")
             return None

@@ -32,19 +32,19 @@ class Fit:
     strength: Floats
     covariance: Floats
     """The model's covariance of the strengths, which takes every comparison as independent."""
-    blind: Floats
+    null_space: Floats
     """The projection onto the directions that no result bears on, such as all gaining a point."""
 
 
 def fit(tally: Tally, *, penalty: bool) -> Fit:
     design, weight, points = tally.design, tally.weight, tally.points
-    blind = blind_directions(design)
+    null_space = null_space_of(design)
 
     def factor(strength: Floats, weights: Floats) -> Floats:
         """Return the Cholesky factor of the curvature, made invertible by adding `null_space`."""
         lead = design @ strength
         curvature = information(design, weights * expit(lead) * expit(-lead))
-        curvature += blind
+        curvature += null_space
         return cholesky(curvature.T, overwrite_a=True, check_finite=False)
 
     def objective(strength: Floats, root: Floats) -> float:
@@ -56,7 +56,7 @@ def fit(tally: Tally, *, penalty: bool) -> Fit:
     root = factor(strength, weight)
     height = objective(strength, root)
     for _ in range(MAX_STEPS):
-        covariance = inverse(root) - blind
+        covariance = inverse(root) - null_space
         if not penalty and np.abs(covariance).max(initial=0) > RUNAWAY_VARIANCE:
             raise NoFitError(_why_no_fit(tally))
         chance = expit(design @ strength)
@@ -78,7 +78,7 @@ def fit(tally: Tally, *, penalty: bool) -> Fit:
             step /= 2
         else:
             break
-    return Fit(strength, covariance, blind)
+    return Fit(strength, covariance, null_space)
 
 
 def _solved(root: Floats, values: Floats) -> Floats:
@@ -96,13 +96,15 @@ def information(design: Sparse, weights: Floats) -> Floats:
     return np.asarray((design.T @ diags_array(weights) @ design).toarray())
 
 
-def blind_directions(design: Sparse) -> Floats:
+def null_space_of(design: Sparse) -> Floats:
     """Return the projection onto the directions that no row of `design` bears on."""
     meetings = information(design, np.ones(design.shape[0]))
     if not meetings.any():
         return np.eye(len(meetings))
-    _, blind = eigh(meetings, subset_by_value=(-np.inf, 1e-11 * np.abs(meetings).sum(axis=0).max()))
-    return np.asarray(blind @ blind.T)
+    _, null_space = eigh(
+        meetings, subset_by_value=(-np.inf, 1e-11 * np.abs(meetings).sum(axis=0).max())
+    )
+    return np.asarray(null_space @ null_space.T)
 
 
 def _variances(design: Sparse, covariance: Floats) -> Floats:

@@ -37,13 +37,13 @@ def jackknife(sides: Sides, fit: Fit) -> Jackknife:
         chance = expit(batch.design @ fit.strength)[batch.matchup]
         design, spread = batch.design[batch.matchup], batch.weight * chance * (1 - chance)
         slope = batch.weight * (batch.share - chance)
-        pulls, vital = leave_out(
+        influences, vital = leave_out(
             design, batch.deal, len(batch.deals), slope, spread, fit.covariance
         )
-        deals += np.bincount(pulls.indices, minlength=field)
+        deals += np.bincount(influences.indices, minlength=field)
         # The model's own variance stands in for what leaving out a vital deal would have shown.
         kept = design[vital]
-        product = (pulls.T @ pulls + kept.T @ diags_array(spread[vital]) @ kept).tocoo()
+        product = (influences.T @ influences + kept.T @ diags_array(spread[vital]) @ kept).tocoo()
         squares[product.row, product.col] += product.data
     return Jackknife(fit.covariance @ squares @ fit.covariance, deals)
 
@@ -69,7 +69,7 @@ def leave_out(
     slopes = by_appearance.T @ slope
     weighted = diags_array(weight, format="csr") @ by_slot
     information = (by_appearance.T.tocsr() @ weighted).toarray()
-    pulls, is_vital = np.zeros(len(cells)), np.zeros(deals, bool)
+    influences, is_vital = np.zeros(len(cells)), np.zeros(deals, bool)
     for size in np.unique(sizes[sizes > 0]):
         rows = starts[sizes == size, None] + np.arange(size)
         bots = bot[rows]
@@ -77,5 +77,7 @@ def leave_out(
         vital = np.trace(leverage, axis1=1, axis2=2) > 1 - 1e-6
         vital[vital] = np.linalg.eigvals(leverage[vital]).real.max(axis=1) > 1 - 1e-6
         is_vital[sizes == size], rows = vital, rows[~vital]
-        pulls[rows] = np.linalg.solve(np.eye(size) - leverage[~vital], slopes[rows, None])[:, :, 0]
-    return csr_array((pulls, bot, np.append(starts, len(bot))), (deals, field)), is_vital[deal]
+        influences[rows] = np.linalg.solve(np.eye(size) - leverage[~vital], slopes[rows, None])[
+            :, :, 0
+        ]
+    return csr_array((influences, bot, np.append(starts, len(bot))), (deals, field)), is_vital[deal]

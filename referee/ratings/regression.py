@@ -30,7 +30,7 @@ class Regression:
     """A weighted regression with one row for each observation, in the order of the deals."""
 
     design: Sparse
-    blind: Floats
+    null_space: Floats
     """The projection onto the directions that no row bears on."""
     observed: Floats
     free: float
@@ -43,8 +43,10 @@ class Regression:
 
     @cached_property
     def covariance(self) -> Floats:
-        curvature = information(self.design, self.weight) + self.blind
-        return inverse(cholesky(curvature.T, overwrite_a=True, check_finite=False)) - self.blind
+        curvature = information(self.design, self.weight) + self.null_space
+        return (
+            inverse(cholesky(curvature.T, overwrite_a=True, check_finite=False)) - self.null_space
+        )
 
     @cached_property
     def effects(self) -> Floats:
@@ -60,13 +62,13 @@ class Regression:
         cells = by_deal.groupby(level=0)
         count, mean = cells.size().to_numpy(), cells.mean().to_numpy()
         within = float(cells.var().fillna(0) @ (count - 1)) / max((count - 1).sum(), 1)
-        fitted = len(self.blind) - self.blind.trace()
+        fitted = len(self.null_space) - self.null_space.trace()
         if (spare := len(count) * self.free - fitted) < 0.5:
             return Scatter(within, 0)
         squares = float(count @ mean**2) * len(count) * self.free / spare
         return Scatter(within, max(squares - within * len(count), 0) / count.sum())
 
-    def pulls(self, deals: range) -> tuple[Sparse, Sparse]:
+    def influences(self, deals: range) -> tuple[Sparse, Sparse]:
         """Return how far leaving out each deal moves the fit, and the noise of vital deals.
 
         A deal is vital if it alone ties some bots to the rest, and so cannot be left out.
@@ -74,8 +76,8 @@ class Regression:
         rows = np.arange(*np.searchsorted(self.deal, [deals.start, deals.stop]))
         design, weight, deal = self.design[rows], self.weight[rows], self.deal[rows] - deals.start
         slope = weight * self.residual[rows]
-        pulls, vital = leave_out(design, deal, len(deals), slope, weight, self.covariance)
-        return pulls, self.noise_of_games(rows[vital])
+        influences, vital = leave_out(design, deal, len(deals), slope, weight, self.covariance)
+        return influences, self.noise_of_games(rows[vital])
 
     def noise_of_games(self, rows: Ints | slice = slice(None)) -> Sparse:
         """Return the slope's covariance if distinct games varied as much as all the rows do."""

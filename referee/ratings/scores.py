@@ -20,7 +20,7 @@ from scipy.special import comb, ndtr, ndtri, stdtr, stdtrit
 from referee.ratings.arrays import Flags, Floats, Ints, Sparse
 from referee.ratings.comparisons import batches
 from referee.ratings.field import Field
-from referee.ratings.fit import blind_directions
+from referee.ratings.fit import null_space_of
 from referee.ratings.regression import Regression, Scatter, membership
 from referee.ratings.scale import ENOUGH_DEALS, UPPER_QUANTILE
 from referee.ratings.sides import Sides
@@ -134,9 +134,12 @@ def fit_scores(sides: Sides, among: Field, retired: Mapping[str, str]) -> Scores
 
     squares: Sparse = csr_array((moves.shape[1],) * 2)
     for deals in batches(sides, np.ones_like(sides.deal)):
-        (lead_pulls, lead_vital), (level_pulls, level_vital) = lead.pulls(deals), level.pulls(deals)
-        pulls = hstack([lead_pulls, level_pulls], format="csr")
-        squares = squares + pulls.T @ pulls + both(lead_vital, level_vital)
+        (lead_influences, lead_vital), (level_influences, level_vital) = (
+            lead.influences(deals),
+            level.influences(deals),
+        )
+        influences = hstack([lead_influences, level_influences], format="csr")
+        squares = squares + influences.T @ influences + both(lead_vital, level_vital)
 
     # What a table does beyond its bots' parts is no error once every table has been played.
     misfit = (
@@ -148,7 +151,7 @@ def fit_scores(sides: Sides, among: Field, retired: Mapping[str, str]) -> Scores
     # Where all bots met only a challenger, its part in a game's mean cannot be told from theirs.
     # It is taken to add what they do, give or take how much they differ.
     played = np.asarray(games.own.sum(axis=0) > 0)
-    guessed, parts = level_targets @ level.blind, level.effects[:-1][played]
+    guessed, parts = level_targets @ level.null_space, level.effects[:-1][played]
     assumed += _mean((parts - _mean(parts)) ** 2) * (guessed @ guessed.T)
     return Scores(
         value=np.where(played & among.rated, value, np.nan),
@@ -156,7 +159,7 @@ def fit_scores(sides: Sides, among: Field, retired: Mapping[str, str]) -> Scores
         by_deals=covariance(squares),
         by_model=covariance(both(lead.noise_of_games(), level.noise_of_games())),
         assumed=assumed,
-        unfixed=np.abs(lead_targets @ lead.blind).max(axis=1, initial=0) > 1e-6,
+        unfixed=np.abs(lead_targets @ lead.null_space).max(axis=1, initial=0) > 1e-6,
         between=_scores_between(sides),
     )
 
@@ -173,7 +176,7 @@ class _Games:
     met_withdrawn: Flags
     own: Sparse
     """Sides by bots: the part of the side that each bot holds."""
-    company: Sparse
+    presence: Sparse
     """Games by bots: the part of the game that each bot holds."""
 
     @classmethod
@@ -184,7 +187,7 @@ class _Games:
         kept &= ~sides.met_withdrawn | (np.bincount(sides.game, kept)[sides.game] > 1)
         game, _ = pd.factorize(sides.game[kept])
         own = sides.teams[sides.team[kept]]
-        company = csr_array(diags_array(1 / np.bincount(game)) @ membership(game) @ own)
+        presence = csr_array(diags_array(1 / np.bincount(game)) @ membership(game) @ own)
         return cls(
             game=game,
             deal=sides.deal[kept],
@@ -193,7 +196,7 @@ class _Games:
             score=score[kept],
             met_withdrawn=sides.met_withdrawn[kept],
             own=own,
-            company=company,
+            presence=presence,
         )
 
     @cached_property
@@ -210,17 +213,17 @@ class _Games:
     def table(self) -> Ints:
         """A number for each game, which is the same for games of the same bots."""
         lots = np.random.default_rng(0).integers(2**52, size=self.own.shape[1])
-        return np.asarray(pd.factorize((self.company > 0).astype(np.int64) @ lots)[0])
+        return np.asarray(pd.factorize((self.presence > 0).astype(np.int64) @ lots)[0])
 
     def leads(self) -> Regression:
         """Return the regression of each side's lead over the mean of its game."""
-        design = csr_array(self.own - self.company[self.game])
+        design = csr_array(self.own - self.presence[self.game])
         design.data[np.abs(design.data) < 1e-9] = 0
         design.eliminate_zeros()
         cell = self.table[self.game] * (self.team.max(initial=0) + 1) + self.team
         return Regression(
             design=design,
-            blind=blind_directions(design),
+            null_space=null_space_of(design),
             observed=self.score - self.mean[self.game],
             free=max(len(self.game) - len(self.first), 1) / max(len(self.game), 1),
             deal=self.deal,
@@ -232,10 +235,10 @@ class _Games:
     def means(self) -> Regression:
         """Return the regression of the games' means. Its last column is for stand-ins."""
         stand_in = 1.0 * self.met_withdrawn[self.first, None]
-        design = csr_array(hstack([self.company, csr_array(stand_in - _mean(stand_in))]))
+        design = csr_array(hstack([self.presence, csr_array(stand_in - _mean(stand_in))]))
         return Regression(
             design=design,
-            blind=blind_directions(design),
+            null_space=null_space_of(design),
             observed=self.mean - _mean(self.mean),
             free=1,
             deal=self.deal[self.first],
@@ -260,13 +263,13 @@ class _Games:
         """Return, for the two regressions, each bot's row in a typical game against its rivals."""
         sides, itself = max(len(self.game), 1), np.eye(len(rivals))
         of_side = self.own.power(2).sum() / sides
-        of_game = self.own.multiply(self.company[self.game]).sum() / sides
-        company = of_game * itself + (1 - of_game) * rivals
-        return (of_side - of_game) * (itself - rivals), np.pad(company, ((0, 0), (0, 1)))
+        of_game = self.own.multiply(self.presence[self.game]).sum() / sides
+        presence = of_game * itself + (1 - of_game) * rivals
+        return (of_side - of_game) * (itself - rivals), np.pad(presence, ((0, 0), (0, 1)))
 
     def unplayed_share(self, among: Field) -> Floats:
         """Return the share of the tables that each bot could have sat at, and did not."""
-        tables = membership(self.table) @ self.company > 0
+        tables = membership(self.table) @ self.presence > 0
         size = tables.sum(axis=1).max(initial=1)
         possible = comb(np.bincount(among.group)[among.group] - 1, size - 1).clip(min=1)
         return np.asarray(1 - tables.sum(axis=0) / possible).clip(min=0)

@@ -21,7 +21,7 @@ RATIO_PART = 0.8
 
 The hypotheses' distributions are estimated, so a bound for the whole rate would at times exceed it.
 """
-ROUT_PART = 0.05
+ONE_SIDED_PART = 0.05
 """The part of each error rate that may go on ending a one-sided duel early."""
 WIDENING_AFTER_A_VERDICT = 1.25
 """The factor by which an interval is widened once the test has stopped.
@@ -101,7 +101,7 @@ class SequentialTest:
         # The ratio grows slowly when both hypotheses are far off. Against the true mean, though,
         # the evidence ever passes log(2 √(deals + 1) / p) with a chance of at most p (Cover's
         # bound on the regret of a universal portfolio, with Ville's inequality).
-        rout = 2 * math.sqrt(self.deals + 1) / ROUT_PART
+        rout = 2 * math.sqrt(self.deals + 1) / ONE_SIDED_PART
         mean = self._total / self.deals
         routs = mean > expected_share(self.elo1) and against0 >= math.log(rout / self.alpha)
         routed = mean < expected_share(self.elo0) and against1 >= math.log(rout / self.beta)

@@ -81,7 +81,7 @@ class Uncertainty:
             error = np.sqrt(np.where(established, variance(self._with_draws), model))
             margin, chance = ndtri(UPPER_QUANTILE) * error, ndtr(lead / error)
 
-        unfixed = variance(self.fit.blind) > 1e-9
+        unfixed = variance(self.fit.null_space) > 1e-9
         margin[unfixed] = chance[unfixed] = np.nan
         return Leads(ELO_PER_LOGIT * lead, ELO_PER_LOGIT * margin, chance)
 

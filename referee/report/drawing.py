@@ -17,7 +17,7 @@ _PLACEHOLDER = re.compile(r"\{(\d+)\}|\[(.*?)\]")
 
 
 @dataclass(frozen=True)
-class Artist:
+class TextRenderer:
     layout: SceneLayout
     names: Sequence[str]
     """The name of each seat's occupant, safe to print."""

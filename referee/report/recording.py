@@ -11,8 +11,8 @@ from typing import Any
 from referee.games.narration import Scene
 from referee.match.outcome import Outcome, Result
 from referee.match.records import StoredGame, chooser
+from referee.report.playback import Playback
 from referee.report.redaction import Redactor
-from referee.report.story import Story
 from referee.report.text import printable
 from referee.store.reader import Store
 
@@ -28,7 +28,9 @@ RESULT_TAGS = {
 """The results that a page marks with a tag, each with the tag's class."""
 
 
-def make_recording(store: Store, game: StoredGame, story: Story, redact: Redactor) -> Recording:
+def make_recording(
+    store: Store, game: StoredGame, playback: Playback, redact: Redactor
+) -> Recording:
     outcome = Outcome.of(store.rules, game)
     return {
         "game": game.number,
@@ -56,15 +58,15 @@ def make_recording(store: Store, game: StoredGame, story: Story, redact: Redacto
             }
             for fault in game.play.faults
         ],
-        "frames": _pack(story, lambda seat, note: printable(redact(game.bots[seat], note))),
+        "frames": _pack(playback, lambda seat, note: printable(redact(game.bots[seat], note))),
     }
 
 
-def _pack(story: Story, tidy: Callable[[int, str], str]) -> str:
+def _pack(playback: Playback, tidy: Callable[[int, str], str]) -> str:
     """Return the frames packed for assets/recording.js, each with only what changed."""
     rows = []
     earlier: Scene = {}
-    for turn, (kind, caption, scene, _), move in story:
+    for turn, (kind, caption, scene, _), move in playback:
         changes = {key: new for key, new in scene.items() if earlier.get(key, ...) != new}
         note = [tidy(move.seat, move.note)] if move and move.note else []
         made = move and (move.seat, chooser(move.time), max(move.time, 0), *note)

@@ -10,9 +10,9 @@ import pandas as pd
 
 from referee.games.base import AnyRules
 from referee.ratings.counting import counted_seats
+from referee.report.playback import Playback
 from referee.report.recording import Recording, make_recording
 from referee.report.redaction import Redactor
-from referee.report.story import Story
 from referee.report.text import printable
 from referee.store.reader import Store
 
@@ -79,13 +79,13 @@ class Selection:
         """Add all of these games, or none if they do not fit."""
         rules = self._store.rules
         games = [self._store.game(number) for number in numbers if number not in self.recordings]
-        stories = [Story(rules, game) for game in games]
-        turns = self._turns + sum(story.turns for story in stories)
+        playbacks = [Playback(rules, game) for game in games]
+        turns = self._turns + sum(playback.turns for playback in playbacks)
         if games and budget and (turns > budget.turns or len(self.recordings) >= budget.games):
             return False
         recordings: dict[int, Recording] = {
-            game.number: make_recording(self._store, game, story, self._redact)
-            for game, story in zip(games, stories, strict=True)
+            game.number: make_recording(self._store, game, playback, self._redact)
+            for game, playback in zip(games, playbacks, strict=True)
         }
         size = self._size + sum(len(json.dumps(recording)) for recording in recordings.values())
         if games and budget and size > budget.size:

@@ -34,7 +34,7 @@ def format_standings(table: pd.DataFrame, head_to_head: pd.DataFrame, format: st
         return _data(table[first + [name for name in table if name not in first]], format)
     rows = _rows(table)
     rank, name = _ranks_and_names(rows)
-    blocks = [markdown_grid([rank, name, *_results(rows), *_conduct(rows)])]
+    blocks = [markdown_grid([rank, name, *_results(rows), *_faults_and_times(rows)])]
     if notes := list(_notes(rows)):
         blocks.append("".join(f"- {markdown_cell(note)}\n" for note in notes))
     if 0 < head_to_head["bot"].nunique() <= MARKDOWN_MATRIX_BOTS:
@@ -49,7 +49,7 @@ def print_standings(
         _write(console, format_standings(table, head_to_head, format))
         return
     rows = _rows(table)
-    print_grid(console, *_ranks_and_names(rows), _results(rows), _conduct(rows))
+    print_grid(console, *_ranks_and_names(rows), _results(rows), _faults_and_times(rows))
     if notes := list(_notes(rows)):
         console.print()
         for note in notes:
@@ -154,7 +154,7 @@ def _results(rows: list[Row]) -> list[Column]:
     ]
 
 
-def _conduct(rows: list[Row]) -> list[Column]:
+def _faults_and_times(rows: list[Row]) -> list[Column]:
     longest = Column("Max", [_longest(row) for row in rows])
     return [
         *_column(rows, "faults", "Faults", "{:,}".format),

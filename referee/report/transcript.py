@@ -14,9 +14,9 @@ from referee.games.options import options_text
 from referee.games.registry import narrator_of
 from referee.match.outcome import Outcome
 from referee.match.records import BY_RULES, BY_STAND_IN, Fault, StoredGame
-from referee.report.drawing import Artist
+from referee.report.drawing import TextRenderer
 from referee.report.grid import padded
-from referee.report.story import MoveMade, Story, seat_names
+from referee.report.playback import MoveMade, Playback, seat_names
 from referee.report.text import printable
 from referee.store.reader import Store
 from referee.units import counted, duration
@@ -34,8 +34,8 @@ def transcript(
     `hand` limits it to one hand, and `seat` adds that seat's cards before each of its turns.
     """
     game, rules = store.game(number), store.rules
-    names, frames = seat_names(rules, game), list(Story(rules, game))
-    artist = Artist(narrator_of(rules).layout, names)
+    names, frames = seat_names(rules, game), list(Playback(rules, game))
+    renderer = TextRenderer(narrator_of(rules).layout, names)
     outcome = Outcome.of(rules, game)
     faults = {fault.turn: fault for fault in game.play.faults}
     width = min(max(map(cell_len, names)), _NAME_WIDTH)
@@ -53,31 +53,33 @@ def transcript(
             continue
         if move:
             if move.seat == seat:
-                yield from (_MARGIN + line for line in _cards_of(seat, artist, before.frame.scene))
+                yield from (
+                    _MARGIN + line for line in _cards_of(seat, renderer, before.frame.scene)
+                )
             if turn in faults:
                 yield from _fault(faults[turn], names)
             played = f"{padded(names[move.seat], width)}  {printable(move.text):{_MOVE_WIDTH}}"
             note = f"# {printable(move.note)}" if move.note else ""
             yield f"{turn:5}  {played}  {_how_chosen(outcome, turn, move):9}  {note}".rstrip()
         elif kind is FrameKind.DEAL:
-            yield from ("", f"{artist.sentence(caption)}.")
-            yield from (_MARGIN + line for line in artist.scene(scene))
+            yield from ("", f"{renderer.sentence(caption)}.")
+            yield from (_MARGIN + line for line in renderer.scene(scene))
             yield ""
         else:
-            yield f"{_MARGIN}{artist.sentence(caption)}."
-            if draws := artist.draws(scene):
+            yield f"{_MARGIN}{renderer.sentence(caption)}."
+            if draws := renderer.draws(scene):
                 yield f"{_MARGIN}{', '.join(draws)}."
-        yield from (f"{_MARGIN}{artist.sentence(detail)}." for detail in details)
-    if artist.layout is not SceneLayout.TABLE:
-        yield from ("", *(_MARGIN + line for line in artist.scene(scene)))
+        yield from (f"{_MARGIN}{renderer.sentence(detail)}." for detail in details)
+    if renderer.layout is not SceneLayout.TABLE:
+        yield from ("", *(_MARGIN + line for line in renderer.scene(scene)))
     yield from ("", "Result" if hand is None or hands == 1 else "Result of the whole game")
-    yield from (_MARGIN + line for line in artist.outcome(outcome))
+    yield from (_MARGIN + line for line in renderer.outcome(outcome))
 
 
-def _cards_of(seat: int, artist: Artist, scene: Scene) -> list[str]:
-    if artist.layout is SceneLayout.TABLE:
-        return [f"{artist.names[seat]} holds {scene['held'][seat]}"]
-    return dataclasses.replace(artist, viewpoint=seat).scene(scene)
+def _cards_of(seat: int, renderer: TextRenderer, scene: Scene) -> list[str]:
+    if renderer.layout is SceneLayout.TABLE:
+        return [f"{renderer.names[seat]} holds {scene['held'][seat]}"]
+    return dataclasses.replace(renderer, viewpoint=seat).scene(scene)
 
 
 def _heading(store: Store, game: StoredGame, outcome: Outcome) -> Iterator[str]:

@@ -48,7 +48,7 @@ class Child:
         """
         with self._lock:
             try:
-                kind, value = self._converse(
+                kind, value = self._exchange(
                     (function, arguments, bool(on_message)), on_message, while_waiting
                 )
             except (EOFError, ConnectionError):
@@ -68,7 +68,7 @@ class Child:
             running[0].kill()  # Its workers and watchdogs see to any bots.
             running[0].wait()
 
-    def _converse(
+    def _exchange(
         self,
         call: object,
         on_message: Callable[[Any], None] | None,

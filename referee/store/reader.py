@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from referee.errors import InputError
-from referee.files import at_home
+from referee.files import expand_home
 from referee.games.base import AnyRules
 from referee.games.deal import Deal
 from referee.games.options import suggest
@@ -379,7 +379,7 @@ class Store:
 @contextlib.contextmanager
 def open_store(folder: str | os.PathLike[str]) -> Iterator[Store]:
     """The store in a results folder, to read."""
-    path = at_home(folder)
+    path = expand_home(folder)
     if path.name == database.FILE_NAME:
         path = path.parent
     with database.reading(path) as connection:

@@ -20,13 +20,13 @@ from referee.protocol.questions import Questioner
 from referee.protocol.v1.lazy_pb2 import LazyTurn
 from referee.sdk.turn import read_turn
 from referee.tools import playouts as random_play
-from referee.tools.hidden import search_for_leaks
+from referee.tools.leaks import search_for_leaks
 from referee.tools.playouts import Playout, fingerprint, goes_on_alike
 from referee.tools.steps import Outcome, Step
 from referee.units import counted
 
 _GAMES_LOOKED_INTO = 4
-_STOPS = 5
+_SAMPLED_TURNS = 5
 _MOVES_TRIED = 12
 _MOVES_TOLD = 100
 _SAMPLES = 4
@@ -58,11 +58,11 @@ def conformance_steps(rules: AnyRules) -> Iterator[Step]:
             return
 
 
-def _stops(games: Sequence[Playout]) -> Iterator[tuple[Playout, int]]:
+def _sampled_turns(games: Sequence[Playout]) -> Iterator[tuple[Playout, int]]:
     """Yield turns that are spread from the start to the end of a few games."""
     for game in games[:_GAMES_LOOKED_INTO]:
         turns = range(len(game.moves))
-        yield from ((game, turn) for turn in turns[:: 1 + len(turns) // _STOPS])
+        yield from ((game, turn) for turn in turns[:: 1 + len(turns) // _SAMPLED_TURNS])
 
 
 def _random_play(rules: AnyRules, games: list[Playout]) -> _Finding:
@@ -101,7 +101,7 @@ def _repeatable(games: list[Playout]) -> _Finding:
 
 def _moves_are_accepted(games: list[Playout]) -> _Finding:
     tried = 0
-    for game, turn in _stops(games):
+    for game, turn in _sampled_turns(games):
         state = game.state_at(turn)
         for move in state.legal[:: 1 + len(state.legal) // _MOVES_TRIED]:
             state.copy().play(str(move))
@@ -135,7 +135,7 @@ def _records_replay(games: list[Playout]) -> _Finding:
             state.play(rules.parse_move(move))
         if (fingerprint(state), state.hands()) != (game.fingerprints[-1], hands):
             return Outcome.FAILED, "a stored game does not replay to the same end"
-    for game, turn in _stops(games):
+    for game, turn in _sampled_turns(games):
         state = game.state_at(turn)
         question = Questioner(rules, state, b"", TimeControl()).question(1)
         sent = read_turn(LazyTurn.FromString(question.message()))
@@ -153,7 +153,7 @@ def _records_replay(games: list[Playout]) -> _Finding:
 
 def _secrets_are_kept(games: list[Playout]) -> _Finding:
     findings = search_for_leaks(games)
-    changes = f"{findings.twins:,} small changes of the luck or of a move"
+    changes = f"{findings.variants:,} small changes of the luck or of a move"
     if findings.leak:
         return Outcome.FAILED, findings.leak
     if not games[0].state_at(0).has_secrets:
@@ -171,7 +171,7 @@ def _samples_agree(games: list[Playout]) -> _Finding:
     rules, rng = games[0].rules, random.Random(0)
     if not rules.can_sample:
         return Outcome.OK, "it has none, which is optional"
-    for game, turn in _stops(games):
+    for game, turn in _sampled_turns(games):
         state = game.state_at(turn)
         for _ in range(_SAMPLES):
             sample = rules.sample(state.view, rng, state.seat)

@@ -10,7 +10,7 @@ from referee.contest.grading.feedback_page import FeedbackPages
 from referee.contest.grading.grades import GRADES, Grades, Grading, require_unedited
 from referee.contest.grading.participants import participants
 from referee.errors import InputError
-from referee.files import at_home
+from referee.files import expand_home
 from referee.hosting.program.description import file_name
 from referee.store.aliases import seed_warning
 from referee.store.anonymous import open_anonymous
@@ -26,7 +26,7 @@ def write_feedback(
 
     With `analyse`, each page also names its bot's costliest decisions.
     """
-    output = at_home(output)
+    output = expand_home(output)
     # In this order, so that during a run the second holds every game that the first does.
     with open_anonymous(folder) as public, open_store(folder) as store:
         if store.is_ladder:

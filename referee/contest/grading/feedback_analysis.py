@@ -12,8 +12,8 @@ from referee.runner.observer import Observer
 from referee.store.anonymous import AnonymousStore
 from referee.store.reader import Store
 from referee.tools.analysis.findings import Analysis
-from referee.tools.analysis.inquiry import prepare_inquiry
 from referee.tools.analysis.listing import Listing
+from referee.tools.analysis.plan import plan_analysis
 
 _DECISIONS_ON_A_PAGE = 5
 
@@ -38,9 +38,9 @@ class EntrantAnalysis:
         self._options = options
         self._originals = public.original_numbers()
         seed = store.settings.seed_hash
-        self._inquiry = prepare_inquiry(store, "", options.against, seed, options.observer)
+        self._plan = plan_analysis(store, "", options.against, seed, options.observer)
         # Any other name might be that of an entrant, or of an entrant's folder.
-        name = self._inquiry.other.name
+        name = self._plan.other.name
         is_known = name in BUILTIN_BOTS and name not in public.aliases
         self._other = name if is_known else "A reference bot"
 
@@ -51,14 +51,14 @@ class EntrantAnalysis:
         """
         if not (numbers := {self._originals[game]: game for game in games}):
             return None
-        options, inquiry = self._options, dataclasses.replace(self._inquiry, bot=bot)
+        options, plan = self._options, dataclasses.replace(self._plan, bot=bot)
         options.observer.note(f"Analysing {bot}.")
-        workers = options.workers or default_workers(inquiry.limits.threads)
+        workers = options.workers or default_workers(plan.limits.threads)
         # Its progress is that of one entrant, which says little of the whole.
-        with Analysis(inquiry, workers, options.seconds, Observer()) as analysis:
+        with Analysis(plan, workers, options.seconds, Observer()) as analysis:
             findings = analysis.findings(list(numbers), _DECISIONS_ON_A_PAGE)
         if findings.faults:
-            options.observer.warn(findings.fault_warning(inquiry.other.name))
+            options.observer.warn(findings.fault_warning(plan.other.name))
         if not findings.kinds:
             return None
         decisions = [
@@ -66,4 +66,4 @@ class EntrantAnalysis:
             for each in findings.decisions
         ]
         findings = dataclasses.replace(findings, decisions=decisions, faults=[])
-        return Listing(inquiry.rules, "your bot", self._other, findings)
+        return Listing(plan.rules, "your bot", self._other, findings)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from referee import bundle
 from referee.errors import InputError
-from referee.files import at_home
+from referee.files import expand_home
 from referee.games.base import AnyRules
 from referee.games.options import suggest
 from referee.hosting.program.description import BotProtocol, Program
@@ -23,7 +23,7 @@ from referee.tomlfile import (
     Words,
     locate,
     read_toml,
-    salvage,
+    valid_part,
 )
 
 MANIFEST = "bot.toml"
@@ -72,7 +72,7 @@ def program_at(path: Path, submitted: bool = False) -> Program:
 
 def command_program(words: Sequence[str], folder: Path) -> Program:
     """A bot that is only a command. Its files are those that the command names."""
-    first, *rest = command = tuple(str(at_home(w)) if w.startswith("~") else w for w in words)
+    first, *rest = command = tuple(str(expand_home(w)) if w.startswith("~") else w for w in words)
     _refuse_split_name(command, folder)
     if not _is_runnable(first, folder):
         if "/" in first:
@@ -115,7 +115,7 @@ def _from_folder(folder: Path, submitted: bool) -> Program:
     file = folder / MANIFEST
     problems = Problems(MANIFEST if submitted else file)
     data = read_toml(file) if file.is_file() else {}
-    manifest = salvage(_Manifest, data, "", problems)
+    manifest = valid_part(_Manifest, data, "", problems)
     files = []
     # A stranger's bot is its folder and nothing else, whatever it asks for.
     for written in [] if submitted else manifest.files:

@@ -28,7 +28,7 @@ class Game(NamedTuple):
     """The values of the tags in HEADINGS. A game of an unknown player has no result."""
     opening: str
     """The position and the book moves that the players were given, if any."""
-    course: bytes
+    moves_hash: bytes
     """A hash of the game's moves, or nothing if they are too few to tell it from another game."""
 
 
@@ -54,7 +54,7 @@ def deals_of(games: Sequence[Game]) -> tuple[list[int], list[int]]:
     """
     deals: list[int] = []
     numbers: dict[Hashable, int] = {}
-    courses: dict[int, set[Hashable]] = defaultdict(set)
+    deal_games: dict[int, set[Hashable]] = defaultdict(set)
     earlier = Counter[Hashable]()
     for index, game in enumerate(games):
         white, black, result = game.cells
@@ -64,20 +64,20 @@ def deals_of(games: Sequence[Game]) -> tuple[list[int], list[int]]:
             pair = game.opening, frozenset((white, black)), earlier[seating]
             deal = numbers.setdefault(pair, index)
         deals.append(deal)
-        courses[deal].add((game.cells, game.course or index))
+        deal_games[deal].add((game.cells, game.moves_hash or index))
     firsts: dict[Hashable, int] = {}
-    return deals, [firsts.setdefault(frozenset(courses[deal]), deal) for deal in deals]
+    return deals, [firsts.setdefault(frozenset(deal_games[deal]), deal) for deal in deals]
 
 
 def _game(line: int, tags: dict[str, str], movetext: str) -> Game:
     white, black, result = (tags.get(heading) or "?" for heading in HEADINGS)
     start, moves = tags.get("FEN", ""), _moves_in(movetext)
-    is_telling = len(moves) >= _FEWEST_PLIES_COMPARED or "#" in "".join(moves[-1:])
+    is_distinctive = len(moves) >= _FEWEST_PLIES_COMPARED or "#" in "".join(moves[-1:])
     return Game(
         line,
         (white, black, "*" if "?" in (white, black) else result),
         start + " ".join(_moves_in(movetext.rpartition(_BOOK)[0])),
-        hashlib.sha256(repr((start, moves)).encode()).digest() if is_telling else b"",
+        hashlib.sha256(repr((start, moves)).encode()).digest() if is_distinctive else b"",
     )
 
 

@@ -21,7 +21,7 @@ from referee.means import Mean
 from referee.runner.child import Child
 from referee.runner.observer import Observer
 from referee.tools.analysis.costs import Difference, losses_within
-from referee.tools.analysis.inquiry import Inquiry
+from referee.tools.analysis.plan import AnalysisPlan
 from referee.tools.analysis.second_opinion import Opinions, ask_about
 from referee.units import counted
 
@@ -67,8 +67,10 @@ class _Stopped(Exception):
 
 
 class Analysis(contextlib.AbstractContextManager["Analysis"]):
-    def __init__(self, inquiry: Inquiry, workers: int, seconds: float, observer: Observer) -> None:
-        self._inquiry = inquiry
+    def __init__(
+        self, plan: AnalysisPlan, workers: int, seconds: float, observer: Observer
+    ) -> None:
+        self._plan = plan
         self._children = [Child() for _ in range(workers)]
         self._threads = ThreadPoolExecutor(workers)
         self._seconds = seconds
@@ -84,14 +86,14 @@ class Analysis(contextlib.AbstractContextManager["Analysis"]):
             child.close()
 
     def findings(self, games: Sequence[int], top: int) -> Findings:
-        opinions = self._ask(random.Random(self._inquiry.seed).sample(games, len(games)))
+        opinions = self._ask(random.Random(self._plan.seed).sample(games, len(games)))
         found = sorted(
             (Decision(each, Mean(first)) for part in opinions for each, first in part.differences),
             key=lambda decision: decision.difference[:2],
         )
         turns = sum((part.turns for part in opinions), Counter[str]())
         kinds = [self._summed_up(kind, count, found) for kind, count in sorted(turns.items())]
-        if self._inquiry.rules.can_sample:
+        if self._plan.rules.can_sample:
             decisions = self._costliest(found, top)
         else:
             decisions = [Decision(each.difference, None) for each in found]
@@ -99,20 +101,25 @@ class Analysis(contextlib.AbstractContextManager["Analysis"]):
         return Findings(sum(part.games for part in opinions), kinds, decisions[:top], faults)
 
     def _ask(self, games: Sequence[int]) -> list[Opinions]:
-        inquiry, order, heard = self._inquiry, cores.idlest_first(), Counter[int]()
-        seconds = self._seconds * (_ASKING if inquiry.rules.can_sample else 1)
+        plan, order, heard = self._plan, cores.idlest_first(), Counter[int]()
+        seconds = self._seconds * (_ASKING if plan.rules.can_sample else 1)
 
         def ask(worker: int, child: Child) -> Opinions:
             def on_message(turns: int) -> None:
                 heard[worker] += turns
-                self.standing = f"{heard.total():,} turns put to {inquiry.other.name}"
+                self.standing = f"{heard.total():,} turns put to {plan.other.name}"
 
             own = (
                 games[worker :: len(self._children)],
-                cores.share_of(worker, inquiry.limits.threads, order),
+                cores.share_of(worker, plan.limits.threads, order),
             )
             return child.call(
-                ask_about, inquiry, *own, seconds, on_message=on_message, while_waiting=self._pulse
+                ask_about,
+                plan,
+                *own,
+                seconds,
+                on_message=on_message,
+                while_waiting=self._raise_if_stopped,
             )
 
         return self._on_each_core(ask, len(games))
@@ -124,7 +131,7 @@ class Analysis(contextlib.AbstractContextManager["Analysis"]):
             if number == len(_ROUNDS):
                 candidates = [Decision(each.difference, Mean()) for each in candidates]
             left = self._began + self._seconds - monotonic()
-            self._sample(candidates, f"{self._inquiry.seed} round {number}", part * left, most)
+            self._sample(candidates, f"{self._plan.seed} round {number}", part * left, most)
         confirmed = (
             each for each in candidates if each.loss and each.loss.value > each.loss.margin
         )
@@ -133,9 +140,9 @@ class Analysis(contextlib.AbstractContextManager["Analysis"]):
     def _sample(self, decisions: Sequence[Decision], seed: str, seconds: float, most: int) -> None:
         def sample(worker: int, child: Child) -> None:
             own = decisions[worker :: len(self._children)]
-            task = self._inquiry.rules, [each.difference for each in own], seed, seconds, most
+            task = self._plan.rules, [each.difference for each in own], seed, seconds, most
             results = child.call(
-                losses_within, *task, self._inquiry.by_own_score, while_waiting=self._pulse
+                losses_within, *task, self._plan.by_own_score, while_waiting=self._raise_if_stopped
             )
             for (_, loss), samples in zip(own, results, strict=True):
                 assert loss
@@ -146,7 +153,7 @@ class Analysis(contextlib.AbstractContextManager["Analysis"]):
     def _summed_up(self, kind: str, turns: int, found: Sequence[Decision]) -> KindOfDecision:
         """Return the totals for a kind of decision, from the first samples, which are unbiased."""
         losses = [loss for each, loss in found if each.kind == kind and loss]
-        if not self._inquiry.rules.can_sample:
+        if not self._plan.rules.can_sample:
             return KindOfDecision(kind, turns, len(losses), None, None)
         margin = math.hypot(*(loss.margin for loss in losses))
         return KindOfDecision(kind, turns, len(losses), sum(loss.value for loss in losses), margin)
@@ -162,7 +169,7 @@ class Analysis(contextlib.AbstractContextManager["Analysis"]):
             results.append(task.result())
         return results
 
-    def _pulse(self) -> None:
+    def _raise_if_stopped(self) -> None:
         if self._stopped:
             raise _Stopped
 

@@ -17,7 +17,7 @@ from referee.hosting.process.host import Host
 from referee.store.reader import Store, open_store
 from referee.store.replay import Replay
 from referee.tools.analysis.costs import Difference, losses
-from referee.tools.analysis.inquiry import Inquiry
+from referee.tools.analysis.plan import AnalysisPlan
 
 _FIRST_SAMPLES = 16
 
@@ -33,47 +33,47 @@ class Opinions:
 
 
 def ask_about(
-    inquiry: Inquiry,
+    plan: AnalysisPlan,
     games: Sequence[int],
     cores: tuple[int, ...],
     seconds: float,
     notify: Callable[[int], None],
 ) -> Opinions:
     """Return the other bot's opinions on as many turns as time allows, with `notify` for each."""
-    opinions, rules = Opinions(), inquiry.rules
+    opinions, rules = Opinions(), plan.rules
     with (
-        open_store(inquiry.folder) as store,
-        Host(inquiry.limits, cores, rules.package) as host,
+        open_store(plan.folder) as store,
+        Host(plan.limits, cores, rules.package) as host,
     ):
         store.rules = rules
-        other = hosted_player(host, inquiry.other)
+        other = hosted_player(host, plan.other)
         try:
             other.start()
         except BotFault as fault:
-            raise InputError(f'"{inquiry.other.name}" {fault}{quoted(fault.output)}') from None
+            raise InputError(f'"{plan.other.name}" {fault}{quoted(fault.output)}') from None
         deadline = monotonic() + seconds
         for game in games:
             opinions.games += 1
-            for _ in _ask_in_order(inquiry, store, game, other, opinions):
+            for _ in _ask_in_order(plan, store, game, other, opinions):
                 notify(1)
-                if monotonic() > deadline or len(opinions.faults) >= inquiry.limits.max_faults:
+                if monotonic() > deadline or len(opinions.faults) >= plan.limits.max_faults:
                     return opinions
     return opinions
 
 
 def _ask_in_order(
-    inquiry: Inquiry, store: Store, number: int, other: Player, opinions: Opinions
+    plan: AnalysisPlan, store: Store, number: int, other: Player, opinions: Opinions
 ) -> Iterator[None]:
     """Ask the other bot a game's turns, and yield after each.
 
     They are asked in order, so that a bot with a memory has seen what it would have in play.
     """
-    game, rules, asked = store.game(number), inquiry.rules, set()
-    replay, rng = Replay(store, game), random.Random(f"{inquiry.seed} {number}")
+    game, rules, asked = store.game(number), plan.rules, set()
+    replay, rng = Replay(store, game), random.Random(f"{plan.seed} {number}")
     is_late = [2 * at >= len(hand.moves) for hand in replay.hands for at in range(len(hand.moves))]
     for step in replay:
         state = replay.state
-        if step.time < 0 or game.bots[state.seat] != inquiry.bot:
+        if step.time < 0 or game.bots[state.seat] != plan.bot:
             continue
         question, view = replay.question(), state.view
         asked.add(question.game_id)
@@ -88,7 +88,7 @@ def _ask_in_order(
             if moves[0] != moves[1]:
                 found = Difference(number, step.turn, state.seat, kind, view, *moves)
                 count = _FIRST_SAMPLES * rules.can_sample
-                samples = losses(rules, found, rng, count, inquiry.by_own_score)
+                samples = losses(rules, found, rng, count, plan.by_own_score)
                 opinions.differences.append((found, samples))
         yield
     for game_id in asked:

@@ -23,7 +23,7 @@ from referee.hosting.program.description import Program
 from referee.hosting.program.manifest import builtin_program, find_program, plays, require_game
 from referee.match.match import Match
 from referee.match.records import BY_RULES
-from referee.report.drawing import Artist
+from referee.report.drawing import TextRenderer
 from referee.report.grid import aligned
 from referee.report.text import printable
 from referee.tools.play.person import COMMANDS, Left, Person
@@ -93,7 +93,7 @@ class Table:
         self._players = players
         self._screen = screen
         self._narrator = narrator_of(rules)(rules, deal)
-        self._artist = Artist(self._narrator.layout, names, YOU, screen.spell)
+        self._renderer = TextRenderer(self._narrator.layout, names, YOU, screen.spell)
         hint = partial(self._ask, players[YOU]) if YOU in players else None
         lists_moves = self._narrator.layout is SceneLayout.PLAIN
         self._person = Person(screen, self._narrator.typing, hint, lists_moves)
@@ -132,7 +132,7 @@ class Table:
             self._show(frame, seat)
 
     def _introduce(self) -> None:
-        rules, names, say = self._rules, self._artist.names, self._screen.say
+        rules, names, say = self._rules, self._renderer.names, self._screen.say
         say(rules.title + f" ({options_text(rules.settings)})" * bool(rules.settings), "bold")
         for seat in range(1, rules.players):
             if rules.sides[seat] == rules.sides[YOU]:
@@ -143,13 +143,13 @@ class Table:
     def _show(self, frame: Frame, mover: int = YOU) -> None:
         if frame.kind is FrameKind.DEAL:
             self._screen.say()
-        sentence = self._artist.sentence(frame.caption)
+        sentence = self._renderer.sentence(frame.caption)
         if frame.kind is FrameKind.MOVE:
-            self._screen.say(sentence + self._artist.move(frame.scene, mover))
+            self._screen.say(sentence + self._renderer.move(frame.scene, mover))
         else:
             self._screen.say(sentence, "bold")
         if frame.kind is FrameKind.OUTCOME:
-            for line in self._artist.draws(frame.scene):
+            for line in self._renderer.draws(frame.scene):
                 self._screen.say(line)
 
     def _show_table(self) -> None:
@@ -157,26 +157,26 @@ class Table:
         self._screen.say()
         if scene["facts"]:
             self._screen.say(f"  {', '.join(scene['facts'])}", "dim")
-        for line in self._artist.scene(scene):
+        for line in self._renderer.scene(scene):
             self._screen.say(f"  {line}")
 
     def _report(self, seat: int, fault: BotFault) -> None:
-        self._screen.say(f"{self._artist.names[seat]} {fault}", "yellow")
+        self._screen.say(f"{self._renderer.names[seat]} {fault}", "yellow")
         for line in printable(fault.output, keep_newlines=True).splitlines()[-_OUTPUT_LINES:]:
             self._screen.say(f"  | {line}", "dim")
         self._screen.say("A stand-in plays its seat from here on.", "yellow")
 
     def _conclude(self) -> None:
         outcome = self._match.outcome()
-        names, say = self._artist.names, self._screen.say
+        names, say = self._renderer.names, self._screen.say
         if self._narrator.layout is SceneLayout.PLAIN:
             self._show_table()
         say()
-        say(f"Game over. {self._artist.sentence(outcome.summary)}", "bold")
+        say(f"Game over. {self._renderer.sentence(outcome.summary)}", "bold")
         if not self._rules.has_one_side:
             ranked = sorted(range(len(names)), key=lambda seat: outcome.places[seat])
             rows = [(names[seat], score_text(outcome.scores[seat]).rjust(4)) for seat in ranked]
             for line in aligned(rows):
                 say(f"  {line}")
         for reason in outcome.reasons:
-            say(self._artist.sentence(reason))
+            say(self._renderer.sentence(reason))

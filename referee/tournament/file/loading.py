@@ -12,7 +12,7 @@ from typing import Any
 
 from referee.contest.entries import storage
 from referee.errors import InputError
-from referee.files import at_home
+from referee.files import expand_home
 from referee.games.base import AnyRules
 from referee.games.options import RulesError, suggest
 from referee.games.registry import NAMES, find_game
@@ -20,7 +20,7 @@ from referee.games.seating import MOST_MIXED_SEATS
 from referee.hosting.limits import Limits
 from referee.hosting.program import manifest
 from referee.hosting.program.description import Program
-from referee.tomlfile import Problems, check_name, locate, read_toml, salvage
+from referee.tomlfile import Problems, check_name, locate, read_toml, valid_part
 from referee.tournament.file import earlier_round
 from referee.tournament.file.keys import AnchorKeys, BotKeys, FileKeys, LadderKeys, LimitKeys, homes
 from referee.tournament.file.tournament import Tournament, results_folder
@@ -35,7 +35,7 @@ def load_tournament(file: Path, to_play: bool = True, rules: AnyRules | None = N
 
     Given `rules`, it takes those, and so loads no game. That is for a file that a store points to.
     """
-    file = at_home(file)
+    file = expand_home(file)
     if not file.exists():
         file = locate(str(file), Path.cwd())
     if file.is_dir():
@@ -56,15 +56,15 @@ class _Reader:
         self.folder = Path(os.path.normpath(file.absolute().parent))
         self.problems = Problems(file, homes)
         self.data = read_toml(file)
-        self.keys = salvage(FileKeys, self.data, "", self.problems)
+        self.keys = valid_part(FileKeys, self.data, "", self.problems)
         self.names: dict[str, str] = {}
         """Where each bot is listed, by its name. A bot with a mistake in it is here too."""
 
     def read(self, to_play: bool) -> Tournament:
         keys = self.keys
         rules = self.given_rules or self._rules()
-        limits = Limits(**salvage(LimitKeys, keys.limits, "limits.", self.problems).model_dump())
-        ladder = salvage(LadderKeys, keys.ladder, "ladder.", self.problems)
+        limits = Limits(**valid_part(LimitKeys, keys.limits, "limits.", self.problems).model_dump())
+        ladder = valid_part(LadderKeys, keys.ladder, "ladder.", self.problems)
         python = self._interpreter(keys.python, "python")
         entries = storage.entries(self.file)
         taken_over = self._taken_over(rules, python)
@@ -145,7 +145,7 @@ class _Reader:
     def _listed(
         self, data: Mapping[str, Any], at: str, rules: AnyRules | None, python: str
     ) -> Program | None:
-        keys = salvage(BotKeys, data, f"{at}.", self.problems)
+        keys = valid_part(BotKeys, data, f"{at}.", self.problems)
         program = None
         sources = [key for key in _SOURCES if key in data]
         if len(sources) != 1:
@@ -266,7 +266,7 @@ class _Reader:
     def _anchor(self, to_play: bool) -> tuple[str, float] | None:
         if self.keys.anchor is None:
             return None
-        anchor = salvage(AnchorKeys, self.keys.anchor, "anchor.", self.problems)
+        anchor = valid_part(AnchorKeys, self.keys.anchor, "anchor.", self.problems)
         if "bot" not in self.keys.anchor:
             self.problems.add("anchor", 'needs a bot, as in { bot = "random", elo = 1000 }')
         if anchor.bot and to_play:

@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from referee.games.registry import narrator_of
-from referee.report.drawing import Artist
+from referee.report.drawing import TextRenderer
 from referee.report.grid import aligned
 from referee.report.page import render, write_page
+from referee.report.playback import Playback, seat_names
 from referee.report.redaction import Redactor
 from referee.report.selection import Selection
-from referee.report.story import Story, seat_names
 from referee.report.text import inert_json, printable
 from referee.store.reader import Store
 from referee.tools.analysis.findings import Findings
 from referee.tools.analysis.listing import Listing
 
 
-class Telling:
+class AnalysisReport:
     def __init__(self, store: Store, bot: str, other: str, findings: Findings, page: Path) -> None:
         self._store = store
         self._bot, self._other = bot, other
@@ -77,10 +77,12 @@ class Telling:
     def _described(self, decision: dict[str, Any]) -> dict[str, Any]:
         """Return the decision with the position before it, and with a link to it."""
         rules, game = self._store.rules, self._store.game(decision["game"])
-        *_, before = (frame for turn, frame, _ in Story(rules, game) if turn < decision["turn"])
-        artist = Artist(narrator_of(rules).layout, seat_names(rules, game), decision["seat"])
+        *_, before = (frame for turn, frame, _ in Playback(rules, game) if turn < decision["turn"])
+        renderer = TextRenderer(
+            narrator_of(rules).layout, seat_names(rules, game), decision["seat"]
+        )
         facts = before.scene["facts"]
         return decision | {
-            "position": [*artist.scene(before.scene), *["; ".join(facts)] * bool(facts)],
+            "position": [*renderer.scene(before.scene), *["; ".join(facts)] * bool(facts)],
             "link": self._page.as_uri() + "#game={game}&turn={turn}&seat={seat}".format(**decision),
         }

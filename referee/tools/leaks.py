@@ -14,18 +14,18 @@ from referee.games.deal import Deal
 from referee.tools.playouts import Playout
 
 T = TypeVar("T")
-_Lot = tuple[str, int]
+_Draw = tuple[str, int]
 """One use of luck in a game: its nth shuffle, or its nth choice."""
 
 _GAMES = 6
 _TURNS = (0, 1, 2, 3, 5, 9, 17, 30)
-_TWINS = 8
+_VARIANTS = 8
 _ENOUGH_SECONDS = 20
 
 
 @dataclass
 class Findings:
-    twins: int = 0
+    variants: int = 0
     """The number of changed games that came to the same turn of the same seat."""
     hidden: int = 0
     """The number of changed games in which that seat saw no change, though another seat did."""
@@ -33,12 +33,12 @@ class Findings:
 
 
 @dataclass(frozen=True)
-class _Meddled(Deal):
+class _AlteredDeal(Deal):
     """A deal that records each use of luck, and can change the outcome of one of them."""
 
-    changed: _Lot | None = None
+    changed: _Draw | None = None
     luck: int = 0
-    drawn: list[_Lot] = field(default_factory=list)
+    drawn: list[_Draw] = field(default_factory=list)
 
     def shuffled(self, items: Sequence[T], hand: int) -> list[T]:
         self.drawn.append(("shuffle", hand))
@@ -63,49 +63,49 @@ def search_for_leaks(playouts: Sequence[Playout]) -> Findings:
         for turn in (turn for turn in _TURNS if turn < len(playout.moves)):
             if process_time() - began > _ENOUGH_SECONDS:
                 return findings
-            watched = _Meddled(playout.deal.key, playout.deal.number)
+            watched = _AlteredDeal(playout.deal.key, playout.deal.number)
             state = playout.state_at(turn, watched)
-            for twin, same_moves in _twins(playout, turn, watched.drawn, rng):
-                if twin.over or twin.seat != state.seat:
+            for variant, same_moves in _variants(playout, turn, watched.drawn, rng):
+                if variant.over or variant.seat != state.seat:
                     continue
-                findings.twins += 1
-                if twin.view != state.view:
+                findings.variants += 1
+                if variant.view != state.view:
                     continue
-                if difference := _difference(state, twin, same_moves):
+                if difference := _difference(state, variant, same_moves):
                     findings.leak = (
                         f"after {turn} moves, two games show seat {state.seat} {difference}"
                     )
                     return findings
-                seen = any(twin.view_of(seat) != state.view_of(seat) for seat in others)
+                seen = any(variant.view_of(seat) != state.view_of(seat) for seat in others)
                 findings.hidden += seen or len(others) == 1
     return findings
 
 
-def _twins(
-    playout: Playout, turn: int, lots: Sequence[_Lot], rng: random.Random
+def _variants(
+    playout: Playout, turn: int, draws: Sequence[_Draw], rng: random.Random
 ) -> Iterator[tuple[AnyState, bool]]:
     """Yield slightly changed games at `turn`, each with whether its moves are the same."""
     deal = playout.deal
-    for _ in range(_TWINS if lots else 0):
-        meddled = _Meddled(deal.key, deal.number, rng.choice(lots), rng.getrandbits(32))
+    for _ in range(_VARIANTS if draws else 0):
+        altered = _AlteredDeal(deal.key, deal.number, rng.choice(draws), rng.getrandbits(32))
         with contextlib.suppress(IllegalMove):
-            yield playout.state_at(turn, meddled), True
-    for place in rng.sample(range(turn), min(turn, _TWINS // 2) * (playout.rules.players > 1)):
-        twin = playout.state_at(place)
-        if instead := [move for move in twin.legal if str(move) != playout.moves[place]]:
+            yield playout.state_at(turn, altered), True
+    for place in rng.sample(range(turn), min(turn, _VARIANTS // 2) * (playout.rules.players > 1)):
+        variant = playout.state_at(place)
+        if instead := [move for move in variant.legal if str(move) != playout.moves[place]]:
             with contextlib.suppress(IllegalMove):
                 for move in (rng.choice(instead), *playout.moves[place + 1 : turn]):
-                    twin.play(move)
-                yield twin, False
+                    variant.play(move)
+                yield variant, False
 
 
-def _difference(state: AnyState, twin: AnyState, same_moves: bool) -> str:
-    if twin.legal != state.legal:
-        odd = sorted(map(str, set(state.legal) ^ set(twin.legal))) or ["their order"]
+def _difference(state: AnyState, variant: AnyState, same_moves: bool) -> str:
+    if variant.legal != state.legal:
+        odd = sorted(map(str, set(state.legal) ^ set(variant.legal))) or ["their order"]
         return (
             f"the same view, but its legal moves differ: {', '.join(odd[:4])}. Either they tell it "
             "a secret, or its view lacks something that it knows."
         )
-    if same_moves and twin.events() != state.events():
+    if same_moves and variant.events() != state.events():
         return "the same view and the same moves, but what is announced of those differs."
     return ""

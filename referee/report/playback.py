@@ -23,7 +23,7 @@ class MoveMade(NamedTuple):
     note: str
 
 
-class StoryFrame(NamedTuple):
+class PlaybackFrame(NamedTuple):
     turn: int
     """The number of the latest move, as `referee reproduce` counts it; 0 before the first."""
     frame: Frame
@@ -31,7 +31,7 @@ class StoryFrame(NamedTuple):
     """The move that the frame shows, or None if it shows a deal or an outcome."""
 
 
-class Story:
+class Playback:
     def __init__(self, rules: AnyRules, game: StoredGame) -> None:
         self._rules = rules
         self._game = game
@@ -42,20 +42,22 @@ class Story:
     def turns(self) -> int:
         return len(self._plays)
 
-    def __iter__(self) -> Iterator[StoryFrame]:
+    def __iter__(self) -> Iterator[PlaybackFrame]:
         """Yield the game's frames. Without the game's code, they show only the moves."""
         notes = {note.turn: note.text for note in self._game.play.notes}
-        told = (
-            frames_of_the_record(self._hands[0]) if self._rules.why_unplayable() else self._told()
+        narrated = (
+            frames_of_the_record(self._hands[0])
+            if self._rules.why_unplayable()
+            else self._narrated()
         )
-        yield StoryFrame(0, next(told)[0])
-        steps = zip(self._plays, self._times, told, strict=False)
+        yield PlaybackFrame(0, next(narrated)[0])
+        steps = zip(self._plays, self._times, narrated, strict=False)
         for turn, ((seat, text), time, (shown, *outcomes)) in enumerate(steps, start=1):
-            yield StoryFrame(turn, shown, MoveMade(seat, text, time, notes.get(turn, "")))
+            yield PlaybackFrame(turn, shown, MoveMade(seat, text, time, notes.get(turn, "")))
             for frame in outcomes:
-                yield StoryFrame(turn, frame)
+                yield PlaybackFrame(turn, frame)
 
-    def _told(self) -> Iterator[list[Frame]]:
+    def _narrated(self) -> Iterator[list[Frame]]:
         narrator = narrator_of(self._rules)(self._rules, self._game.cards)
         parse = functools.cache(self._rules.parse_move)
         yield [narrator.deal()]

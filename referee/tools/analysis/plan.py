@@ -18,12 +18,12 @@ from referee.runner.observer import Observer
 from referee.store.reader import Store
 from referee.tools.reproduce import current_program
 
-_PATIENCE = 10
+_MOVE_TIME_FACTOR = 10
 """The other bot may take this many times the `move_time`, since it is only asked its opinion."""
 
 
 @dataclasses.dataclass(frozen=True)
-class Inquiry:
+class AnalysisPlan:
     folder: Path
     rules: AnyRules
     bot: str
@@ -34,9 +34,9 @@ class Inquiry:
     """Whether a loss is one of the seat's own score, and not of its lead."""
 
 
-def prepare_inquiry(
+def plan_analysis(
     store: Store, bot: str, against: str | None, seed: str, observer: Observer
-) -> Inquiry:
+) -> AnalysisPlan:
     """Return the plan for analysing `bot`, once the bot that is asked has been found and built."""
     if not against and not store.rules.skilled_bots:
         raise InputError("no built-in bot knows this game. Name one that does with --against.")
@@ -51,6 +51,8 @@ def prepare_inquiry(
         raise InputError(f'"{program.name}" {fault}{quoted(fault.output)}') from None
     if program.name == bot and not played_here:
         program = dataclasses.replace(program, name=other)
-    limits = dataclasses.replace(limits, move_time=_PATIENCE * limits.move_time, game_time=None)
+    limits = dataclasses.replace(
+        limits, move_time=_MOVE_TIME_FACTOR * limits.move_time, game_time=None
+    )
     stakes = Stakes(store.rules, store.settings.ranked_by)
-    return Inquiry(store.folder, store.rules, bot, program, limits, seed, stakes.by_own_score)
+    return AnalysisPlan(store.folder, store.rules, bot, program, limits, seed, stakes.by_own_score)
