@@ -19,7 +19,7 @@ from referee.games.turn import ViewT as ViewT
 
 
 class IllegalMove(ValueError):
-    """A move was refused. The message gives the rule that it breaks."""
+    """The error for a move that is refused. Its message gives the rule that the move breaks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,24 +32,29 @@ class Hand:
     stock: str
     points: tuple[float, ...]
     seats: tuple[int, ...]
-    """Who made each of `moves`."""
+    """The seat that made each of `moves`."""
     moves: tuple[str, ...]
 
 
 class State(ABC, Generic[MoveT, ViewT]):
-    """A game in progress. A move's `str()` is its text, and moves are hashable."""
+    """A game in progress, with all its cards, hidden or not.
+
+    Get one from `sdk.new_game` or `turn.sample_state`. While it is not `over`, `play` one of its
+    `legal` moves. Moves are hashable, and a move's `str()` is its text.
+    """
 
     __slots__ = ()
 
     rules: Any
     """The game's `name`, its `players`, its `sides` and each of its options."""
     seat: int
-    """Whose turn it is."""
+    """The seat whose turn it is, counted from 0."""
     over: bool
+    """Whether the game has ended."""
     scores: tuple[float, ...]
     """For each seat, its side's total from the hands that have ended; in a solitaire, so far."""
     capped = False
-    """Whether it is over only because it grew too long."""
+    """Whether the game is over only because it grew too long."""
     has_secrets = True
 
     @property
@@ -59,45 +64,62 @@ class State(ABC, Generic[MoveT, ViewT]):
 
     @property
     def full_rules(self) -> Any:
-        """Internal: its `Rules`, of which `rules` may be only the part for bots."""
+        """Internal: the game's `Rules`, of which `rules` may be only the part for bots."""
         return self.rules
 
     @property
     def view(self) -> ViewT:
-        """What the seat to move knows."""
+        """All that the seat to move knows, just as its bot would get it in `turn.view`."""
         return self.view_of(self.seat)
 
     @abstractmethod
     def play(self, move: MoveT | str) -> None:
-        """Make a move, given as itself or as its text, or raise IllegalMove and change nothing."""
+        """Make a move for the seat whose turn it is, and so change this state.
+
+        Args:
+            move: One of `legal`, or its text.
+
+        Raises:
+            IllegalMove: The move is not legal. The state is then unchanged.
+        """
 
     @abstractmethod
     def copy(self) -> Self:
-        """An independent state that goes on from here."""
+        """Return a copy of this state. A move in one of the two does not affect the other."""
 
     def __copy__(self) -> Self:
         return self.copy()
 
     @abstractmethod
     def view_of(self, seat: int) -> ViewT:
-        """What `seat` knows, whether or not it is to move."""
+        """Return all that a seat knows, whether or not it is to move.
+
+        Args:
+            seat: The seat, counted from 0.
+        """
 
     @abstractmethod
     def readings(self, typed: str) -> tuple[MoveT, ...]:
-        """The legal moves that a person may mean by `typed`. Raises IllegalMove if none."""
+        """Return the legal moves that a person may mean by `typed`. Raises IllegalMove if none."""
 
     @abstractmethod
     def hands(self) -> tuple[Hand, ...]:
-        """The hands so far, the one in play included. Not for states that were sampled."""
+        """Return the hands so far, the one in play included. A sampled state cannot do this."""
 
     @abstractmethod
     def public_hands(self) -> Iterable[PublicHand]:
-        """What every seat has seen of those hands."""
+        """Return what every seat has seen of the hands so far."""
 
     def turn(self, seed: int | None = None) -> Turn[MoveT, ViewT]:
-        """What a freshly started bot would be given: an empty memory, and all events so far.
+        """Return the turn of the seat to move, as a freshly started bot would be given it.
 
-        Without a `seed`, its `rng` follows from the view.
+        Its memory is empty, and it has all events so far. Later moves do not change it.
+
+        Args:
+            seed: The seed of the turn's `rng`. Without one, `rng` is seeded with the view.
+
+        Raises:
+            ValueError: The game is over.
         """
         if self.over:
             raise ValueError("the game is over, so it is nobody's turn")
@@ -113,7 +135,7 @@ class State(ABC, Generic[MoveT, ViewT]):
         )
 
     def events(self, skip: int = 0) -> list[Event]:
-        """All that has happened in public, in order, but for the first `skip` events."""
+        """Return all that has happened in public, in order, without the first `skip` events."""
         return events_in(self.public_hands(), self.scores if self.over else None, skip)
 
 
@@ -131,10 +153,10 @@ class GameKind(Protocol):
     def options(self) -> Mapping[str, Option]: ...
 
     def create(self, players: int | None = None, options: Mapping[str, object] = {}) -> AnyRules:
-        """Check what a user asked for and fill in the rest. RulesError lists every mistake."""
+        """Return the rules, with defaults filled in. Raises RulesError with every mistake."""
 
     def conflicts(self, players: int, given: Mapping[str, Any]) -> dict[str, str]:
-        """What is wrong, by option, with values that are each valid alone."""
+        """Return, by option, why values that are each valid alone do not go together."""
 
 
 class Rules(ABC, Generic[MoveT, ViewT]):
@@ -144,11 +166,11 @@ class Rules(ABC, Generic[MoveT, ViewT]):
     title: str
     players: int
     version: str = ""
-    """Empty for a built-in game, which never changes."""
+    """The version of the game's code. It is empty for a game that never changes."""
     ranked_by: RankedBy | None = "wins"
-    """None if the game does not say, and its scores must show it."""
+    """What ranks the bots. It is None if the game does not say, and its scores must show it."""
     has_luck: bool = True
-    """False if every deal is the same game, since neither the game nor an opening draws on it."""
+    """Whether deals differ from each other, through the game's luck or a random opening."""
     solved_score: int | None = None
     """The score that solves a deal, in a game that can be solved."""
 
@@ -210,7 +232,7 @@ class Rules(ABC, Generic[MoveT, ViewT]):
 
     @property
     def has_one_side(self) -> bool:
-        """Then a bot plays alone or with copies of itself, and bots are compared deal by deal."""
+        """Whether a bot plays alone or with its own copies, so that bots are compared by deal."""
         return not any(self.sides)
 
     @property
@@ -218,35 +240,35 @@ class Rules(ABC, Generic[MoveT, ViewT]):
         return True
 
     def why_unplayable(self) -> str:
-        """The rules in a store may only describe a game whose code is not at hand."""
+        """Return why the game's code is not at hand, or "" if it is. This may load the code."""
         return ""
 
     @abstractmethod
     def plain_view(self, view: Any) -> Mapping[str, object]:
-        """A view as cards, moves, numbers and text, and as lists and mappings of those."""
+        """Return a view as cards, moves, numbers and text, and as lists and mappings of those."""
 
     def stand_in(self, legal: Sequence[MoveT]) -> MoveT:
-        """The fixed player that takes over a seat whose bot has failed."""
+        """Return the move of the stand-in, which takes over a seat whose bot has failed."""
         return legal[0]
 
     @abstractmethod
     def start(self, deal: Deal) -> State[MoveT, ViewT]:
-        """The state before the first move."""
+        """Return the state before the first move."""
 
     @abstractmethod
     def sample(self, view: ViewT, rng: random.Random, seat: int = 0) -> State[MoveT, ViewT]:
-        """A state drawn at random from those that show `view` to the seat to move.
+        """Return a state drawn at random from those that show `view` to the seat to move.
 
         Only an outside game needs to be told which `seat` that is.
         """
 
     @abstractmethod
     def parse_move(self, text: str) -> MoveT:
-        """The move that has this text, legal or not. Raises IllegalMove if there is none."""
+        """Return the move that has this text, legal or not. Raises IllegalMove if there is none."""
 
     @abstractmethod
     def largest_turn(self) -> State[MoveT, ViewT]:
-        """A state with about as many legal moves as these rules allow, to try a bot on."""
+        """Return a state with about as many legal moves as these rules allow, to try a bot on."""
 
 
 AnyRules = Rules[Any, Any]
@@ -254,6 +276,6 @@ AnyState = State[Any, Any]
 
 
 def random_move(state: AnyState, rng: random.Random) -> str:
-    """For trying a game out. To resign at random would end most games at once."""
+    """Return a random legal move, but not `resign`, which would end most games at once."""
     moves = list(map(str, state.legal))
     return rng.choice([move for move in moves if move != "resign"] or moves)

@@ -13,7 +13,7 @@ from referee.games.options import Option, RulesError, check_options, count_probl
 
 @dataclass(frozen=True)
 class BuiltInRules(Rules[MoveT, ViewT]):
-    """The class itself is the GameKind."""
+    """The rules of a built-in game. The class itself serves as the game's `GameKind`."""
 
     player_counts: ClassVar[range]
     default_players: ClassVar[int]
@@ -45,7 +45,7 @@ class BuiltInRules(Rules[MoveT, ViewT]):
 
     @classmethod
     def defaults(cls, players: int, given: Mapping[str, Any]) -> dict[str, Any]:
-        """Those defaults that depend on the player count or on other options."""
+        """Return the defaults that depend on the player count or on other options."""
         return {}
 
     @property

@@ -44,14 +44,20 @@ class Card(str):
 
     A card is its text, so it equals that, hashes like it and goes into JSON as it. Cards are
     ordered 2C 2D 2H 2S 3C ... AS BJ RJ, and `int(card)` is a card's place there, from 1.
+
+    Args:
+        text: The rank and the suit, in either letter case. "10♦" is read as "TD".
+
+    Raises:
+        ValueError: The text names no card.
     """
 
     __slots__ = ("rank", "suit")
 
     rank: str
-    """One of 2 to 9, T, J, Q, K and A; a joker's is BJ or RJ."""
+    """The card's rank: 2 to 9, T, J, Q, K or A, and for a joker BJ or RJ."""
     suit: str
-    """One of C, D, H and S; a joker's is empty."""
+    """The card's suit: C, D, H or S, and for a joker the empty string."""
 
     __lt__ = _comparison(NUMBERS, operator.lt)
     __le__ = _comparison(NUMBERS, operator.le)

@@ -18,32 +18,32 @@ T = TypeVar("T")
 
 
 def derive(key: bytes, *labels: str | int) -> bytes:
-    """A new key that tells nothing of `key`, nor of one derived with other labels."""
+    """Return a new key that tells nothing of `key`, nor of one derived with other labels."""
     return hmac.digest(key, json.dumps(labels).encode(), "sha256")
 
 
 @dataclass(frozen=True, slots=True)
 class Deal:
-    """Fixes every shuffle of one game."""
+    """The key that fixes every shuffle and random choice of one game."""
 
     key: bytes
     number: int = 1
-    """Its place among its table's deals, from 1. Only games with numbered public deals use it."""
+    """The deal's number at its table, from 1. Only games with numbered public deals use it."""
 
     @classmethod
     def from_seed(cls, seed: int | str, names: Sequence[str], number: int) -> Deal:
-        """Deal `number` of the table at which the bots `names` sit."""
+        """Return deal `number` of the table at which the bots `names` sit."""
         return cls(derive(str(seed).encode(), "deal", number, *sorted(names)), number)
 
     def shuffled(self, items: Sequence[T], hand: int) -> list[T]:
-        """`items` in the order that they have for hand number `hand`, counted from 0."""
+        """Return `items` in the order that they have for hand number `hand`, counted from 0."""
         count = len(items)
         stream = hashlib.shake_256(b"%b shuffle %d" % (self.key, hand)).digest(8 * count)
         lots = list(struct.unpack(f"<{count}Q", stream))  # Its __getitem__ beats a tuple's.
         return [items[i] for i in sorted(range(count), key=lots.__getitem__)]
 
     def fraction(self, number: int) -> float:
-        """From 0 up to but not including 1, for the choice with this number, counted from 0."""
+        """Return a float in [0, 1) for the random choice with this number, counted from 0."""
         lot = hashlib.shake_256(b"%b choice %d" % (self.key, number)).digest(6)
         return int.from_bytes(lot) / 2**48
 
@@ -51,20 +51,20 @@ class Deal:
         return int.from_bytes(hashlib.shake_256(self.key + b" dealer").digest(16)) % players
 
     def turn_key(self, rotation: int, bots: Sequence[str]) -> bytes:
-        """The key for `turn_seed` in one game. No two games share it, so no seed names the deal."""
+        """Return one game's key for `turn_seed`. No two share it, so no seed names the deal."""
         return derive(self.key, "turns", rotation, *bots)
 
 
 def turn_seed(key: bytes, turn: int) -> bytes:
-    """Eight bytes that seed a bot's generator for move number `turn` of a game."""
+    """Return eight bytes that seed a bot's generator for move number `turn` of a game."""
     return hashlib.blake2s(b"%b%d" % (key, turn)).digest()[:8]
 
 
 def game_id(key: bytes, seat: int) -> bytes:
-    """Eight bytes by which a bot tells its games apart. Even partners get different ones."""
+    """Return eight bytes by which a bot tells its games apart. They differ even for partners."""
     return hashlib.blake2s(b"%b seat %d" % (key, seat)).digest()[:8]
 
 
 def seed_hash(seed: str) -> str:
-    """Commits an organiser to a seed before the first game, without giving it away."""
+    """Return the hash that commits an organiser to a seed without giving it away."""
     return derive(seed.encode(), "commitment").hex()

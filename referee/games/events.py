@@ -7,28 +7,32 @@ from typing import Any, Literal, NamedTuple
 
 
 class Event(NamedTuple):
-    """One public happening. Read it by name: fields and kinds may be added."""
+    """Something that every seat sees happen: a move, or the end of a hand or of the game.
+
+    Read the fields by name, and pass over kinds that you do not know. Later releases may add both.
+    """
 
     kind: Literal["move", "hand", "result"]
-    """A move, the end of a hand, or the end of the game."""
+    """What happened: a move, the end of a hand, or the end of the game."""
     seat: int | None = None
-    """Who made the move. Nothing tells whether it had a choice."""
+    """The seat that made the move, which may have been forced. It is None for other kinds."""
     move: Any = None
+    """The move that was made, or in an outside game what was announced of it."""
     scores: tuple[float, ...] = ()
     """For each seat, its points in the hand that ended, or its side's score in the game."""
 
 
 class PublicHand(NamedTuple):
     plays: Sequence[tuple[int, Any]]
-    """Each seat and move so far."""
+    """The seat and the move of each turn so far."""
     points: Sequence[float] | None = None
-    """For each seat, once the hand has ended."""
+    """Each seat's points, once the hand has ended."""
 
 
 def events_in(
     hands: Iterable[PublicHand], result: Sequence[float] | None, skip: int
 ) -> list[Event]:
-    """All but the first `skip`. Those are only counted, so a long game costs no more to follow."""
+    """Return the events after the first `skip`, which are only counted and so cost little."""
     events = []
     for plays, points in hands:
         events += [Event("move", seat, move) for seat, move in plays[max(skip, 0) :]]

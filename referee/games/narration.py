@@ -15,7 +15,7 @@ from referee.games.deal import Deal
 T = TypeVar("T")
 
 Scene = dict[str, Any]
-"""What there is to see, as JSON can hold it. Cards are text, with spaces between them.
+"""The table at one moment, as data that JSON can hold. Cards are text, with spaces between.
 
 Every scene has `hand` and `trick` (numbers from 1, or 0 in a game without them), `scores`,
 `to_move` (a seat or None) and `facts` (short remarks that anybody may know). `SceneLayout` lists
@@ -49,20 +49,20 @@ class FrameKind(StrEnum):
 class Frame(NamedTuple):
     kind: FrameKind
     caption: str
-    """Holds nothing secret. `{2}` stands for whoever is in seat 2, and `[7H 7S]` for cards."""
+    """What happened, with no secrets. `{2}` stands for seat 2's player, `[7H 7S]` for cards."""
     scene: Scene
     details: tuple[str, ...] = ()
     """Further sentences like the caption, for a transcript."""
 
 
 class Narrator(ABC, Generic[MoveT, ViewT]):
-    """Plays one game through the engine, and tells it."""
+    """A narrator plays one game through the engine, and describes it as frames."""
 
     layout: ClassVar[SceneLayout]
     summary: ClassVar[str]
     """The game in a few sentences, for a reader who has never played it."""
     typing: ClassVar[str]
-    """How a person types a move."""
+    """A sentence that tells a person how to type a move."""
 
     def __init__(self, rules: AnyRules, deal: Deal) -> None:
         self.rules = rules
@@ -71,7 +71,7 @@ class Narrator(ABC, Generic[MoveT, ViewT]):
 
     @abstractmethod
     def deal(self) -> Frame:
-        """The frame before the first move of the hand in play."""
+        """Return the frame before the first move of the hand in play."""
 
     @abstractmethod
     def play(self, move: MoveT) -> list[Frame]:
@@ -79,7 +79,7 @@ class Narrator(ABC, Generic[MoveT, ViewT]):
 
     @staticmethod
     def kind_of(view: Any, move: Any) -> str:
-        """What sort of decision a move was, for summing a bot's mistakes up."""
+        """Return what sort of decision a move was, by which a bot's mistakes are grouped."""
         return "moving"
 
     def _frame(self, kind: FrameKind, caption: str, **changes: Any) -> Frame:
@@ -87,7 +87,7 @@ class Narrator(ABC, Generic[MoveT, ViewT]):
         return Frame(kind, caption, self.scene)
 
     def _with(self, key: str, seat: int, value: T) -> tuple[T, ...]:
-        """The scene's values for `key`, with one seat's replaced."""
+        """Return the scene's values for `key`, with one seat's replaced."""
         values = self.scene[key]
         return (*values[:seat], value, *values[seat + 1 :])
 
@@ -95,6 +95,13 @@ class Narrator(ABC, Generic[MoveT, ViewT]):
 AnyNarrator = Narrator[Any, Any]
 
 
+def empty_trick(players: int) -> Scene:
+    """Return the keys of a table's scene that say that nobody has played to the trick."""
+    blank = ("",) * players
+    by_seat = {"played": blank, "said": blank, "drawn": blank}
+    return by_seat | {"ahead": None, "led": None, "taken": False}
+
+
 def who(seat: int) -> str:
-    """Stands for a seat's occupant in a caption."""
+    """Return the placeholder for a seat's player in a caption."""
     return f"{{{seat}}}"

@@ -12,7 +12,7 @@ LARGEST_NUMBER = 1_000_000
 
 
 class RulesError(ValueError):
-    """Rules that cannot be played. `problems` says what is wrong with each key."""
+    """The error for rules that cannot be played. `problems` says what is wrong with each key."""
 
     def __init__(self, problems: dict[str, str]) -> None:
         super().__init__("\n".join(f"{key}: {problem}" for key, problem in problems.items()))
@@ -37,7 +37,7 @@ def one_of(*choices: str) -> Option:
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """A sentence that points from a mistyped word to the likeliest one, or else to all."""
+    """Return a sentence that points from a mistyped word to the likeliest one, or else to all."""
     import difflib  # Not at the top, where every bot would pay for it.
 
     choices = list(known)
@@ -57,7 +57,7 @@ def options_text(settings: Mapping[str, object]) -> str:
 
 
 def count_problem(title: str, counts: Sequence[int], players: int) -> dict[str, str]:
-    """Under the key "players", if that is none of the rising `counts`."""
+    """Return a problem under the key "players", unless that is one of the rising `counts`."""
     if players in counts:
         return {}
     fewest, most = counts[0], counts[-1]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from referee.games.narration import AnyNarrator
 
 PACKAGES = {"zheng-fen": "zheng_fen", "yukon": "yukon", "yukon-solitaire": "solitaire"}
-"""Each built-in game's name, and that of its folder here and of its fields in the protocol.
+"""Each built-in game's name, with its package here, which is also its field in the protocol.
 
 They are entry points like any other game. This list is for a bot that is only lent the SDK.
 """
@@ -28,9 +28,9 @@ DEFAULT = NAMES[0]
 
 
 def find_game(game: str | type, folder: Path | str = ".") -> GameKind:
-    """By its name, a path from `folder`, MODULE:CLASS or its class. Raises ValueError.
+    """Return a game by its name, a path from `folder`, MODULE:CLASS or its class.
 
-    No other game is imported.
+    No other game is imported. Raises ValueError if there is no such game.
     """
     if isinstance(game, str) and (package := _package_named(game)):
         return cast(GameKind, importlib.import_module(f"{__package__}.{package}").GAME)
@@ -88,7 +88,7 @@ def with_code(rules: AnyRules, reference: str) -> AnyRules:
 
 
 def codec_in(package: str) -> Any:
-    """A `protocol.codec.Codec`. Like the narrator, it is loaded only when it is wanted."""
+    """Import a game's package's `protocol.codec.Codec`, and return it."""
     return importlib.import_module(f"{__package__}.{package}.codec").CODEC
 
 
@@ -105,7 +105,7 @@ def features_of(rules: AnyRules) -> GameFeatures:
 
 
 def starter_of(rules: AnyRules) -> bytes:
-    """The source of a first bot in Python."""
+    """Return the source of a first Python bot for the game."""
     from importlib import resources  # Not at the top, where every bot would pay for it.
 
     return resources.files(f"{__package__}.{rules.package}").joinpath("starter.py").read_bytes()

@@ -12,7 +12,7 @@ def length_conflicts(given: Mapping[str, object]) -> dict[str, str]:
 
 
 def game_is_over(totals: Sequence[int], played: int, hands: int | None, target: int | None) -> bool:
-    """Whether the game ends, with one total for each side, once `played` hands are done."""
+    """Return whether the game ends after `played` hands, given one total for each side."""
     if target is None:
         return played == hands
     best = max(totals)

@@ -18,17 +18,17 @@ _CIRCLES_BY_LOT = 120
 Seating = tuple[int, ...]
 """For each seat, which of the table's bots takes it."""
 Rotations = tuple[Seating, ...]
-"""The games of one deal."""
+"""The seatings of all games of one deal."""
 
 
 def table_size(sides: tuple[int, ...], mixed: bool, bots: int) -> int:
-    """How many different bots sit at a table."""
+    """Return how many different bots sit at a table."""
     return min(bots, len(sides) if mixed else len(set(sides)))
 
 
 @functools.cache
 def cycle(sides: tuple[int, ...], mixed: bool, bots: int) -> tuple[Rotations, ...]:
-    """The rotations of the first deal, of the second and so on, until they repeat."""
+    """Return the rotations of the first deal, of the second and so on, until they repeat."""
     if mixed:
         return (_every_pairing(len(sides)),)
     orders = _most_even_first(_circles(len(set(sides)), bots))
@@ -44,7 +44,7 @@ def _rotations(order: Seating) -> Rotations:
 
 
 def _every_pairing(seats: int) -> Rotations:
-    """The even permutations: every bot has each seat once with each partner."""
+    """Return the even permutations, in which every bot has each seat once with each partner."""
     return tuple(
         order
         for order in itertools.permutations(range(seats))
@@ -53,7 +53,7 @@ def _every_pairing(seats: int) -> Rotations:
 
 
 def _circles(places: int, bots: int) -> list[Seating]:
-    """Every way to fill a round table so that no bot has two places more than another."""
+    """Return every way to fill a round table so that no bot has two places more than another."""
     if places > _MOST_PLACES_IN_FULL:
         return _some_circles(places, bots)
     each, spare = divmod(places, bots)
@@ -66,7 +66,7 @@ def _circles(places: int, bots: int) -> list[Seating]:
 
 
 def _some_circles(places: int, bots: int) -> list[Seating]:
-    """For a table at which there are too many to list. The bots take turns at the spare places."""
+    """Return some of `_circles`, where all are too many. The bots take turns at spare places."""
     lots = Deal(b"seatings")
     orders = (
         lots.shuffled([(first + place) % bots for place in range(places)], first)
@@ -76,7 +76,7 @@ def _some_circles(places: int, bots: int) -> list[Seating]:
 
 
 def _most_even_first(circles: list[Seating]) -> list[Seating]:
-    """So ordered that, wherever the deals stop, seats and who follows whom are shared evenly."""
+    """Order the circles so that any first few share seats, and who follows whom, evenly."""
     seats: Counter[int] = Counter()
     follows: Counter[tuple[int, int]] = Counter()
 

@@ -17,10 +17,10 @@ _MOST_MOVES_LISTED = 100_000
 
 
 class Stakes:
-    """What the game does not say is read from a seeded trial of random games."""
+    """What a bot should aim at. What the game does not say is read from seeded random games."""
 
     def __init__(self, rules: AnyRules, ranked_by: RankedBy | None = None) -> None:
-        """`ranked_by` is the word of a tournament file, which overrides the game's."""
+        """Take `ranked_by` from a tournament file, where it overrides the game's."""
         self._rules = rules
         self._declared = ranked_by or rules.ranked_by
 
@@ -45,7 +45,7 @@ class Stakes:
 
     @functools.cached_property
     def _trial(self) -> list[tuple[float, ...]]:
-        """The score of each side, game by game."""
+        """The score of each side in each game of the trial."""
         rules, rng, listed = self._rules, random.Random(0), 0
         games: list[tuple[float, ...]] = []
         while len(games) < (_MOST_GAMES if listed < _MOST_MOVES_LISTED else _FEWEST_GAMES):

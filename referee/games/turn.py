@@ -19,7 +19,7 @@ ViewT = TypeVar("ViewT")
 Memory = dict[Any, Any]
 
 NOTE_LENGTH = 300
-"""In characters. A longer note is cut."""
+"""The most characters in a note. A longer one is cut."""
 
 
 def not_asked_for() -> NoReturn:
@@ -27,7 +27,11 @@ def not_asked_for() -> NoReturn:
 
 
 class Turn(Generic[MoveT, ViewT]):
-    """What a bot is given to choose a move."""
+    """All that a bot is given to choose one move.
+
+    Read `view` for what the seat knows, and return one of `legal` or its text. Take any randomness
+    from `rng`, so that games can be repeated.
+    """
 
     __slots__ = (
         "_memory", "_read_events", "_read_view", "_rng", "_seed", "_source", "_time_left", "_view",
@@ -55,9 +59,10 @@ class Turn(Generic[MoveT, ViewT]):
         self.legal = legal
         """The moves to choose from, in the game's fixed order."""
         self.seat = seat
+        """The seat that the bot plays, counted from 0."""
         self._time_left = time_left
         self.game_time_left = game_time_left
-        """The seconds that this seat has for the rest of the game, if there is a `game_time`."""
+        """The seconds that this seat has for the rest of the game, or infinity with no limit."""
         self._memory = {} if memory is None else memory
         self.noted = ""
         # A view and a generator cost more than all the rest of a turn, so both wait until used.
@@ -81,13 +86,17 @@ class Turn(Generic[MoveT, ViewT]):
 
     @property
     def memory(self) -> Memory:
-        """The same dict in every turn of this seat in this game. A restart empties it."""
+        """A dict of the bot's own, the same in all its turns of this game. A restart empties it."""
         Turn.is_relied_on = True
         return self._memory
 
     @property
     def events(self) -> tuple[Event, ...]:
-        """What has happened in public since `memory` last saw a turn of this game."""
+        """What has happened in public since `memory` last saw a turn of this game.
+
+        Raises:
+            RuntimeError: The bot did not ask for events with `sdk.run(choose, events=True)`.
+        """
         return self._read_events()
 
     @property
@@ -107,22 +116,32 @@ class Turn(Generic[MoveT, ViewT]):
     def sample_state(self, seed: int | str | None = None) -> State[MoveT, ViewT]:
         """Return a full game state, drawn from those that agree with what the seat has seen.
 
-        It is drawn with `rng`. With a `seed`, it depends on that instead, and `rng` is not used.
+        Args:
+            seed: What decides the draw. Without one, the state is drawn with `rng`.
+
+        Raises:
+            NotImplementedError: It is an outside game that has no `sample` method.
+            InputError: It is an outside game whose code the bot cannot load.
         """
         rng = self.rng if seed is None else random.Random(seed)
         return self.full_rules.sample(self.view, rng, self.seat)
 
     def note(self, text: object) -> None:
-        """Have a remark stored with this move, to be shown in its replay. Several are joined."""
+        """Have a remark stored with this move, to be shown in its replay.
+
+        Args:
+            text: Anything, whose `str()` is kept. Several notes are joined, and cut at 300
+                characters.
+        """
         # One character more than is kept, so that the referee marks the cut.
         self.noted = (f"{self.noted}; {text}" if self.noted else str(text))[: NOTE_LENGTH + 1]
 
     def rewind(self) -> None:
-        """Internal: forget its random numbers and its note, so that it can be asked again."""
+        """Internal: forget the turn's random numbers and note, so that it can be asked again."""
         self._rng, self.noted = None, ""
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
-        """A copy or a pickle holds the view and the events, but not the game behind them."""
+        """Return a state that holds the view and the events, but not the game behind them."""
         Turn.is_relied_on = True  # The copy's clock and memory may be read in another process.
         state = {name: getattr(self, name) for name in Turn.__slots__}
         state.update(_view=self.view, _read_view=None, _source=None, _rng=copy.copy(self._rng))

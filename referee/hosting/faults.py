@@ -27,7 +27,7 @@ class FaultKind(StrEnum):
 
 
 class BotFault(Exception):
-    """A bot failed. Its process is gone by the time this is caught."""
+    """The error for a bot that failed. Its process is gone by the time this is caught."""
 
     def __init__(self, kind: FaultKind, message: str, output: str = "") -> None:
         message = _without_our_modules(message)

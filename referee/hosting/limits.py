@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from referee.protocol import TimeControl
 
 MOST_SANDBOX_PROCESSES = 256
-"""In one sandbox, threads included."""
+"""The most processes in one sandbox, threads included."""
 EXIT_SECONDS = 1.0
 """How long a bot may take to exit once its stream has ended."""
 
@@ -14,7 +14,7 @@ EXIT_SECONDS = 1.0
 class Limits:
     move_time: float = 1.0
     game_time: float | None = None
-    """For all moves of one seat in one game."""
+    """The seconds for all moves of one seat in one game, or None for no limit."""
     start_time: float = 30.0
     memory_mb: int = 2048
     threads: int = 1

@@ -5,9 +5,9 @@ from typing import NamedTuple, Protocol
 
 class CpuReading(NamedTuple):
     cpu_seconds: float
-    """Since the last reading."""
+    """The processor time that the bot has used since the last reading."""
     busy_cores: int
-    """How many cores it is running on or queueing for now. 0 if it sleeps, or nobody can tell."""
+    """The cores that the bot is running on or queueing for. It is 0 if it sleeps, or if unknown."""
 
 
 class Meter(Protocol):

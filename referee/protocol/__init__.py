@@ -9,13 +9,13 @@ METHOD = "Play"
 MESSAGE_BYTES = 1_000_000
 """The most that a bot may send in one message, and the most that a batch of turns holds."""
 TURN_MARK = "\x1e{}\x1f"
-"""In what a Python bot prints, the SDK puts this before a line, with the number of its turn."""
+"""The mark, with a turn's number, that the SDK puts before each line that a bot prints."""
 NO_PINGS = (("grpc.http2.bdp_probe", 0), ("grpc.keepalive_time_ms", 2**31 - 1))
-"""Options for both ends. gRPC drops a connection whose ping a pause has left unanswered."""
+"""The gRPC options that turn pings off. A paused bot would miss one and lose its connection."""
 
 
 class TimeControl(NamedTuple):
-    """In seconds: for one move, and for all moves of one seat in one game."""
+    """The seconds that are allowed for one move, and for all moves of one seat in one game."""
 
     move_time: float = math.inf
     game_time: float | None = None

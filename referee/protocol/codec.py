@@ -18,7 +18,7 @@ StateT = TypeVar("StateT", bound=AnyState)
 
 
 class Codec(ABC, Generic[RulesT, StateT, ViewT, MoveT]):
-    """Translates one game. Its folder is named like its field in Rules, View and Move."""
+    """A codec translates one game's rules, views and moves to and from the protocol's messages."""
 
     @abstractmethod
     def encode_rules(self, rules: RulesT) -> pb.Rules: ...
@@ -33,7 +33,7 @@ class Codec(ABC, Generic[RulesT, StateT, ViewT, MoveT]):
     def decode_move(self, move: pb.Move) -> MoveT: ...
 
     def write_move(self, move: MoveT) -> bytes:
-        """A move as an entry of Turn.legal. Worth overriding if there are too many to cache."""
+        """Return a move as an entry of Turn.legal. Override it if moves are too many to cache."""
         return pb.Turn(legal=[self.encode_move(move)]).SerializeToString()
 
     def moves_writer(self) -> Callable[[Iterable[MoveT]], Iterable[bytes]]:
@@ -41,23 +41,26 @@ class Codec(ABC, Generic[RulesT, StateT, ViewT, MoveT]):
         return partial(map, Memo(self.write_move, MOVES_KEPT).__getitem__)
 
     def read_move(self, move: bytes) -> MoveT:
-        """From a serialised Move. Worth overriding likewise."""
+        """Return the move in a serialised Move. Override it if moves are too many to cache."""
         return self.decode_move(pb.Move.FromString(move))
 
     def view_writer(self, state: StateT) -> Callable[[int], bytes]:
-        """`encode_view` for a whole game. Worth overriding if a view mostly repeats the last."""
+        """Return a function that does `encode_view` for one game.
+
+        Override it to reuse earlier views.
+        """
         return partial(self.encode_view, state)
 
     @abstractmethod
     def encode_view(self, state: StateT, seat: int) -> bytes:
-        """The serialised View of a seat.
+        """Return the serialised View of a seat.
 
         Rules and moves are cached, but this runs for every turn, so it reads the state directly.
         """
 
     @abstractmethod
     def decode_view(self, view: bytes, rules: RulesT) -> ViewT:
-        """From a serialised View."""
+        """Return the view in a serialised View."""
 
 
 AnyCodec = Codec[Any, Any, Any, Any]

@@ -69,13 +69,13 @@ def _event_line(event: Event) -> str:
 
 @lru_cache(maxsize=16)
 def _seconds(seconds: float) -> str:
-    """Never with an exponent, which a shell could not read."""
+    """Return seconds as text without an exponent, which a shell could not read."""
     text = f"{seconds:.6f}".rstrip("0")
     return f"{text}0" if text.endswith(".") else text
 
 
 def _writer(kind_of_view: type, field: str) -> Callable[[Any], str]:
-    """It gives what `_text` does, but sooner for a built-in game, whose view declares types."""
+    """Return a function that does what `_text` does, but quicker if the view declares types."""
     key = f"view.{field}" if field in _OWN_KEYS else field
     hints = get_type_hints(kind_of_view)
     if (declared := hints.get(field)) is int:
@@ -99,7 +99,7 @@ def _text(key: str, value: object) -> str:
 
 
 def _lines(key: str, value: object) -> list[str]:
-    """What is empty has no line. So a key never means both an empty list and a list of one."""
+    """Return the lines for a value. An empty one has none, lest it be read as a list of one."""
     if type(value) is int:
         return [f"{_as_one_word(key)} {value}"]
     if isinstance(value, _SEQUENCES):
@@ -122,7 +122,7 @@ def _lines_of_a_list(key: str, items: Sequence[Any]) -> list[str]:
 
 
 def _is_deep(row: object) -> bool:
-    """Whether one line is too flat for this item of a list."""
+    """Return whether an item of a list is nested too deeply for one line."""
     if isinstance(row, _SEQUENCES):
         return any(isinstance(cell, list | tuple | Mapping) for cell in row)
     return isinstance(row, Mapping)

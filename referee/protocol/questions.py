@@ -17,35 +17,35 @@ _AFTER_THE_END = 0
 
 
 class Question(Protocol):
-    """It is written from its game as that stands, so no move may be made until it is answered."""
+    """A turn to be sent. It is read from its game, so no move may be made until it is answered."""
 
     game_id: bytes
     moves: int
-    """How many are legal. None are in a game's last turn, which only tells how it ended."""
+    """The number of legal moves. It is 0 in a game's last turn, which only tells how it ended."""
     game_time_left: float
-    """Infinite without a `game_time`."""
+    """The seconds that the seat has left for the game, or infinity without a `game_time`."""
 
     @property
     def place(self) -> str:
-        """Its game and turn for a log, if it has them. No bot is told this."""
+        """The numbers of the game and the turn for a log, if there are any. No bot is told them."""
 
     def events(self, skip: int) -> Sequence[Event]:
-        """The public events of its game so far, but for the first `skip`."""
+        """Return the public events of the game so far, without the first `skip`."""
 
     def message(self, events: Sequence[Event] = ()) -> bytes:
-        """A serialised Turn."""
+        """Return the question as a serialised Turn."""
 
     def text(self, events: Sequence[Event] = ()) -> str:
-        """The lines of the line protocol, up to and with `go`."""
+        """Return the question in the line protocol, up to and including `go`."""
 
 
 def for_a_file(question: Question) -> bytes:
-    """The Turn as a fresh process would get it, with every event of the game so far."""
+    """Return the Turn as a fresh process would get it, with every event of the game so far."""
     return question.message(question.events(0))
 
 
 class Questioner:
-    """Makes the questions of one game, and keeps account of each seat's `game_time`."""
+    """A questioner makes one game's questions, and keeps account of each seat's `game_time`."""
 
     __slots__ = (
         "game_ids", "headings", "key", "move_time", "number", "rules", "state", "time_left",
@@ -55,7 +55,7 @@ class Questioner:
     def __init__(
         self, rules: AnyRules, state: AnyState, key: bytes, control: TimeControl, number: int = 0
     ) -> None:
-        """`key` is from `Deal.turn_key`, and `number` is the game's in a store."""
+        """Take `key` from `Deal.turn_key`, and as `number` the game's number in a store."""
         self.rules = rules
         self.state = state
         self.key = key
@@ -63,17 +63,17 @@ class Questioner:
         self.writer = writer_for(rules)
         self.write_view = self.writer.view_writer(state)
         self.headings = [(math.nan, b"")] * rules.players
-        """By seat, the latest, with the `time_left` that it tells."""
+        """Each seat's latest heading, with the `time_left` that it tells."""
         self.move_time = control.move_time
         self.game_ids = [game_id(key, seat) for seat in range(rules.players)]
         self.time_left = [control.game_time or math.inf] * rules.players
 
     def question(self, turn: int) -> Question:
-        """For the seat to move. `turn` is the number of the move within the game, from 1."""
+        """Return the question for the seat to move. `turn` is the move's number, from 1."""
         return _LiveQuestion(self, self.state.seat, turn)
 
     def last_question(self, seat: int) -> Question:
-        """For a seat of a game that is over."""
+        """Return the turn that tells a seat how the game ended."""
         return _LiveQuestion(self, seat, _AFTER_THE_END)
 
     def charge(self, seat: int, microseconds: int) -> None:

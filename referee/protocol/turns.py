@@ -23,7 +23,7 @@ _ENDED = wire.nested(pb.Turns, "ended")
 
 
 class TurnWriter:
-    """Serialises the turns of one game."""
+    """A writer that serialises the turns of one game."""
 
     def __init__(self, rules: AnyRules) -> None:
         codec: AnyCodec = codec_in(rules.package)
@@ -34,17 +34,17 @@ class TurnWriter:
         self._event = Memo(self._write_event, MOVES_KEPT).__getitem__
 
     def heading(self, seat: int, game_id: bytes, for_move: float, for_game: float) -> bytes:
-        """The part of a seat's Turn that stays the same, unless a `game_time` runs down."""
+        """Return the part of a seat's Turn that stays the same, unless a `game_time` runs down."""
         allowance = for_game if for_game < math.inf else None
         clock = pb.Turn(seat=seat, time_left=for_move, game_time_left=allowance)
         return _GAME_ID(game_id) + clock.SerializeToString() + self._rules
 
     def write(self, heading: bytes, seed: bytes, view: bytes, legal: Iterable[Any]) -> bytes:
-        """A Turn. `seed` is eight bytes, and `view` is from `view_writer`."""
+        """Return a serialised Turn. `seed` is eight bytes, and `view` is from `view_writer`."""
         return b"".join((_SEED(seed), heading, _VIEW(view), *self._moves(legal)))
 
     def write_events(self, events: Iterable[Event]) -> bytes:
-        """To be joined to the end of a Turn."""
+        """Return the events as bytes to be joined to the end of a Turn."""
         return b"".join(map(self._event, events))
 
     def _write_event(self, event: Event) -> bytes:
@@ -57,7 +57,7 @@ class TurnWriter:
 def write_batch(
     first_turn: int, turns: Iterable[bytes], ended: Sequence[bytes] = ()
 ) -> tuple[bytes, int]:
-    """A Turns message with as many of `turns` as fit in one, and how many that is."""
+    """Return a Turns message with as many of `turns` as fit in one, and how many that is."""
     head = pb.Turns(first_turn=first_turn).SerializeToString()
     parts = [head + _ENDED(b"".join(ended)) if ended else head]
     room = MESSAGE_BYTES - len(parts[0])
@@ -70,7 +70,7 @@ def write_batch(
 
 
 class TurnReader:
-    """Decodes the parts of turns that have these serialised Rules."""
+    """A reader that decodes the parts of turns which have these serialised Rules."""
 
     def __init__(self, rules: bytes) -> None:
         message = pb.Rules.FromString(rules)

@@ -21,32 +21,32 @@ _LENGTH_PREFIXED = 2
 
 
 def nested(message: type[Message], field: str) -> Framer:
-    """Makes a serialised message into this field of `message`."""
+    """Return a function that frames a serialised message as this field of `message`."""
     tag = _tag(message, field, _LENGTH_PREFIXED)
     headers = Memo[int, bytes](lambda length: tag + _varint(length))
     return lambda payload: headers[len(payload)] + payload
 
 
 def packed(message: type[Message], field: str) -> Framer:
-    """Makes numbers into this repeated field. They must be below 128, and so a byte each."""
+    """Return a function that frames numbers as this repeated field. They must be below 128."""
     tag = _tag(message, field, _LENGTH_PREFIXED)
     headers = Memo[int, bytes](lambda length: tag + _varint(length) if length else b"")
     return lambda numbers: headers[len(numbers)] + numbers
 
 
 def template(message: type[Message], *fields: str) -> bytes:
-    """For `%`, with the length and then the bytes of each field. All must be shorter than 128."""
+    """Return a `%` template that takes each field's length, below 128, and then its bytes."""
     tags = (_tag(message, field, _LENGTH_PREFIXED).replace(b"%", b"%%") for field in fields)
     return b"".join(tag + b"%c%b" for tag in tags)
 
 
 def fixed64(message: type[Message], field: str) -> Framer:
-    """Makes eight bytes, the lowest first, into this field."""
+    """Return a function that frames eight bytes, the lowest first, as this field."""
     return _tag(message, field, _FIXED64).__add__
 
 
 def cached(message: type[Message], *fields: str) -> Callable[[tuple[Any, ...]], bytes]:
-    """Serialises these fields from a tuple of their values, which should often recur."""
+    """Return a function that serialises these fields from a tuple of values, with a cache."""
 
     def serialise(values: tuple[Any, ...]) -> bytes:
         return message(**dict(zip(fields, values, strict=True))).SerializeToString()

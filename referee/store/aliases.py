@@ -47,7 +47,7 @@ def draw_alias(key: bytes, name: str, taken: Container[str]) -> str:
 
 
 def seed_warning(store: Store) -> str:
-    """Empty unless the seed is short enough to be found by trial."""
+    """Return a warning if the seed is short enough to be found by trial, or else ""."""
     if len(store.settings.seed) >= _SAFE_SEED_LENGTH:
         return ""
     return (
@@ -58,7 +58,7 @@ def seed_warning(store: Store) -> str:
 
 
 def mentions_of(names: Collection[str]) -> re.Pattern[str]:
-    """Finds any of these names as a whole word, in either letter case."""
+    """Return a pattern that finds any of these names as a whole word, in either letter case."""
     longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
     return re.compile(rf"(?<![^\W_])(?:{longest_first})(?![^\W_])", re.IGNORECASE)
 

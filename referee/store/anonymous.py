@@ -67,7 +67,7 @@ _COPIES = """
 
 
 class AnonymousStore(Store):
-    """It takes over the connection of `store`, and writes nothing to the file.
+    """A view of a store with aliases. It takes over its connection, and writes nothing to the file.
 
     Faults keep their numbers, which no page shows. Games and deals do not.
     """
@@ -90,7 +90,7 @@ class AnonymousStore(Store):
         self._connection.executemany("INSERT INTO temp.bots VALUES (?, ?, '', ?, ?, ?)", bots)
 
     def seen_by(self, alias: str) -> Self:
-        """The same, but its games mark the seats of this entrant, and hold their notes."""
+        """Return a view whose games mark the seats of this entrant, and hold their notes."""
         view = copy.copy(self)
         view._reader = alias
         return view
@@ -139,7 +139,7 @@ class AnonymousStore(Store):
 
 
 def bare_message(kind: str) -> str:
-    """For a fault, with none of the bot's own words."""
+    """Return a message for a kind of fault that has none of the bot's own words."""
     return _FAULT_MESSAGES.get(kind, "failed")
 
 

@@ -31,7 +31,7 @@ class Block(NamedTuple):
     deals: range
     games: range
     request: int | None
-    """If its leader asked for it."""
+    """The id of the request, if the block's leader asked for it."""
     ended: float | None
     abandoned: bool
 
@@ -82,7 +82,7 @@ class Blocks:
         return int(self._sql("SELECT coalesce(max(id), 0) + 1 FROM deals").fetchone()[0])
 
     def rated_deals(self) -> dict[str, int]:
-        """By bot, in blocks that have ended."""
+        """Return how many rated deals each bot has in the blocks that have ended."""
         sums = "SELECT bot, sum(rated_deals) AS deals FROM block_results GROUP BY bot"
         return dict(self._sql(f"SELECT name, deals FROM ({sums}) JOIN bots ON bots.id = bot"))
 
@@ -105,7 +105,7 @@ class Blocks:
         return games
 
     def results_of(self, bot: str, most: int, until: float, skip: int = 0) -> list[BlockResult]:
-        """In rated blocks that had ended by then, the latest first."""
+        """Return a bot's results in rated blocks that had ended by `until`, the latest first."""
         rows = self._sql(
             f"""
             SELECT block, own.games, score, faults FROM {_OWN_RESULTS}
@@ -120,7 +120,7 @@ class Blocks:
         ]
 
     def faults_of(self, bot: str, most: int) -> list[FaultRow]:
-        """The latest, in blocks that have ended and were rated or of its own asking."""
+        """Return a bot's latest faults, in ended blocks that were rated or that it asked for."""
         rows = self._sql(
             f"""
             SELECT faults.id, games.id, turn, faults.seat, name, kind, seconds, message, output
@@ -157,7 +157,7 @@ class BlockWriter(Blocks):
         games: Sequence[tuple[int, int, str]],
         request: int | None = None,
     ) -> Block:
-        """Each game is a deal from `next_deal` on, a rotation and a seating."""
+        """Store a new block. Each game is a deal from `next_deal` on, a rotation and a seating."""
         with self._store.transaction():
             first, table_id = self.next_game(), self._store.table_id(table)
             deals = sorted({deal for deal, _, _ in games})
@@ -174,7 +174,7 @@ class BlockWriter(Blocks):
         return block
 
     def end(self, block: Block, now: float) -> int:
-        """Deals that lack a rotation are given up. Returns how many deals are rated."""
+        """End a block, without the deals that lack a rotation. Returns how many deals are rated."""
         values = _span(block) | {"block": block.number, "now": now}
         unfinished = f"SELECT deal FROM games WHERE {_OF_THE_BLOCK} AND play IS NULL"
         with self._store.transaction():

@@ -1,4 +1,4 @@
-"""Reads how stored games went, without the facts that differ between two playings."""
+"""Reading how stored games went, without the facts that differ between two playings."""
 
 from __future__ import annotations
 

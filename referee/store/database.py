@@ -26,12 +26,12 @@ _NETWORK_FILE_SYSTEMS = (
 
 
 class NoResults(InputError):
-    """Nothing has been stored in that folder."""
+    """The error for a folder in which nothing has been stored."""
 
 
 @contextlib.contextmanager
 def reading(folder: Path) -> Iterator[sqlite3.Connection]:
-    """A connection that sees one moment of the store, even while a run is adding to it."""
+    """Yield a connection that sees one moment of the store, even while a run is adding to it."""
     file = folder / FILE_NAME
     absent = NoResults(f"{folder} holds no results. Name the folder that a tournament wrote.")
     if not file.is_file():
@@ -52,7 +52,7 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
 
 @contextlib.contextmanager
 def writing(folder: Path) -> Iterator[sqlite3.Connection]:
-    """The one connection that may write to this folder's store, which is made if need be."""
+    """Yield the one connection that may write to a folder's store, which is made if need be."""
     file = folder / FILE_NAME
     # With a write-ahead log readers and the run never wait for each other. But they find each
     # other through shared memory, which two machines do not have.
@@ -91,7 +91,7 @@ def _require_intact(connection: sqlite3.Connection, file: Path) -> None:
 
 
 def _make_private(file: Path) -> None:
-    """Create it, if need be, for its owner alone: it holds the seed. Its journals take after it."""
+    """Make the file its owner's alone, as it holds the seed. Its journals inherit the mode."""
     with contextlib.suppress(OSError):
         if not file.exists():
             file.touch(_PRIVATE)
@@ -100,7 +100,7 @@ def _make_private(file: Path) -> None:
 
 
 def _make_single_file(connection: sqlite3.Connection, file: Path) -> None:
-    """So that it can be published alone, or read from a read-only folder."""
+    """Leave the store as one file, to be published alone or read from a read-only folder."""
     try:
         connection.rollback()
         _set_journal(connection, file, "DELETE")
@@ -111,7 +111,7 @@ def _make_single_file(connection: sqlite3.Connection, file: Path) -> None:
 
 
 def _set_journal(connection: sqlite3.Connection, file: Path, journal: str) -> None:
-    """The connection is of no further use.
+    """Change the store's journal mode. The connection is of no further use afterwards.
 
     That needs the file to itself, and a reader may stay for ever. Then a copy takes the file's
     name, and the reader goes on undisturbed in the original.

@@ -40,24 +40,27 @@ _LAST = ("distinct_games", "house", "score", "score_low", "score_high")
 
 @dataclass(frozen=True)
 class Results:
-    """The contents of a results folder at the moment when it was read.
+    """The results of a tournament or a ladder, as they were when their folder was read.
 
-    `standings` has a row for each bot, best first, `head_to_head` one for each ordered pair that
-    met, and `faults` one for each fault. `warnings` holds sentences about what the figures leave
-    out. See docs/results.md for the columns.
+    Get them from `load_results` or `run_tournament`. See docs/results.md for the columns.
     """
 
     folder: Path
+    """The results folder, as an absolute path."""
     standings: pd.DataFrame
+    """A table with one row for each bot, best first, as in `referee standings DIR`."""
     head_to_head: pd.DataFrame = field(repr=False)
+    """A table with one row for each ordered pair of bots that met."""
     faults: pd.DataFrame = field(repr=False)
+    """A table with one row for each fault that counts, as in `referee export DIR faults`."""
     warnings: tuple[str, ...] = field(repr=False)
+    """Sentences about what the figures leave out."""
     _seats: pd.DataFrame = field(repr=False)
     _seat_columns: list[str] = field(repr=False)
 
     @cached_property
     def seats(self) -> pd.DataFrame:
-        """One row for each seat of a rated game, as in `referee export DIR seats`."""
+        """A table with one row for each seat of a rated game, as in `referee export DIR seats`."""
         return self._seats[self._seat_columns].astype({"bot": str})
 
     @cached_property
@@ -71,9 +74,15 @@ class Results:
         return distinct_games(self._seats[counted_seats(self._seats)])
 
     def turns(self, bot: str | None = None) -> Iterator[Decision]:
-        """Yield every move that `bot`, or any bot, chose in a rated game.
+        """Yield every move that a bot chose in a rated game, as `(turn, choice, outcome)`.
 
-        The moves are read from the store as they are needed. Raises InputError for an unknown bot.
+        The moves are read from the store as they are needed.
+
+        Args:
+            bot: The name of the bot whose moves are wanted. By default they are all bots'.
+
+        Raises:
+            InputError: No bot of that name played here.
         """
         from referee.store.decisions import decisions
 
@@ -83,10 +92,19 @@ class Results:
 
 
 def load_results(folder: str | os.PathLike[str]) -> Results:
-    """Return the standings, seats and faults that a tournament has stored in `folder`.
+    """Read the results in a folder. Its tournament or ladder may still be running.
 
-    The tournament may still be running, and then the finished deals are rated. Raises InputError
-    if the folder holds no results that can be read.
+    Only the deals that are finished are rated.
+
+    Args:
+        folder: The results folder, or the results.sqlite in it.
+
+    Returns:
+        The standings, seats, faults and head-to-head results, as DataFrames.
+
+    Raises:
+        InputError: The folder holds no results, or its store is damaged.
+        RefereeError: The store is locked or cannot be opened.
     """
     with open_store(folder) as store:
         return results_of(store)
@@ -166,7 +184,7 @@ def seat_frame(store: Store) -> pd.DataFrame:
 def _standings(
     store: Store, rated: pd.DataFrame, seats: pd.DataFrame, faults: pd.DataFrame
 ) -> pd.DataFrame:
-    """The ratings, with what only a tournament knows, and with the bots that have no games yet."""
+    """Return the ratings, with what only a tournament knows and the bots that have no games yet."""
     rated = _with_groups_by_lot(store, rated)
     reasons = {bot.name: bot.withdrawn for bot in store.field}
     everyone = dict.fromkeys([*rated["bot"], *sorted(reasons, key=natural_key)])
@@ -213,7 +231,7 @@ def _with_groups_by_lot(store: Store, rated: pd.DataFrame) -> pd.DataFrame:
 
 
 def _without_stand_ins(store: Store, seats: pd.DataFrame) -> pd.DataFrame:
-    """Less the seats that a stand-in had from the start, their bot being withdrawn."""
+    """Return the seats, without those that a stand-in had from the start for a withdrawn bot."""
     bits = pd.Series(store.stand_ins(), dtype="int64").reindex(seats["game"], fill_value=0)
     own: pd.DataFrame = seats[bits.to_numpy() >> seats["seat"].to_numpy() & 1 == 0]
     return own

@@ -17,10 +17,11 @@ class Decision(NamedTuple):
     """A move that a bot chose, with how its game turned out."""
 
     turn: Any
-    """An `sdk.Turn`, as the bot was given it."""
+    """The `sdk.Turn`, as the bot was given it."""
     choice: Any
-    """One of `turn.legal`."""
+    """The move that the bot chose, which is one of `turn.legal`."""
     outcome: SeatOutcome
+    """How the game turned out for the seat that made the move."""
 
 
 class _OfTheGame(NamedTuple):
@@ -32,7 +33,10 @@ class _OfTheGame(NamedTuple):
 
 
 class SeatOutcome(_OfTheGame):
-    """These are no items of the tuple, which programs may unpack into five names."""
+    """How a game turned out for one seat: a tuple of `game`, `bot`, `seat`, `score` and `place`.
+
+    `turn` and `hand_points` are attributes only, so that the tuple unpacks into five names.
+    """
 
     turn: int
     """The number of the move within the game, from 1."""

@@ -20,7 +20,7 @@ from referee.store.repeats import can_repeat, repeated_games
 Row = dict[str, Any]
 
 _SCORE = "score"
-"""As the type of a column: a whole number in a built-in game, and any number in another."""
+"""The type of a column of scores, which are whole numbers in some games and floats in others."""
 
 _SEAT_COLUMNS: dict[str, object] = {
     **dict.fromkeys(["game", "table", "deal", "rotation", "seat", "side"], int),

@@ -9,7 +9,7 @@ ANONYMOUS_REPORT = "report-anonymous.html"
 
 
 def remove_summaries(folder: Path) -> None:
-    """The store is about to change, and the run may be killed before it writes them anew."""
+    """Remove the summaries before the store changes, as the run may die before it rewrites them."""
     for name in (STANDINGS, REPORT):
         with contextlib.suppress(OSError):
             if (file := (folder / name).resolve()).is_file():

@@ -14,7 +14,10 @@ _SCHEMA = Path(__file__).with_name("schema")
 
 
 def format_of(connection: sqlite3.Connection, file: Path) -> int:
-    """0 if the file is still empty. Raises if it holds anything but a store that we can read."""
+    """Return the store's format, or 0 for an empty file.
+
+    Raises if it is no store that we can read.
+    """
     application, version, objects = connection.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_application_id, pragma_user_version"
@@ -39,7 +42,7 @@ def read_as_current(connection: sqlite3.Connection, version: int) -> None:
 
 
 def upgrade(connection: sqlite3.Connection) -> None:
-    """Within the caller's transaction. A new store goes through every step too."""
+    """Bring a new or older store to today's format, within the caller's transaction."""
     (version,) = connection.execute("PRAGMA user_version").fetchone()
     if version == FORMAT:
         return
@@ -53,7 +56,7 @@ def upgrade(connection: sqlite3.Connection) -> None:
 
 
 def _statements(script: Path) -> Iterator[str]:
-    """One by one, since `executescript` would commit the transaction."""
+    """Yield a script's statements one by one, as `executescript` would commit the transaction."""
     statement = ""
     for line in script.read_text().splitlines(keepends=True):
         statement += line

@@ -27,10 +27,13 @@ _GAME_COLUMNS = """
     plays.id, stand_ins, checksum, moves
 """
 COUNTED = "plays CROSS JOIN games ON games.id = plays.game AND games.play = plays.id"
-"""Found from the plays, as far more games may have been planned than played."""
+"""The join of the plays that count. It starts from plays, as far more games may be planned."""
 _LARGEST_ID = 2**63 - 1
 _RENEWAL = "\nrenewal {} {}"
-"""No bot's name has a line break. Stored games are verified against this, so it must not change."""
+"""The mark of a renewal among a deal's names. No bot's name has a line break.
+
+Stored games are verified against this, so it must not change.
+"""
 
 
 class StoredBot(NamedTuple):
@@ -75,11 +78,11 @@ class ScheduledGame(NamedTuple):
     game: int
     position: int | None
     place: tuple[tuple[str, ...], int, int, tuple[str, ...]]
-    """The names and number of its deal, its rotation, and the bot in each seat."""
+    """The names and number of the game's deal, its rotation, and the bot in each seat."""
     was_played: bool
     has_play: bool
     seats_agree: bool
-    """Whether its rows of seats name the bots of its lineup."""
+    """Whether the game's rows of seats name the bots of its seating."""
 
 
 class Store:
@@ -99,7 +102,10 @@ class Store:
 
     @cached_property
     def rules(self) -> AnyRules:
-        """Those of an outside game load its code only to play, and never from a path."""
+        """The game's rules.
+
+        An outside game's code is loaded only to play, and never from a path.
+        """
         return self.settings.game_rules()
 
     @property
@@ -128,14 +134,14 @@ class Store:
 
     @cached_property
     def _renewal_of(self) -> dict[str, int]:
-        """By name, the renewals of the versions in the field."""
+        """The renewal of each version in the field that has one, by the bot's name."""
         renewals = self.settings.renewals
         numbers = {bot.name: renewals.get(bot.name, {}).get(bot.version) for bot in self.field}
         return {name: number for name, number in numbers.items() if number}
 
     @property
     def time_control(self) -> TimeControl:
-        """That of the latest run."""
+        """The time control of the latest run."""
         limits = self.settings.limits
         return TimeControl(limits["move_time"], limits.get("game_time"))
 
@@ -163,11 +169,11 @@ class Store:
         return self._sql("SELECT 1 FROM plays").fetchone() is not None
 
     def last_play(self) -> int:
-        """A mark for `count_played`: the id of the play that was stored last."""
+        """Return the id of the play that was stored last, which `count_played` takes as `up_to`."""
         return int(self._sql("SELECT coalesce(max(id), 0) FROM plays").fetchone()[0])
 
     def count_played(self, up_to: int = _LARGEST_ID) -> int:
-        """How many games of the current schedule are in, rated yet or not."""
+        """Return how many games of the current schedule have been played, rated yet or not."""
         query = f"SELECT count(*) FROM {COUNTED} WHERE position IS NOT NULL AND plays.id <= ?"
         return int(self._sql(query, [up_to]).fetchone()[0])
 
@@ -182,7 +188,7 @@ class Store:
         return [(list(map(int, seating.split(","))), games) for seating, games in rows]
 
     def thinking(self) -> dict[int, Thinking]:
-        """By a bot's id, the sums over all seats that it played to the end."""
+        """Return, by bot id, its seats, turns and time in the games that it played to the end."""
         rows = self._sql("""
             SELECT bot, count(*), sum(turns), sum(microseconds) FROM seats
             WHERE NOT forfeit GROUP BY bot
@@ -193,7 +199,7 @@ class Store:
         return self._games("rated_games AS games", "plays.id = games.play", "ORDER BY games.id")
 
     def games_of(self, bot: str) -> list[int]:
-        """The rated games in which it had a seat. Raises InputError if there are none."""
+        """Return the rated games in which a bot had a seat. Raises InputError if there are none."""
         query = """
             SELECT DISTINCT games.id FROM rated_games AS games
             CROSS JOIN seats ON seats.play = games.play
@@ -207,11 +213,11 @@ class Store:
         return games
 
     def every_play(self) -> Iterator[StoredGame]:
-        """All that was ever stored, whether it counts or not."""
+        """Yield every play that was ever stored, whether it counts or not."""
         return self._games("games", "plays.game = games.id", "ORDER BY games.id")
 
     def game(self, number: int) -> StoredGame:
-        """Any stored game, rated or not."""
+        """Return a stored game, rated or not. Raises InputError if there is none of that number."""
         clause = "WHERE games.id = ? ORDER BY plays.id IS games.play DESC, stand_ins DESC"
         clause += ", plays.id DESC"
         for game in self._games("games", "plays.game = games.id", clause, clamp(number)):
@@ -224,7 +230,7 @@ class Store:
         return self._sql("SELECT 1 FROM rated_games WHERE id = ?", [game]).fetchone() is not None
 
     def first_played(self, most: int) -> list[int]:
-        """The games that come first in the current schedule, of those that are in."""
+        """Return the first `most` played games of the current schedule."""
         query = """
             SELECT id FROM games WHERE position IS NOT NULL AND play IS NOT NULL
             ORDER BY position LIMIT ?
@@ -232,7 +238,7 @@ class Store:
         return [game for (game,) in self._sql(query, [most])]
 
     def same_deal(self, game: int) -> list[int]:
-        """A game, and then the others that were played with its cards, those of its table first."""
+        """Return a game, and then the others with its cards, those of its own table first."""
         query = """
             SELECT other.id FROM games AS this CROSS JOIN games AS other ON other.deal = this.deal
             WHERE this.id = ? AND other.id != this.id
@@ -243,7 +249,7 @@ class Store:
         return [game, *(number for (number,) in self._sql(query, [game]))]
 
     def fault(self, number: int) -> tuple[StoredGame, int]:
-        """The game in which a fault happened, and the turn."""
+        """Return the game in which a fault happened, and the turn."""
         for play, turn in self._sql("SELECT play, turn FROM faults WHERE id = ?", [clamp(number)]):
             return next(
                 self._games("games", "plays.game = games.id", "WHERE plays.id = ?", play)
@@ -252,15 +258,15 @@ class Store:
         raise InputError(f"{self.folder} holds no fault {number}. {listing}")
 
     def faults(self) -> Iterator[FaultRow]:
-        """Those of the current schedule, in its order."""
+        """Yield the faults of the current schedule, in its order."""
         return self._fault_rows("plays.id = games.play")
 
     def faults_set_aside(self) -> Iterator[FaultRow]:
-        """Those of the current schedule whose games the organiser had played again."""
+        """Yield the faults of the current schedule whose games the organiser had played again."""
         return self._fault_rows("plays.id IN set_aside")
 
     def unexplained_replays(self) -> list[int]:
-        """Games with a play that neither counts nor had a reason to be played again."""
+        """Return the games with a play that neither counts nor had a reason to be played again."""
         rows = self._sql("""
             SELECT game FROM plays WHERE stand_ins >= 0 AND id NOT IN set_aside
             GROUP BY game, stand_ins HAVING count(*) > 1
@@ -272,7 +278,7 @@ class Store:
         return [game for (game,) in rows]
 
     def seat_rows(self) -> sqlite3.Cursor:
-        """For each seat of a rated game: game, table, deal, rotation, seat, bot id, SeatResult."""
+        """Return the rated seats: game, table, deal, rotation, seat, bot id and SeatResult."""
         return self._sql("""
             SELECT games.id, tbl, deal, rotation, seat, bot,
                 score, place, forfeit, turns, microseconds, longest
@@ -281,11 +287,11 @@ class Store:
         """)
 
     def stand_ins(self) -> dict[int, int]:
-        """`Play.stand_ins` by game, for the games in which a withdrawn bot had a seat."""
+        """Return `Play.stand_ins` by game, for the games in which a withdrawn bot had a seat."""
         return dict(self._sql(f"SELECT games.id, stand_ins FROM {COUNTED} WHERE stand_ins > 0"))
 
     def seats_of_deals(self, names: Sequence[str], first: int, last: int) -> list[DealSeat]:
-        """Of the games that are in, rated yet or not, with the deals of `names` in this range."""
+        """Return the seats of played games, rated or not, in a range of the deals of `names`."""
         rows = self._sql(
             """
             SELECT number, deal, games.id, stand_ins, seat, name, score, place, forfeit
@@ -303,7 +309,7 @@ class Store:
         return self._planned_games("position IS NOT NULL ORDER BY position")
 
     def planned_games(self, numbers: range) -> Iterator[ScheduledGame]:
-        """In or outside the schedule."""
+        """Yield the games with these numbers, whether or not they are in the schedule."""
         return self._planned_games(f"games.id BETWEEN {numbers[0]} AND {numbers[-1]} ORDER BY 1")
 
     def _planned_games(self, condition: str) -> Iterator[ScheduledGame]:
@@ -321,7 +327,7 @@ class Store:
             )
 
     def first_gap_after(self, game: int) -> int:
-        """The lowest game number above `game` that no game has."""
+        """Return the lowest game number above `game` that no game has."""
         game += 1
         while self._sql("SELECT 1 FROM games WHERE id = ?", [game]).fetchone():
             game += 1
@@ -360,7 +366,7 @@ class Store:
             yield StoredGame(table, deal, rotation, bots, cards, record, checksum, withdrawn)
 
     def _notes(self, play: int, bots: Sequence[str]) -> tuple[Note, ...]:
-        """Those that this store's reader may see. `bots` are in the play's seats."""
+        """Return the notes that this store's reader may see. `bots` are in the play's seats."""
         for (packed,) in self._sql("SELECT notes FROM notes WHERE play = ?", [play]):
             return unpack_notes(packed)
         return ()
@@ -378,7 +384,7 @@ class Store:
 
 @contextlib.contextmanager
 def open_store(folder: str | os.PathLike[str]) -> Iterator[Store]:
-    """The store in a results folder, to read."""
+    """Open the store in a results folder for reading."""
     path = expand_home(folder)
     if path.name == database.FILE_NAME:
         path = path.parent
@@ -399,5 +405,5 @@ def shared_deal_names(renewals: Renewals) -> tuple[str, ...]:
 
 
 def clamp(number: int) -> int:
-    """A number that somebody typed, as one that SQLite takes."""
+    """Return a number that somebody typed, limited to the range of SQLite's ids."""
     return max(0, min(number, _LARGEST_ID))

@@ -1,4 +1,4 @@
-"""Finds deals that gave the very same games, and so are no more evidence than one of them."""
+"""Finding deals that gave the very same games, and so are no more evidence than one of them."""
 
 from __future__ import annotations
 

@@ -18,11 +18,11 @@ class ReplayedMove(NamedTuple):
     """The number of the move within the game, from 1."""
     move: Any
     time: int
-    """Microseconds, or records.BY_RULES or BY_STAND_IN."""
+    """The move's microseconds, or else `BY_RULES` or `BY_STAND_IN`."""
 
 
 class Replay:
-    """Yields each step while `state` is as it was before that move, and then makes the move."""
+    """An iterable of a game's moves. It yields each while `state` is still as it was before it."""
 
     def __init__(self, store: Store, game: StoredGame) -> None:
         self.hands, self._times = unpack_moves(game.play.moves)

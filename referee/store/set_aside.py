@@ -10,7 +10,7 @@ _MOST_NAMED = 10
 
 
 def replay_notice(store: Store) -> str:
-    """A sentence or two, or nothing if no game of the schedule was set aside."""
+    """Return a notice of the games that were set aside and played again, or "" if none were."""
     faults = list(store.faults_set_aside())
     if not faults:
         return ""

@@ -13,12 +13,12 @@ from referee.store.reader import Store, StoredBot
 
 
 class Spectator(Store):
-    """It knows only the block's bots, and what they said only if they are the reader's own."""
+    """A view of a store with only one block's bots, and the words of only the reader's own."""
 
     def __init__(
         self, store: Store, rules: AnyRules, shown: Mapping[str, str], own: Collection[str]
     ) -> None:
-        """`shown` has the name under which each bot appears."""
+        """Show each bot under its name in `shown`. The bots in `own` are the reader's."""
         super().__init__(store.folder, store._connection)
         self.rules = rules
         self._own = {shown[bot] for bot in own}

@@ -1,4 +1,4 @@
-"""Adding to a store. Only the coordinating process of a run does."""
+"""Adding to a store, which only the coordinating process of a run does."""
 
 from __future__ import annotations
 
@@ -14,9 +14,9 @@ from referee.store.reader import COUNTED, Store
 from referee.store.settings import Settings
 
 StandIns = Callable[[str, int], int]
-"""For a game's lineup and position, the seats that stand-ins must have, as bits."""
+"""A function from a game's seating and position to the seats that stand-ins must have, as bits."""
 MissingRow = tuple[int, int, int, int, int, str]
-"""A game's id, position, deal, deal number, rotation and lineup."""
+"""A game's id, position, deal, deal number, rotation and seating."""
 
 INPUTS_KEY = "inputs"
 """The key of what a bot was seen to use, in the JSON of its program."""
@@ -28,11 +28,11 @@ _MISSING = """
 
 
 class Writer(Store):
-    """Its changes last only once the `transaction` around them has ended."""
+    """A store that is open for writing. Changes last only once their `transaction` has ended."""
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
-        """One that is inside another is just a part of it."""
+        """Make the block one transaction, or a part of the one that is open already."""
         if self._connection.in_transaction:
             yield
             return
@@ -58,7 +58,7 @@ class Writer(Store):
             self._sql(f"DELETE FROM {table}")
 
     def enter_bots(self, bots: Sequence[tuple[str, str, Mapping[str, Any]]]) -> None:
-        """Make these, each a name, a version and a program, the field."""
+        """Make these bots the field. Each is given as a name, a version and a program."""
         self._sql("UPDATE bots SET entered = 0, withdrawn = ''")
         for bot in sorted(bots, key=lambda bot: bot[0]):
             self.enter_bot(*bot)
@@ -66,7 +66,7 @@ class Writer(Store):
             vars(self).pop(derived, None)
 
     def enter_bot(self, name: str, version: str, program: Mapping[str, Any]) -> int:
-        """Add one to the field, with the inputs that it has on record. Returns its id."""
+        """Add a bot to the field, with the inputs that it has on record. Returns its id."""
         vars(self).pop("bots", None)
         query = "SELECT program FROM bots WHERE name = ? AND version = ?"
         for (stored,) in self._sql(query, [name, version]).fetchall():
@@ -84,12 +84,12 @@ class Writer(Store):
         self._sql("UPDATE bots SET program = ? WHERE id = ?", [json.dumps(program), bot])
 
     def set_withdrawn(self, name: str, reason: str) -> None:
-        """With no reason, the bot is back in."""
+        """Withdraw a bot for a reason, or bring it back if the reason is empty."""
         self._sql("UPDATE bots SET withdrawn = ? WHERE name = ? AND entered", [reason, name])
         vars(self).pop("bots", None)
 
     def last_deal_played(self) -> int:
-        """The highest number, among its table's deals, of any deal that has a stored play."""
+        """Return the highest number that any deal with a stored play has at its table."""
         query = """
             SELECT coalesce(max(number), 0) FROM games CROSS JOIN deals ON deals.id = deal
             WHERE games.id IN (SELECT game FROM plays)
@@ -106,7 +106,10 @@ class Writer(Store):
         return self._id_of("deals", names=json.dumps(names), number=number)
 
     def schedule(self, games: Iterable[tuple[int, int, int, str, int]]) -> None:
-        """Each is a deal, a table, a rotation, a lineup and a position."""
+        """Put games in the schedule.
+
+        Each is a deal, a table, a rotation, a seating and a position.
+        """
         self._connection.executemany(
             "INSERT INTO games (deal, tbl, rotation, lineup, position) VALUES (?, ?, ?, ?, ?)"
             " ON CONFLICT (deal, tbl, rotation, lineup) DO UPDATE SET position = excluded.position",
@@ -114,17 +117,17 @@ class Writer(Store):
         )
 
     def missing_at(self, table: int, after: int, most: int) -> list[MissingRow]:
-        """A table's unplayed games after a position, in schedule order."""
+        """Return a table's unplayed games after a position, in schedule order."""
         query = f"{_MISSING} AND tbl = ? AND position > ? ORDER BY position LIMIT ?"
         return self._sql(query, [table, after, most]).fetchall()
 
     def missing_of_begun_deals(self) -> list[MissingRow]:
-        """The unplayed rotations that keep played ones from being rated."""
+        """Return the unplayed rotations that keep played ones from being rated."""
         begun = f"SELECT deal, tbl FROM {COUNTED} WHERE position IS NOT NULL"
         return self._sql(f"{_MISSING} AND (deal, tbl) IN ({begun})").fetchall()
 
     def first_missing(self) -> list[tuple[str, int]]:
-        """The lineup and position of each table's first unplayed game."""
+        """Return the seating and position of each table's first unplayed game."""
         return self._sql("""
             SELECT lineup, min(position) FROM games
             WHERE position IS NOT NULL AND play IS NULL GROUP BY tbl
@@ -163,7 +166,7 @@ class Writer(Store):
         return counts
 
     def scheduled_faults(self) -> list[tuple[int, str, int, int]]:
-        """Position, lineup, stand-ins and seat of each fault in any play of a scheduled game."""
+        """Return position, seating, stand-ins and seat of each fault in any scheduled play."""
         return self._sql("""
             SELECT position, lineup, stand_ins, seat
             FROM faults CROSS JOIN plays ON plays.id = faults.play

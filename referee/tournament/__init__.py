@@ -1,1 +1,1 @@
-"""The coordinator: what is missing, who plays it, resuming, duels and verification."""
+"""Tournaments: their file, field and schedule, resuming them, duels and verification."""

@@ -36,7 +36,7 @@ class Forecast:
     """For each bot that has changed, why its games are played again."""
     replays: int
     process_starts: int
-    """For quick bots without faults. Slow bots get smaller waves, and so may be restarted more."""
+    """The number of starts if bots are quick and never fail. Slow bots may be restarted more."""
     peak_processes: int
 
     @property
@@ -90,7 +90,8 @@ class ImaginedWork:
         self._numbers = {table: number for number, table in enumerate(schedule.tables)}
         self._same_deals = same_deals
         self._deals: dict[int, int] = {}
-        """Small numbers for the deals, which keep a process's set of those that it saw small."""
+        """A small number for each deal, which keeps a process's set of the deals that it saw small.
+        """
         self._deals_given: Counter[Table] = Counter()
         self._order = EvenOrder(self, schedule.tables, schedule.seed)
 
@@ -100,7 +101,7 @@ class ImaginedWork:
         return games
 
     def reconsider(self) -> None:
-        """No imagined game is ever lost."""
+        """Do nothing, since no simulated game is ever lost."""
 
     def played_by_table(self) -> Mapping[Table, int]:
         return {}
@@ -124,7 +125,7 @@ class ImaginedWork:
 
 
 def _simulate(work: ImaginedWork, games: int, workers: int, limit: int) -> tuple[int, int]:
-    """How many processes are started, and how many are ended to make room."""
+    """Return how many processes are started, and how many are ended to make room."""
     started: list[str] = []
     ended: list[None] = []
     processes = [BotProcesses(limit, started.append, ended.append) for _ in range(workers)]

@@ -15,18 +15,18 @@ from referee.tournament.file.tournament import Tournament
 
 _WORST_DEALS = 5
 _MOST_REPEATS = 40
-"""After so many deals that were all alike, no other is expected."""
+"""The number of deals that must be all alike before no different one is expected."""
 
 
 @dataclass(frozen=True)
 class DuelSummary:
-    """Its fields are the keys of the JSON."""
+    """The result of a duel. Its fields are the keys of the JSON."""
 
     a: str
     b: str
     against: list[str]
     verdict: str
-    """One of: better, not better, undecided."""
+    """The verdict, which is "better", "not better" or "undecided"."""
     elo: float | None
     elo_low: float | None
     elo_high: float | None
@@ -36,7 +36,7 @@ class DuelSummary:
     deals: int
     games: int
     distinct_games: int | None
-    """Set if every deal gave the very same games. There are then no intervals and no verdict."""
+    """The number of different games, if every deal gave the same. There is then no verdict."""
     by: str
     llr: float
     elo0: float
@@ -55,7 +55,10 @@ class Judge:
     def __init__(
         self, plan: Tournament, by_wins: SequentialTest, by_score: LeadTest | None = None
     ) -> None:
-        """`plan` is from `duel_plan`. With `by_score`, that decides, and wins only give the Elo."""
+        """Test a plan from `duel_plan`.
+
+        If there is `by_score`, it decides, and wins give the Elo.
+        """
         self._deals = DuelDeals(plan)
         self.by_wins = PairedTest(by_wins) if self._deals.opponents else by_wins
         self.test = by_score or self.by_wins

@@ -22,13 +22,13 @@ _DEALS_AT_A_TIME = 1024
 
 class DealResult(NamedTuple):
     share: float
-    """The part of its comparisons that A won: those with B, or else with the opponents."""
+    """The part of A's comparisons that it won: those with B, or else with the opponents."""
     share_of_b: float
     score_lead: float
     """A's mean score less B's."""
     deal: int
     game: int
-    """The one in which A did worst."""
+    """The game of the deal in which A did worst."""
 
 
 def duel_plan(
@@ -53,7 +53,7 @@ def duel_plan(
 
 
 class DuelDeals:
-    """Reads the deals in schedule order, so that no verdict depends on which worker was quicker."""
+    """A reader of a duel's deals in schedule order, so that no verdict depends on timing."""
 
     def __init__(self, plan: Tournament) -> None:
         self.a, self.b, *self.opponents = (program.name for program in plan.programs)
@@ -78,7 +78,10 @@ class DuelDeals:
                 yield seats
 
     def result(self, seats: Sequence[DealSeat]) -> DealResult:
-        """A stand-in's points are no bot's, so a forfeit counts as the worst result so far."""
+        """Return how a deal went.
+
+        A forfeit counts as the worst result so far, whatever its points.
+        """
         games: dict[int, list[DealSeat]] = defaultdict(list)
         for seat in seats:
             games[0 if self._rules.has_one_side else seat.game].append(seat)
@@ -87,7 +90,7 @@ class DuelDeals:
         return self._head_to_head(list(games.values()))
 
     def _head_to_head(self, contests: Sequence[list[DealSeat]]) -> DealResult:
-        """A contest is a game, or in a solitaire both bots' games."""
+        """Return how a deal went between A and B. A contest is a game, or both bots' solitaires."""
         leads = {}
         for seats in contests:
             ours, theirs = _split(seats, self.a)
@@ -126,11 +129,11 @@ class DuelDeals:
 
 
 class Repeats:
-    """Notices whether every deal so far gave the very same games as the first one seated alike."""
+    """A check of whether every deal so far gave the same games as the first one seated alike."""
 
     def __init__(self) -> None:
         self.deals = 0
-        """How many were repeats, or 0 for good once a deal has differed."""
+        """The number of deals that were repeats, or 0 for good once a deal has differed."""
         self._firsts: dict[frozenset[Hashable], DealGames] = {}
         self._forfeited: set[int] = set()
         self._differed = False

@@ -174,7 +174,7 @@ def pool_for(
     snapshot_of: Callable[[Program], Snapshot] | None,
     observer: Observer,
 ) -> WorkerPool:
-    """Processes on this machine, or else the workers of a Dask `scheduler`."""
+    """Return a pool of processes on this machine, or else of a Dask `scheduler`'s workers."""
     if scheduler and snapshot_of:
         from referee.runner.dask_pool import DaskPool
 

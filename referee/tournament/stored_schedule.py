@@ -1,4 +1,4 @@
-"""Keeps the store in step with the schedule: what is missing, and who is withdrawn from where.
+"""Keeping the store in step with the schedule: what is missing, and who is withdrawn from where.
 
 Withdrawals are worked out again whenever a fault comes in. A game that turns out to have been
 played with the wrong stand-ins stops counting, and is missing again.
@@ -31,12 +31,12 @@ class StoredSchedule:
         self._table_ids: dict[Table, int] = {}
         self._bot_ids = {bot.name: key for key, bot in store.bots.items() if bot.entered}
         self._unstartable: dict[str, str] = {}
-        """Why, for each bot that is withdrawn from all its games."""
+        """The reason for each bot that is withdrawn from all its games."""
         self._blocks: Iterator[tuple[range, Iterable[Fixture]]] = iter(())
         self._deals_planned = self._planned = 0
         self.withdrawals = Withdrawals(max_faults)
         self.withdrawn: dict[str, str] = {}
-        """The reason, by bot."""
+        """The reason for each bot that is withdrawn, by its name."""
         self.played = 0
         self.total = schedule.games
         self.order = EvenOrder(self, schedule.tables, schedule.seed)

@@ -31,7 +31,7 @@ class TournamentWork:
         enough: Callable[[], object] | None = None,
         deadline: float = math.inf,
     ) -> None:
-        """If there can be `enough` games before the schedule ends, that is asked as they come."""
+        """Serve a schedule's games. `enough` is asked as games come in, and may end it early."""
         self._schedule = schedule
         self._guard = guard
         self._results = results

@@ -19,13 +19,13 @@ _UNREADABLE = (zlib.error, ValueError, KeyError, TypeError, IndexError, Attribut
 
 
 class Verification:
-    """Iterating gives a sentence for each thing that is wrong."""
+    """An iterable of sentences, one for each thing that is wrong with a store."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self.replayed = 0
         self.unplayed = 0
-        """Games that an unfinished run has not come to."""
+        """The number of games that an unfinished run has not come to."""
 
     def __iter__(self) -> Iterator[str]:
         if reason := self._store.rules.why_unplayable():
@@ -71,7 +71,7 @@ class Verification:
             yield f"game {row.game} was altered: the schedule has no place for it"
 
     def _check_blocks(self) -> Iterator[str]:
-        """A ladder has no schedule but its blocks, which must follow each other without a gap."""
+        """Yield the problems of a ladder's blocks, which must follow each other without a gap."""
         store, next_deal, next_game = self._store, 1, 1
         blocks, seed = Blocks(store), store.settings.seed
         for block in blocks.every_one():

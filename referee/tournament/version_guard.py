@@ -31,7 +31,7 @@ _MOST_RESTARTS_IN_A_ROW = 5
 
 
 class VersionGuard:
-    """Play all games within `watching`, once the versions of the field have been stored."""
+    """A guard of the field's versions. Store those first, and play all games within `watching`."""
 
     def __init__(self, field: Sequence[Bot], known: Versions, warn: Callable[[str], None]) -> None:
         self.programs = {bot.name: bot.program for bot in field}
@@ -114,7 +114,7 @@ class VersionGuard:
         return functools.lru_cache(_MOST_SNAPSHOTS_KEPT)(snapshot_of)
 
     def _run_as(self, name: str, program: Program) -> None:
-        """A new tag tells the bot's processes from any that ran from other files before."""
+        """Start a bot from this program from now on, with a new tag in the journal."""
         self._tags = {tag: bot for tag, bot in self._tags.items() if bot != name}
         self._tags[tag := str(next(self._new_tags))] = name
         self._unread.pop(name, None)

@@ -15,12 +15,12 @@ from referee.store.writer import INPUTS_KEY, Writer
 class Earlier(NamedTuple):
     version: str
     program: dict[str, Any]
-    """As a store keeps it."""
+    """The bot's program, as the JSON that a store keeps of it."""
     is_latest: bool = True
 
     @property
     def inputs(self) -> Inputs | None:
-        """Its inputs, or None if it played before bots were observed."""
+        """The version's inputs, or None if it played before bots were observed."""
         return Inputs.from_json(self.program[INPUTS_KEY]) if INPUTS_KEY in self.program else None
 
 
@@ -62,5 +62,5 @@ class StoredVersions:
                     store.save_inputs(key, inputs.to_json())
 
     def _listed_name(self, bot: StoredBot) -> str:
-        """On a ladder, each later version of a house bot plays under a name such as "mine (2)"."""
+        """Return a bot's name in the file. On a ladder, its later versions play as "mine (2)"."""
         return re.sub(r" \([0-9]+\)$", "", bot.name) if self._store.is_ladder else bot.name

@@ -27,17 +27,17 @@ _SAMPLE_MOVES = 30_000
 
 @dataclass(frozen=True)
 class Workload:
-    """Its times are those of one worker."""
+    """What a tournament still has to play. Its times are those that one worker would take."""
 
     tournament: Tournament
     schedule: Schedule
     games: int
-    """Those that are still missing."""
+    """The number of games that are still missing."""
     turns_of_a_seat: float
     turns: Mapping[str, float]
-    """By bot, in the missing games."""
+    """The number of turns that each bot has in the missing games."""
     measured: Mapping[str, float]
-    """By bot, its seconds for a turn in the stored games of its current version."""
+    """Each bot's seconds for a turn, in the stored games of its current version."""
 
     @property
     def allowed_seconds(self) -> float:
@@ -45,11 +45,14 @@ class Workload:
 
     @property
     def measured_seconds(self) -> float:
-        """A bot that has not played yet is taken to use all that it is allowed."""
+        """The expected seconds.
+
+        A bot that has not played is taken to use all that it is allowed.
+        """
         return sum(turns * self._seconds_a_turn(bot) for bot, turns in self.turns.items())
 
     def takes_days(self, workers: int) -> bool:
-        """Strangers may use all their time. Other bots get the benefit of the doubt."""
+        """Return whether the games take days. An untried bot is assumed quick, unless submitted."""
         listed = {program.name for program in self.tournament.programs if not program.submitted}
         untried = listed - self.measured.keys()
         seconds = sum(
@@ -59,7 +62,7 @@ class Workload:
         return seconds / workers > _DAY_SECONDS
 
     def keys_for_a_night(self, workers: int, overhead: float = 0) -> dict[str, int] | None:
-        """What to change in the file so that it fits: nothing if it does, None if nothing helps.
+        """Return the keys to change to fit a night: none if it fits, and None if nothing helps.
 
         `overhead` is the seconds that a game takes besides its turns.
         """
@@ -126,7 +129,7 @@ def workload_of(
 
 
 def _turns_of_a_seat(rules: AnyRules, thinking: Mapping[int, Thinking]) -> float:
-    """In one game: as in the stored ones, or else as in a few of random moves."""
+    """Return a seat's mean turns in the stored games, or else in a few games of random moves."""
     seats = sum(each.seats for each in thinking.values())
     if seats >= _FEWEST_SEATS_MEASURED:
         return sum(each.turns for each in thinking.values()) / seats

@@ -40,7 +40,7 @@ _OPENING_LENGTH = Option(
 
 class OutsideKind:
     def __init__(self, game: type, source: GameSource | None) -> None:
-        """Raises ValueError if the class is no whole game."""
+        """Check the class, and raise ValueError if it is not a complete game."""
         if not issubclass(game, Game):
             raise ValueError(f"{game.__name__} is no game. It must be a subclass of referee.Game.")
         if problem := _problem_with(game):
@@ -82,7 +82,7 @@ class OutsideKind:
         return {}
 
     def _sides(self, players: int, values: Mapping[str, Any], chosen: list[str]) -> tuple[int, ...]:
-        """Those of a trial game. With a ValueError, that refuses what the user has `chosen`."""
+        """Return the sides of a trial game. A ValueError from it is blamed on the `chosen` keys."""
         try:
             sides = list(
                 new_game(self._game, Deal(b"trial"), players, values).sides or range(players)
@@ -122,7 +122,7 @@ def _with_opening(rules: OutsideRules, asked: int | None) -> OutsideRules:
 
 @functools.lru_cache(maxsize=64)
 def _survey_of(game: type[Game], rules: OutsideRules) -> Survey:
-    """The class is part of the key because equal rules may stand for different classes."""
+    # The class is part of the key because equal rules may stand for different classes.
     return survey(rules.start_unopened)
 
 

@@ -1,4 +1,4 @@
-"""Tells an outside game, plainly: each move, and what each seat then knows."""
+"""Describing an outside game as text: each move, and what each seat then knows."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ class OutsideNarrator(Narrator[str, View]):
 
 
 def frames_of_the_record(record: Hand) -> Iterator[list[Frame]]:
-    """Without the game's code: the first frame, and then those of each move."""
+    """Yield the first frame and then those of each move, without the game's code."""
     scene = _blank(len(record.points))
     yield [Frame(FrameKind.DEAL, _BEGAN, scene)]
     for turn, (seat, move) in enumerate(zip(record.seats, record.moves, strict=True), start=1):

@@ -17,19 +17,19 @@ Start = Callable[[Deal], OutsideState]
 """A function that returns a game before its first move, and so before any opening."""
 
 OPENING_MOVES = "opening_moves"
-"""The name of the option."""
+"""The name of the option that sets the length of the opening."""
 LONGEST_OPENING = 1000
 
 _TRIES = 100
 _USUAL_LENGTHS = range(4, 13)
 _ENOUGH_OPENINGS = 2000
-"""With fewer, a long duel measures the bots on those few openings and not on the game."""
+"""The fewest openings with which a long duel measures the game, and not just its openings."""
 _TRIAL_GAMES = 15
 _TRIAL_MOVES = 30
 _MOVES_SEARCHED_FOR_LUCK = 200
 _MOVES_COMPARED = 16
 _MOVES_TRIED = 48
-"""For a win at once. To try all in a game as wide as Go would cost more than playing it."""
+"""The most moves that are tried for an instant win. Trying all would be slow in Go."""
 
 
 def draw_opening(start: Start, deal: Deal, length: int) -> tuple[str, ...]:
@@ -94,7 +94,7 @@ class Survey(NamedTuple):
     has_secrets: bool
     has_luck: bool
     length: int
-    """How many opening moves suit it."""
+    """The number of opening moves that suits the game."""
 
 
 @dataclass(frozen=True)

@@ -27,12 +27,12 @@ except ImportError:
 _PLAYER_PARAMETERS = ("players", "num_players", "numPlayers")
 _PARTNERSHIPS = ("bridge", "euchre", "spades", "tiny_bridge_4p")
 _COOPERATIVE = ("lewis_signaling", "trade_comm")
-"""Besides those that OpenSpiel marks as having one utility for all."""
+"""The games that are cooperative although OpenSpiel does not mark them as having one utility."""
 _OPEN_MOVES = (
     *("dou_dizhu", "kuhn_poker", "leduc_poker", "liars_dice", "oh_hell", "spades"),
     "universal_poker",
 )
-"""They hide cards or dice, but no move. OpenSpiel does not say which games those are."""
+"""The games that hide cards or dice but no move. OpenSpiel does not say which they are."""
 _WITHOUT_MOVE_LISTS = ("crossword",)
 _TRIAL = """
 import json, pyspiel, sys
@@ -46,10 +46,13 @@ _ENDS_A_ROUND = {
     "repeated_leduc_poker": re.compile("move Continue"),
     "yacht": re.compile("move Score in .*"),
 }
-"""In these games the moves decide how many chance nodes a hand or a turn has. Each round therefore
-draws on a part of the deal of its own, and ends with a move or a chance outcome of this text."""
+"""For some games, the text of the move or chance outcome that ends a round.
+
+In these games the moves decide how many chance nodes a hand or a turn has. Each round therefore
+draws on a part of the deal of its own.
+"""
 _ALL_IN_SIGHT = ("solitaire",)
-"""They count as hiding something, but it is drawn only when every seat sees it."""
+"""The games that OpenSpiel says hide something, but that draw it only when all seats see it."""
 
 
 class _Action(NamedTuple):
@@ -166,7 +169,10 @@ def registered_names() -> list[str]:
 
 @functools.cache
 def game_named(name: str) -> type[Game]:
-    """Raises ValueError, with the reason, for a game that cannot be played here."""
+    """Return one of OpenSpiel's games as a `Game`.
+
+    Raises ValueError if it cannot be played here.
+    """
     short_name = name.strip().lower().replace("-", "_")
     kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
     if "(" in name:
@@ -231,7 +237,7 @@ def _loaded(short_name: str, players: int, parameters: tuple[tuple[str, Any], ..
 
 
 def _try_apart(short_name: str, parameters: Mapping[str, Any]) -> None:
-    """In a process of its own, since OpenSpiel meets some wrong parameters with a crash."""
+    """Try a game in a process of its own, as OpenSpiel crashes on some wrong parameters."""
     command = [sys.executable, "-P", "-c", _TRIAL, json.dumps([short_name, parameters])]
     done = subprocess.run(command, capture_output=True, errors="replace")
     if done.returncode:

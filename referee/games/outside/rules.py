@@ -28,11 +28,14 @@ _OPENINGS_KEPT = 4096
 
 
 class GameUnavailable(InputError):
-    """The game's code is needed, and is not at hand."""
+    """The error for a game whose code is needed and is not at hand."""
 
 
 class RulesForBots(SimpleNamespace):
-    """A game's `name`, `players`, `sides` and options, and nothing that could hide an option."""
+    """A game's `name`, `players`, `sides` and options.
+
+    It has no method that could hide an option.
+    """
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("the rules are read-only")
@@ -51,14 +54,14 @@ class OutsideRules(Rules[str, View]):
     option_values: tuple[tuple[str, Any], ...]
     side_of_seat: tuple[int, ...]
     version: str = ""
-    """A bot is not told it, and then takes any."""
+    """The version of the game's code. In a bot it is empty, and any version is accepted."""
     summary: str = field(default="", compare=False)
     origin: str = field(default="", compare=False)
-    """How it was named when it was played."""
+    """The name, path or module by which the user named the game when it was played."""
     ranked_by: RankedBy | None = field(default=None, compare=False)
     has_luck: bool = field(default=False, compare=False)
     named_now: source.GameSource | None = field(default=None, compare=False, repr=False)
-    """Set only by the user's own word, and never from a store or a turn."""
+    """The source that the user named in this command. It never comes from a store or a turn."""
 
     @functools.cached_property
     def for_bots(self) -> RulesForBots:
@@ -116,7 +119,10 @@ class OutsideRules(Rules[str, View]):
 
     @functools.cached_property
     def code(self) -> type[Game]:
-        """Raises GameUnavailable."""
+        """The game's class, which is loaded on first use.
+
+        Raises GameUnavailable if it cannot be.
+        """
         versions = []
         for game in self._candidates():
             if self.version in ("", source.version_of(game)):
@@ -169,7 +175,7 @@ class OutsideRules(Rules[str, View]):
 
     @property
     def _opening_length(self) -> int:
-        """A game that has an option of that name makes its own opening."""
+        """The number of random opening moves. It is 0 if the game has that option itself."""
         return 0 if OPENING_MOVES in self.code.options else self.settings.get(OPENING_MOVES, 0)
 
     @functools.cached_property
@@ -198,7 +204,7 @@ class OutsideRules(Rules[str, View]):
         return move_text(text)
 
     def largest_turn(self) -> OutsideState:
-        """The largest that a few games of random moves come to."""
+        """Return the state with the most legal moves in a few games of random moves."""
         rng = random.Random(0)
         largest = self.start(Deal(b"largest turn"))
         for number in range(_GAMES_SEARCHED):

@@ -28,19 +28,19 @@ _OWN_CODE = "__referee_code__"
 @dataclass(frozen=True)
 class GameSource:
     reference: str
-    """As a user could write it in any folder."""
+    """The game's name, module or absolute path, which means the same in any folder."""
     code: bytes | None = None
-    """That of a lone file. It travels to the workers, which may be on other machines."""
+    """The contents of the game's file, if it is one. They are sent to the workers."""
 
 
 def names_code(reference: str) -> bool:
-    """Whether it is a path or a module, which only the user's own word may cause to be imported."""
+    """Return whether a reference is a path or a module, which only a user may have imported."""
     is_module = ":" in reference and not reference.lower().startswith(OPENSPIEL)
     return is_module or "/" in reference or bool(_FILE.fullmatch(reference))
 
 
 def source_named(reference: str, folder: Path | str) -> GameSource:
-    """Raises ValueError. A path is relative to `folder`."""
+    """Return the source of a game, with a path relative to `folder`. Raises ValueError."""
     file = _FILE.fullmatch(reference)
     if not file:
         if "/" in reference:
@@ -56,7 +56,7 @@ def source_named(reference: str, folder: Path | str) -> GameSource:
 
 @functools.cache
 def load(source: GameSource) -> type:
-    """The class that it names. Raises ValueError."""
+    """Import a game and return its class. Raises ValueError if it cannot be loaded."""
     reference = source.reference
     if reference.lower().startswith(OPENSPIEL):
         from referee.games.outside.openspiel import game_named
@@ -95,7 +95,7 @@ def file_stem(reference: str) -> str:
 
 
 def games_in_this_process(above: type[Game] = Game) -> Iterator[type[Game]]:
-    """Those that have been imported or loaded, the latest first."""
+    """Yield the games that have been imported or loaded, the latest first."""
     for game in reversed(above.__subclasses__()):
         yield from games_in_this_process(game)
         yield game
@@ -103,7 +103,7 @@ def games_in_this_process(above: type[Game] = Game) -> Iterator[type[Game]]:
 
 @functools.cache
 def version_of(game: type[Game]) -> str:
-    """Its own, or else a hash of its file; in a package, of all the Python files in that."""
+    """Return a game's `version`, or else a hash of its file or of its package's Python files."""
     if game.version:
         return str(game.version)
     digest = hashlib.sha256()
@@ -115,7 +115,7 @@ def version_of(game: type[Game]) -> str:
 
 
 def own_traceback(error: BaseException) -> str:
-    """From the game's own code on."""
+    """Return an error's traceback, without the frames that come before the game's own code."""
     frames = error.__traceback__
     while frames and re.match(
         r"referee\.|importlib", frames.tb_frame.f_globals.get("__name__", "")
@@ -148,7 +148,7 @@ def _installed(name: str) -> str:
 
 
 def _run(path: str, code: bytes) -> ModuleType:
-    """Under a name of its own, so that a game in `random.py` takes the place of nothing."""
+    """Run a file as a module with a unique name, so that `random.py` replaces no other module."""
     module = ModuleType(f"referee_game_{hashlib.sha256(path.encode() + code).hexdigest()[:12]}")
     vars(module).update({"__file__": path, _OWN_CODE: code})
     sys.modules[module.__name__] = module

@@ -20,12 +20,12 @@ T = TypeVar("T")
 View = dict[str, Any]
 
 _LARGEST_TURN_BYTES = 3_000_000
-"""Of the view and the moves together. gRPC's usual limit on a message is 4 MB."""
+"""The most bytes for a view and its moves together. gRPC's usual limit on a message is 4 MB."""
 _MOVES_QUOTED = 30
 
 
 class GameError(RefereeError):
-    """A game's own code failed, or broke the interface."""
+    """The error for a game whose own code failed, or broke the interface."""
 
     def __init__(self, name: str, what: str, details: str = "") -> None:
         super().__init__(f'the game "{name}" {what}. That is no bot\'s fault.\n{details}'.rstrip())
@@ -38,7 +38,10 @@ def move_text(move: object) -> str:
 
 
 class OutsideState(State[str, View]):
-    """A move is its text, and a view is what JSON makes of it, just as a bot gets them."""
+    """An outside game in progress.
+
+    As for a bot, moves are text and views have been through JSON.
+    """
 
     legal: tuple[str, ...] = ()
 
@@ -128,7 +131,7 @@ class OutsideState(State[str, View]):
         return move_text(move)
 
     def _look(self) -> None:
-        """Find out where the game stands."""
+        """Read from the game whose turn it is, which moves are legal and whether it is over."""
         game = self.game
         moves = self._call(
             "legal_moves()", lambda: [(move_text(m), m) for m in in_order(game.legal_moves())]

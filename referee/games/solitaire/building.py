@@ -11,7 +11,7 @@ from referee.games.cards import DECK, SUITS, Card
 from referee.games.memo import Memo
 
 HEIGHT: dict[int, int] = {int(card): "A23456789TJQK".index(card.rank) + 1 for card in DECK}
-"""From 1 for an ace to 13 for a king: the size of a foundation that this card tops."""
+"""Each card's height on its foundation, from 1 for an ace to 13 for a king."""
 FOUNDATION: dict[int, int] = {int(card): SUITS.index(card.suit) for card in DECK}
 
 

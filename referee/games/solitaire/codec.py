@@ -29,7 +29,7 @@ _VIEW = wire.nested(pb.View, "solitaire")
 _column = Memo[tuple[int, bytes], bytes](
     lambda column: _COLUMN(_FACE_DOWN(column[:1]) + _CARDS(column[1]))
 ).__getitem__
-"""By its number of face-down cards and its face-up ones. A move changes two columns at most."""
+"""A cache of serialised columns, by face-down count and face-up cards. A move changes two."""
 
 
 class SolitaireCodec(Codec[Solitaire, SolitaireState, View, Move]):

@@ -23,15 +23,18 @@ _SUIT = np.array([0, *map(FOUNDATION.__getitem__, _NUMBERS)])
 _PARENTS = np.array(
     [[base for base in _NUMBERS if card in GOES_ON[base]] or [0, 0] for card in (0, *_NUMBERS)]
 )
-"""The two cards that a card can go on."""
+"""For each card, the two cards that it can go on."""
 _CHILDREN = np.array([[0, 0], *(GOES_ON[base] or [0, 0] for base in _NUMBERS)])
 _IN_ORDER = np.lexsort((_HEIGHT[1:], _SUIT[1:])).reshape(4, 13) + 1
 _BANDS = np.equal.outer(np.digitize(_HEIGHT, [1, 3, 6, 10, 13]), range(1, 6)).astype(np.float32)
-"""Aces and twos, 3 to 5, 6 to 9, 10 to queen, and kings."""
+"""Each card's band of ranks: aces and twos, 3 to 5, 6 to 9, 10 to queen, or kings."""
 
 
 def actions(turn: Position) -> dict[int, int]:
-    """Eight for each card from 2C to AS, for the columns and its foundation. The last resigns."""
+    """Return the open actions. Each card has eight, for the columns and its foundation.
+
+    The cards go from 2C to AS, and the last action resigns.
+    """
     codes = map(CODES.__getitem__, turn.legal)
     return {
         (card - 1) * _PLACES + place if card else ACTIONS - 1: choice
@@ -53,13 +56,13 @@ def describe(turns: Sequence[Position], grouped: bool) -> Features:
 
 
 def _tried(legal: Sequence[Move], view: View) -> list[bool]:
-    """Whether each move has been made since a card was last turned up or founded."""
+    """Return whether each move has been made since a card was last turned up or founded."""
     lately = set(view.history[-view.stall :]) if legal and view.stall else ()
     return [move in lately for move in legal]
 
 
 class _Layouts:
-    """Many views. Most arrays have a row for each, and a column for each card."""
+    """Many views as arrays. Most have a row for each view, and a column for each card."""
 
     def __init__(self, rules: list[Any], views: list[View]) -> None:
         self._each = np.arange(len(views))[:, None]
@@ -162,7 +165,7 @@ class _Layouts:
         return side_by_side(moves * (cards > 0)[:, None], cards == 0)
 
     def _inverted(self) -> Any:
-        """The cards that lie above a lower one of their suit, which must be founded before them."""
+        """Return the cards that lie above a lower one of their suit, which must go up first."""
         column, depth = self._column[:, _IN_ORDER], self._depth[:, _IN_ORDER]
         above = (column[..., None] == column[..., None, :]) & (
             depth[..., None] > depth[..., None, :]

@@ -38,7 +38,7 @@ def lay_out(deck: Sequence[Card]) -> Layout:
 
 
 def pysol_layout(number: int) -> Layout:
-    """The layout of PySolFC's Yukon game with this number."""
+    """Return the layout of PySolFC's Yukon game with this number."""
     from pysol_cards.cards import CardRenderer, createCards, ms_rearrange
     from pysol_cards.random import LCRandom31, MTRandom
 
@@ -57,7 +57,7 @@ def pysol_layout(number: int) -> Layout:
 
 
 def open_layout(empty_column: str) -> Layout:
-    """Every card face up, placed so that many may go to an empty column under this rule."""
+    """Return a face-up layout in which many cards may go to an empty column under this rule."""
     piles = [
         bytes(Card(rank + suits[depth % 2]) for depth, rank in enumerate("KQJT98765432A"))
         for suits in ("CD", "DC", "HS", "SH")

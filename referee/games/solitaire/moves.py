@@ -14,21 +14,29 @@ COLUMNS = 7
 
 
 class Kind(StrEnum):
+    """The kinds of move: to another column, to a foundation, or giving up."""
+
     COLUMN = "column"
     FOUNDATION = "foundation"
     RESIGN = "resign"
 
 
 class Move(str):
-    """A move of the solitaire. It is its text, such as `7D-3`, and there is only one of each."""
+    """A move of the solitaire, with its `kind`, `card` and `target`.
+
+    It is its text, such as `7D-3`, `AS-F` or `resign`, and there is only one of each. Take moves
+    from `turn.legal`.
+    """
 
     __slots__ = ("card", "kind", "target")
 
     kind: Kind
+    """Whether the move goes to a column or to a foundation, or resigns."""
     card: Card | None
     """The card that moves, with all that covers it. None for `resign`."""
     target: int | None
-    """Where a column move goes, as an index into `View.columns`: one less than in its text."""
+    """The index in `View.columns` to which a column move goes, which is one less than in its text.
+    """
 
     def __new__(cls, kind: Kind, card: Card | None, target: int | None, text: str) -> Move:
         move = super().__new__(cls, text)
@@ -72,7 +80,7 @@ def read_log(log: bytes) -> tuple[Move, ...]:
 
 
 def parse_typed(text: str) -> Move | Card:
-    """The move that a person typed, or just the card if they did not say where it goes."""
+    """Return the move that a person typed, or just the card if they did not say where it goes."""
     if move := _BY_TEXT.get(text.strip().lower()):
         return move
     parts = _TYPED.fullmatch(text.strip().upper())

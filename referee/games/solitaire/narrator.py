@@ -1,4 +1,4 @@
-"""Tells a game of Yukon solitaire."""
+"""Describing a game of Yukon solitaire as frames."""
 
 from __future__ import annotations
 

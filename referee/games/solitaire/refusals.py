@@ -9,7 +9,7 @@ from referee.games.solitaire.view import View
 
 
 def refusal(wanted: Move | Card, view: View, empty_column: str) -> str:
-    """The rule that an illegal move breaks, or the reason that a card has no legal move."""
+    """Return the rule that an illegal move breaks, or the reason that a card has no legal move."""
     card = wanted if isinstance(wanted, Card) else wanted.card
     assert card is not None, "resigning is always legal"
     founded = view.foundations[FOUNDATION[int(card)]]

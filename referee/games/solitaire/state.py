@@ -144,7 +144,7 @@ class SolitaireState(State[Move, View]):
         return [PublicHand([(0, move) for move in read_log(self.log)])]
 
     def _checked(self, given: object) -> Move:
-        """The legal move that `given` is or names. Otherwise raises the rule that it breaks."""
+        """Return the legal move that `given` is or names, or raise IllegalMove with the reason."""
         move = parse_move(given) if isinstance(given, str) else given
         if not isinstance(move, Move):
             raise IllegalMove(f"a move is one of the legal moves or its text, not {given!r}")

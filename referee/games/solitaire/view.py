@@ -9,10 +9,13 @@ from referee.games.solitaire.moves import Move, read_log
 
 
 class View(NamedTuple):
-    """Read the fields by name: later releases may add more."""
+    """All that the player knows in a game of Yukon solitaire.
+
+    Read the fields by name, since later releases may add more.
+    """
 
     seat: int
-    """Always 0."""
+    """The player's seat, which is always 0."""
     columns: tuple[tuple[Card, ...], ...]
     """The face-up cards of the seven columns, the deepest first."""
     face_down: tuple[int, ...]

@@ -28,11 +28,11 @@ def _list_cards(cards: CardSet) -> tuple[Card, ...]:
 
 
 CARDS_IN_PART = Memo(_list_cards)
-"""A set's cards by rising number. For parts of hands, such as a suit, which keep coming back."""
+"""A cache of each set's cards by rising number, for small sets that recur, such as a suit."""
 
 _LOW, _MIDDLE, _HIGH = set_of(DECK[:18]), set_of(DECK[18:35]), set_of(DECK[35:])
 
 
 def cards_in(hand: CardSet) -> tuple[Card, ...]:
-    """A hand's cards by rising number. There are too many hands to remember, but few thirds."""
+    """Return a hand's cards by rising number. Hands are too many to cache, but thirds are not."""
     return CARDS_IN_PART[hand & _LOW] + CARDS_IN_PART[hand & _MIDDLE] + CARDS_IN_PART[hand & _HIGH]

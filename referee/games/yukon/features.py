@@ -28,7 +28,7 @@ ACTIONS = len(DECK)
 
 _SEATS = 5
 _JACKS, _JACK, _GRAND = 4, 15, 16
-"""The jacks count as a fifth suit here. The others are the strengths of a jack and of its spade."""
+"""The number of the jacks as a fifth suit, and the strengths of a jack and the jack of spades."""
 # By a card's number, where 0 stands for no card.
 _STRENGTH = np.array([0, *map(strength, DECK)])
 _PRINTED = np.array([0, *(SUITS.index(card.suit) for card in DECK)])
@@ -56,7 +56,7 @@ _NONE_AMONG = np.array(
 
 
 def actions(turn: Position) -> dict[int, int]:
-    """An action is a card, from 0 for 2C to 51 for AS."""
+    """Return the open actions. An action is a card, from 0 for 2C to 51 for AS."""
     return {NUMBERS[card] - 1: choice for choice, card in enumerate(turn.legal)}
 
 
@@ -80,7 +80,7 @@ def _padded(rows: list[Any], width: int) -> Ints:
 
 
 class _Table:
-    """Many views, with a row for each. Seats are counted from the viewer's."""
+    """Many views as arrays, with a row for each. Seats are counted from the viewer's."""
 
     def __init__(self, seen: list[tuple[Any, View]]) -> None:
         rows = np.array([_row(*each) for each in seen], np.int64)
@@ -176,7 +176,7 @@ class _Table:
         )
 
     def _chances_to_beat(self, turn: Ints, led: Ints, best: Ints) -> tuple[Floats, Floats]:
-        """For each seat that is still to play: at all, and by having to play a jack."""
+        """Return each later seat's chance to beat `best` at all, and by having to play a jack."""
         pile = self._pile[turn, None]
         in_suit, jacks = (self._higher[turn, each, best][:, None] for each in (led, _JACKS))
         follows = 1 - _NONE_AMONG[pile, in_suit, self._open[turn, :, led]]
@@ -185,7 +185,7 @@ class _Table:
         return np.minimum(follows * self._to_come[turn] + trumps, 1), trumps
 
     def _open_places(self, played: Ints, played_by: Ints) -> Ints:
-        """By other seat and suit, how many of its cards may be of that suit.
+        """Return, by other seat and suit, how many of its cards may be of that suit.
 
         Those are all, or else the ones that it has drawn since it last failed to follow.
         """

@@ -1,11 +1,11 @@
-"""Tells a game of Yukon."""
+"""Describing a game of Yukon as frames."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from referee.games.cards import Card, cards_text
-from referee.games.narration import Frame, FrameKind, Narrator, SceneLayout, who
+from referee.games.narration import Frame, FrameKind, Narrator, SceneLayout, empty_trick, who
 from referee.games.yukon import View, tricks
 from referee.units import counted
 
@@ -22,8 +22,7 @@ class YukonNarrator(Narrator[Card, View]):
 
     def deal(self) -> Frame:
         view = self.state.view
-        blank = ("",) * self.rules.players
-        self._counters: list[list[Card]] = [[] for _ in blank]
+        self._counters: list[list[Card]] = [[] for _ in range(self.rules.players)]
         return self._frame(
             FrameKind.DEAL,
             f"{who(view.dealer)} dealt hand {view.hand_number}",
@@ -33,14 +32,9 @@ class YukonNarrator(Narrator[Card, View]):
             to_move=view.seat,
             facts=_facts(view),
             held=self._held(),
-            played=blank,
-            said=blank,
-            drawn=blank,
+            **empty_trick(self.rules.players),
             points=view.points,
             dealer=view.dealer,
-            ahead=None,
-            led=None,
-            taken=False,
             clockwise=True,
         )
 
@@ -113,7 +107,7 @@ class YukonNarrator(Narrator[Card, View]):
         return frame._replace(details=tuple(sources))
 
     def _held(self) -> tuple[str, ...]:
-        """Sorted as a player would: by suit, with the trumps last."""
+        """Return each seat's cards as text, sorted by suit with the trumps last."""
         hands = (self.state.view_of(seat).hand for seat in range(self.rules.players))
         return tuple(cards_text(_arranged(hand)) for hand in hands)
 

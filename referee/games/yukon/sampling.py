@@ -24,17 +24,17 @@ _GROUP = {card: JACKS if card.rank == "J" else FOLLOWERS[card] for card in DECK}
 
 class _Evidence(NamedTuple):
     owners: list[int]
-    """Who received each place. The places of the stock come after these."""
+    """The seat that received each place. The places of the stock come after these."""
     played: CardSet
     unseen: list[Card]
     open_to: dict[Card, frozenset[int]]
     """The places that each card may have had. Empty if nobody has failed to follow suit."""
     lots: list[tuple[frozenset[int], list[Card]]]
-    """The same, for cards that are alike, in the order in which to place them."""
+    """The groups of cards that have the same open places, in the order in which to place them."""
 
 
 def deal_unseen(view: View, rng: random.Random) -> tuple[list[CardSet], list[Card]]:
-    """Every seat's cards, and the stock."""
+    """Deal the unseen cards at random, and return every seat's cards and the stock."""
     evidence = _evidence(view)
     owners = evidence.owners
     players = len(view.points)
@@ -89,7 +89,7 @@ def _evidence(view: View) -> _Evidence:
 
 
 def _match(evidence: _Evidence, rng: random.Random) -> list[Card]:
-    """The card in each place."""
+    """Return a random card for each place, in agreement with the evidence."""
     open_to, draw = evidence.open_to, rng.random
     placed: dict[int, Card] = {}
 

@@ -45,7 +45,7 @@ class _Record(NamedTuple):
 
 
 def _deal_out(deck: Sequence[Card], dealer: int, players: int) -> tuple[list[CardSet], list[Card]]:
-    """Each seat's cards, dealt singly from the seat after the dealer, and the stock."""
+    """Return each seat's cards, dealt singly from the seat after the dealer, and the stock."""
     held, stock = [0] * players, list(deck[::-1])
     for seat in _SEATS_FROM[players][(dealer + 1) % players] * HAND_SIZE:
         held[seat] |= ONLY[stock.pop()]
@@ -84,7 +84,7 @@ class YukonState(State[Card, View]):
     scores: tuple[int, ...]
     held: list[CardSet]
     stock: list[Card]
-    """The next card last."""
+    """The cards of the stock, with the next one last."""
     played: list[Card]
     # The open trick is followed card by card, which is quicker than judging it at its end.
     _followers: CardSet
@@ -92,7 +92,7 @@ class YukonState(State[Card, View]):
     _ahead: int
     """The seat that has played the strongest card so far."""
     _to_beat: int
-    """That card's strength."""
+    """The strength of the strongest card in the trick."""
     _at_stake: int
 
     def __init__(self, rules: YukonOptions, deal: Deal, dealer: int, deck: Sequence[Card]) -> None:
@@ -106,7 +106,7 @@ class YukonState(State[Card, View]):
     def behind(
         cls, view: View, rules: YukonOptions, deal: Deal, held: list[CardSet], stock: list[Card]
     ) -> Self:
-        """The state in which the seat to move sees `view`, given where the cards are."""
+        """Return the state in which the seat to move sees `view`, given where the cards are."""
         state = cls.__new__(cls)
         state._set_up(rules, deal)
         state._deck, state.held, state.stock = (), held, stock
@@ -192,7 +192,7 @@ class YukonState(State[Card, View]):
             yield PublicHand(list(zip(self.played_by, self.played, strict=True)))
 
     def _checked(self, move: object) -> Card:
-        """The legal card that `move` is or names. Otherwise raises the rule that it breaks."""
+        """Return the legal card that `move` is or names, or raise IllegalMove with the reason."""
         if self.over:
             raise IllegalMove("the game is over")
         card = self.rules.parse_move(move) if isinstance(move, str) else move

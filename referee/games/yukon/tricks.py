@@ -26,7 +26,7 @@ FOLLOWERS = {led: _PLAIN[led.suit] for led in DECK}
 
 
 def strength(card: Card) -> int:
-    """2 to 10 as printed, then queen 12, king 13, ace 14, a jack 15 and the jack of spades 16."""
+    """Return a card's strength: 2 to 10, queen 12, king 13, ace 14, jack 15, jack of spades 16."""
     if card.rank == "J":
         return 16 if card is GRAND_YUKON else 15
     return RANKS.index(card.rank) + 2
@@ -42,7 +42,7 @@ STRENGTHS = {led: _STRENGTH_BY_SUIT[led.suit] for led in DECK}
 
 
 def winning_card(trick: Sequence[Card]) -> Card:
-    """The card that takes a trick, or that is ahead in one that has only begun."""
+    """Return the card that takes a trick, or that is ahead in one that has only begun."""
     best = trick[0]
     strengths = STRENGTHS[best]
     to_beat = strengths[best]
@@ -53,5 +53,5 @@ def winning_card(trick: Sequence[Card]) -> Card:
 
 
 def points(card: Card) -> int:
-    """What a card counts for the seat that takes it."""
+    """Return what a card counts for the seat that takes it."""
     return POINTS[card]

@@ -29,7 +29,7 @@ BIT = {card: 1 << place for place, card in enumerate(DECK)}
 
 
 def card_set(some: Iterable[Card]) -> CardSet:
-    """The set of these cards, which must all differ."""
+    """Return the set of these cards, which must all differ."""
     return sum(map(BIT.__getitem__, some))
 
 
@@ -55,7 +55,7 @@ _TO_REACH_EIGHT = {least: (8 - least) * _ONES for least in range(9)}
 
 
 def speller(pieces: Sequence[Piece]) -> Callable[[CardSet], Piece]:
-    """A function that joins the pieces of a set's cards, given one piece for each card of DECK.
+    """Return a function that joins the pieces of a set's cards, given a piece for each of DECK.
 
     It looks eight or ten cards up at a time, in tables of every choice among them.
     """
@@ -77,9 +77,9 @@ def speller(pieces: Sequence[Piece]) -> Callable[[CardSet], Piece]:
 
 
 cards_in: Callable[[CardSet], tuple[Card, ...]] = speller([(card,) for card in DECK])
-"""The cards of a set, weakest first."""
+"""A function that returns the cards of a set, weakest first."""
 split: Callable[[CardSet], tuple[CardSet, ...]] = speller([(bit,) for bit in BIT.values()])
-"""The cards of a set, weakest first, each as a set of its own."""
+"""A function that returns the cards of a set, weakest first, each as a set of its own."""
 ranks_in = Memo[RankSet, tuple[int, ...]](
     lambda ranks: tuple(rank for rank, cards in OF_RANK.items() if ranks & cards)
 ).__getitem__
@@ -91,29 +91,29 @@ def points_in(cards: CardSet) -> int:
 
 
 def tally(cards: CardSet) -> int:
-    """How many natural cards there are of each rank, in that rank's four bits."""
+    """Return how many natural cards there are of each rank, in that rank's four bits."""
     halves = (cards & _EVERY_OTHER) + (cards >> 1 & _EVERY_OTHER)
     return (halves & _LOWER_TWO) + (halves >> 2 & _LOWER_TWO)
 
 
 def at_least(counters: int, least: int) -> RankSet:
-    """The ranks whose counter in a tally is `least` or more."""
+    """Return the ranks whose counter in a tally is `least` or more."""
     return counters + _TO_REACH_EIGHT[least] >> 3 & _ONES
 
 
 def pair_run_starts(counters: int, jokers: int) -> RankSet:
-    """The ranks from which a tally has three pairs in a row, with that many jokers to help."""
+    """Return the ranks from which a tally has three pairs in a row, with so many jokers."""
     usable = at_least(counters, 1) + at_least(counters, 2)
     return at_least(usable + (usable >> 4) + (usable >> 8), 6 - jokers)
 
 
 def neighbours(naturals: CardSet) -> Iterable[CardSet]:
-    """Every two cards that are consecutive in one suit."""
+    """Return every two cards that are consecutive in one suit."""
     return [lower | lower << 4 for lower in split(naturals & naturals >> 4)]
 
 
 def suit_run_starts(naturals: CardSet, jokers: int) -> CardSet:
-    """The cards, held or not, from which five in a row of a suit lack no more than the jokers."""
+    """Return the cards, held or not, that begin a suit run of five which the jokers can fill."""
     if jokers == 0:
         two = naturals & naturals >> 4
         return two and two & two >> 8 & two >> 12

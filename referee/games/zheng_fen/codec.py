@@ -113,7 +113,7 @@ class ZhengFenCodec(Codec[ZhengFen, ZhengFenState, View, Move]):
 
 
 class _ViewWriter:
-    """It serialises each play of a game once, though every later view of the hand holds it."""
+    """A writer of views that serialises each play once, though every later view holds it."""
 
     def __init__(self, state: ZhengFenState) -> None:
         self._state = state
@@ -141,7 +141,7 @@ class _ViewWriter:
 
 
 def _name_of(number: int, names: dict[str, Any]) -> str | int:
-    """An option's text. A value from a later release stays a number, for `create` to refuse."""
+    """Return an option's text. An unknown value stays a number, for `create` to refuse."""
     return next((name for name, known in names.items() if known == number), number)
 
 

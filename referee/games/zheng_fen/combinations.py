@@ -37,13 +37,13 @@ Moves = tuple[Move, ...]
 
 SETS = {2: Kind.PAIR, 3: Kind.TRIPLE, 4: Kind.QUARTET}
 SET_RUNS = {2: Kind.PAIR_RUN, 3: Kind.TRIPLE_RUN, 4: Kind.QUARTET_RUN}
-"""Kinds by how many cards they have of each rank."""
+"""The kinds of run, by how many cards they have of each rank."""
 ONLY_PASS = (PASS,)
 
 _WIDTHS = {kind: width for width, kind in SET_RUNS.items()}
 _LONGEST_RUN = 13
 _MOST_RUNS = 100_000
-"""Of one kind, rank and length. No hand comes near it, but half a deck may hold billions."""
+"""The most runs of one kind, rank and length. No hand is near it, but half a deck has billions."""
 _GO_WITH_ANY = bits.THREES | JOKERS
 _RANK_OR_JOKER = {rank: cards | JOKERS for rank, cards in OF_RANK.items()}
 _JOKER_PAIR_RANK = Rank.BJ
@@ -52,7 +52,7 @@ _FOUR_TWOS = make_move(Kind.FOUR_TWOS, 0, TWOS)
 
 
 class Combinations:
-    """Lists moves under one choice of the options, each once and always in their sorted order."""
+    """A move generator for one choice of the options. It lists each move once, in sorted order."""
 
     def __init__(self, *, twos_in_runs: bool, jokers_in_sets_only: bool) -> None:
         self.jokers_in_sets_only = jokers_in_sets_only
@@ -64,7 +64,7 @@ class Combinations:
         return self.leads(hand) if to_beat is None else self.answers(hand, to_beat)
 
     def leads(self, hand: CardSet) -> Moves:
-        """Every combination in a hand."""
+        """Return every combination in a hand."""
         size, jokers = hand.bit_count(), (hand & JOKERS).bit_count()
         moves = singles(hand)
         if size == 1:
@@ -91,7 +91,7 @@ class Combinations:
         return moves + specials(hand)
 
     def answers(self, hand: CardSet, to_beat: Move) -> Moves:
-        """The combinations in a hand that beat a play, and then the pass."""
+        """Return the combinations in a hand that beat a play, and then the pass."""
         if (higher := _CARDS_THAT_BEAT.get(+to_beat)) is not None:
             return singles(hand & higher) + specials(hand) + ONLY_PASS
         kind, rank, size = parts_of(to_beat)
@@ -101,11 +101,11 @@ class Combinations:
         return self._higher(hand, kind, rank, size) + specials(hand) + ONLY_PASS
 
     def readings(self, cards: CardSet) -> Moves:
-        """Every way to play exactly these cards."""
+        """Return every way to play exactly these cards."""
         return tuple([move for move in self.leads(cards) if move & cards == cards])
 
     def _higher(self, hand: CardSet, kind: Kind, rank: int, size: int) -> Moves:
-        """The ordinary plays of a kind, but not singles, with `size` cards and above `rank`."""
+        """Return the ordinary plays of a kind, but not singles, of `size` cards above `rank`."""
         if hand.bit_count() < size or rank == _JOKER_PAIR_RANK:
             return ()
         jokers = (hand & JOKERS).bit_count()
@@ -144,7 +144,7 @@ class Combinations:
     def _runs_from(
         self, start: int, cards: CardSet, kind: Kind, width: int, lengths: range
     ) -> list[int]:
-        """The runs that begin at the rank `start` and have `width` cards for each rank."""
+        """Return the runs that begin at the rank `start` and have `width` cards for each rank."""
         runs: list[int] = []
         so_far = {0}
         ranks = range(start, self._top_of_runs + 1)[: lengths[-1]]
@@ -176,7 +176,7 @@ class Combinations:
         return tuple(map(Move, houses))
 
     def _extras(self, hand: CardSet) -> list[CardSet]:
-        """Every two cards that would make a full house of a triple, in order."""
+        """Return every two cards that would make a full house of a triple, in order."""
         extras = {*bits.neighbours(hand & self._consecutive), *_choices[2](hand & COUNTING)}
         for rank in ranks_in(at_least(tally(hand), 2)):
             extras.update(_choices[2](hand & OF_RANK[rank]))
@@ -196,7 +196,7 @@ def _in_order(moves: Iterable[int]) -> Moves:
 
 
 def _sets(hand: CardSet, counts: int, jokers: int, size: int) -> Moves:
-    """The pairs, triples or quartets of the ranks that are counted in `counts`."""
+    """Return the pairs, triples or quartets of the ranks that are counted in `counts`."""
     moves: Moves = ()
     if ranks := at_least(counts, size - jokers or 1):
         sets_among = _sets_among[size]
@@ -210,7 +210,7 @@ def _choose(size: int, cards: CardSet) -> tuple[CardSet, ...]:
 
 
 def _find_sets(size: int, cards: CardSet) -> Moves:
-    """The sets among natural cards of one rank and jokers. Two kinds of set are something else."""
+    """Return the sets among one rank's cards and the jokers, but not two jokers or four twos."""
     rank = Rank.of(bits.cards_in(cards)[0])
     chosen = [some for some in _choose(size, cards) if some not in (JOKERS, TWOS)]
     return _in_order(make_move(SETS[size], rank, some) for some in chosen)

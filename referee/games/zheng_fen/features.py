@@ -31,11 +31,11 @@ _KINDS = list(Kind)
 _PASSING = _KINDS.index(Kind.PASS)
 _PASS = PASS >> 59
 _MOVES_RECALLED = 24
-"""For the lowest single, and the lowest pair, on which each seat has passed."""
+"""How many moves are searched for the lowest single and pair on which each seat has passed."""
 _BLACK_JOKER, _RED_JOKER = bits.split(bits.JOKERS)
 _WAYS = np.array([[math.comb(cards, size) for cards in range(7)] for size in range(5)], np.float32)
 _BANDS = np.equal.outer([0] * 4 + [1] * 4 + [2] * 3 + [3, 4], range(5)).astype(np.float32)
-"""The natural ranks as 3 to 6, 7 to 10, court cards, aces and twos."""
+"""Each natural rank's band: 3 to 6, 7 to 10, court cards, aces, or twos."""
 # By kind, the size of the sets whose holders might beat it, and how seldom they can.
 _LIKE_SETS_OF = np.array([1, 2, 3, 4, 2, 3, 4, 2, 3, 1, 1, 1, 1])
 _AS_OFTEN = np.array([1, 1, 1, 1, 0.1, 0.02, 0, 0.1, 0.8, 0, 0, 0, 0], np.float32)
@@ -46,7 +46,7 @@ _RUNS = {
     Kind.QUARTET_RUN: (4, 3),
     Kind.SUIT_RUN: (1, 5),
 }
-"""By kind, the cards of each rank and the fewest ranks."""
+"""For each kind of run, its cards of each rank and its fewest ranks."""
 _LARGEST_HAND = 18
 _SHAPES = [
     *((kind, rank, size) for size, kind in enumerate(_KINDS[:4], 1) for rank in range(3, 16)),
@@ -65,7 +65,7 @@ ACTIONS = len(_SHAPES)
 
 
 def actions(turn: Position) -> dict[int, int]:
-    """An action is a kind, a rank and a size. It is played with the lowest cards that make it."""
+    """Return the open actions. Each is a kind, a rank and a size, played with the lowest cards."""
     lowest_last = sorted(enumerate(turn.legal), key=lambda pair: -pair[1])
     return {_ACTION_OF[parts_of(move)]: choice for choice, move in lowest_last}
 
@@ -104,7 +104,7 @@ def _row(rules: Any, view: View) -> tuple[int, ...]:
 
 
 class _Table:
-    """Many views, with a row for each."""
+    """Many views as arrays, with a row for each."""
 
     def __init__(self, rows: Ints) -> None:
         self.hand, self._unseen, self._to_beat, self._trick_points, self._players = rows.T[:5]
@@ -159,7 +159,7 @@ class _Table:
         )
 
     def _shape_of(self, hand: Ints, turn: Ints) -> Floats:
-        """How hard these cards will be to get rid of."""
+        """Return numbers that say how hard these cards will be to get rid of."""
         counts, size = _by_rank(hand), np.bitwise_count(hand)
         held, jokers = counts > 0, counts[:, 13] + counts[:, 14]
         holds = self._holds[turn[:, None], counts, np.arange(15)]
@@ -183,7 +183,7 @@ class _Table:
 
 
 def _one_of_each_group(cards: Ints, shapes: Ints, turn: Ints, hands: Ints) -> Ints:
-    """Of moves that differ only in suits, the one that takes least from suit runs and 5-10-Ks."""
+    """Of moves that differ only in suits, pick the one that least harms suit runs and 5-10-Ks."""
     naturals = hands & bits.NATURALS
     suited = naturals >> 8 & naturals >> 28 & naturals >> 40 & 15
     precious = _in_runs(naturals, 5) | suited << 8 | suited << 28 | suited << 40
@@ -194,7 +194,7 @@ def _one_of_each_group(cards: Ints, shapes: Ints, turn: Ints, hands: Ints) -> In
 
 
 def _threats(unseen: NDArray[np.uint8], others: Ints) -> Floats:
-    """By view, size and rank, about how many higher sets of that size the others hold."""
+    """Return, by view, size and rank, about how many higher sets of that size the others hold."""
     jokers = (unseen[:, 13] + unseen[:, 14])[:, None]
     with_jokers = (unseen + jokers) * (unseen > 0) * (np.arange(15) < 13)
     sets = np.zeros((len(unseen), 5, 15), np.float32)
@@ -205,7 +205,7 @@ def _threats(unseen: NDArray[np.uint8], others: Ints) -> Floats:
 
 
 def _all_in_one_hand(others: Ints, size: int) -> Floats:
-    """The chance that one of the others holds all of so many given unseen cards."""
+    """Return the chance that one of the others holds all of so many given unseen cards."""
     ways = np.prod([np.maximum(others - taken, 0) for taken in range(size)], axis=0).sum(axis=1)
     total = others.sum(axis=1)
     return np.asarray(
@@ -214,7 +214,7 @@ def _all_in_one_hand(others: Ints, size: int) -> Floats:
 
 
 def _rank_counters(cards: Any) -> Ints:
-    """A tally, in which each joker has four bits too."""
+    """Return how many cards there are of each rank, in four bits for each rank and each joker."""
     return np.asarray(bits.tally(cards) | cards & _BLACK_JOKER | (cards & _RED_JOKER) << 3)
 
 
@@ -237,7 +237,7 @@ def _at_least(tally: Any, least: int) -> Any:
 
 
 def _in_runs(cards: Ints, length: int) -> Ints:
-    """Those that are among so many in a row of one suit."""
+    """Return the cards that are among `length` in a row of one suit."""
     starts = np.bitwise_and.reduce([cards >> 4 * step for step in range(length)])
     return np.asarray(np.bitwise_or.reduce([starts << 4 * step for step in range(length)]))
 

@@ -29,7 +29,7 @@ class ZhengFen(ZhengFenOptions):
         return ZhengFenState.resume(self, Deal(rng.randbytes(16)), view, held)
 
     def largest_turn(self) -> ZhengFenState:
-        """The leader holds both jokers and the lowest cards, which come in adjoining quartets."""
+        """Return a state whose leader has both jokers and the lowest cards, in quartets."""
         deal = Deal(b"largest turn")
         held = [bits.JOKERS] + [0] * (self.players - 1)
         deck = list(bits.split(bits.NATURALS))
@@ -39,7 +39,7 @@ class ZhengFen(ZhengFenOptions):
 
 
 def _known_cards(view: View) -> tuple[list[CardSet], tuple[CardSet, ...]]:
-    """The cards that each seat is known to hold, and one by one those that could be anywhere."""
+    """Return the cards that each seat is known to hold, and singly those that could be anywhere."""
     held = [0] * len(view.cards_left)
     held[view.seat] = bits.card_set(view.hand)
     # No card is in two moves, so adding the moves up joins their cards.

@@ -29,7 +29,7 @@ class Kind(StrEnum):
 
 
 _RANK_TEXTS = ("", "", "", *"3456789TJQKA2", "BJ", "RJ")
-"""By the number of a rank."""
+"""The text of each rank, by its number."""
 
 
 class Rank(IntEnum):
@@ -56,6 +56,7 @@ class Rank(IntEnum):
 
     @classmethod
     def of(cls, card: Card) -> Rank:
+        """Return the rank of a card."""
         return RANK_BY_TEXT[card.rank]
 
     def __str__(self) -> str:
@@ -75,7 +76,7 @@ class Rank(IntEnum):
 
 
 SPECIALS = (Kind.MIXED_510K, Kind.SUITED_510K, Kind.FOUR_TWOS)
-"""Weakest first."""
+"""The kinds of special play, weakest first."""
 
 RANK_BY_TEXT = {bits.cards_in(bits.OF_RANK[rank.value])[0].rank: rank for rank in Rank}
 
@@ -98,21 +99,22 @@ class Move(int):
 
     @property
     def kind(self) -> Kind:
+        """The kind of combination that the cards are played as, or `Kind.PASS`."""
         return _KINDS[self >> 64]
 
     @property
     def rank(self) -> Rank | None:
-        """None for a pass or a special."""
+        """How strong the play is. It is None for a pass or a special."""
         return _RANKS[self >> 59 & 31]
 
     @property
     def cards(self) -> tuple[Card, ...]:
-        """Weakest first, so jokers come last."""
+        """The cards that are played, weakest first, so that jokers come last."""
         return _cards(+self)
 
     @property
     def points(self) -> int:
-        """What its fives, tens and kings count."""
+        """The points that the move's fives, tens and kings count."""
         return bits.points_in(self)
 
     def __str__(self) -> str:
@@ -137,7 +139,7 @@ class Move(int):
 
 
 def shape(kind: Kind, rank: int, size: int) -> int:
-    """All of a move but its cards: `Move(shape(...) | cards)`. Rank 0 stands for no rank."""
+    """Return a move's bits without its cards, for `Move(shape(...) | cards)`. Rank 0 is no rank."""
     return _KIND_NUMBERS[kind] << 64 | rank << 59 | size << 54
 
 
@@ -146,18 +148,18 @@ def shape_of(move: int) -> int:
 
 
 def parts_of(move: Move) -> tuple[Kind, int, int]:
-    """The kind, rank and size that made its shape."""
+    """Return the kind, rank and size of a move."""
     high = move >> 54
     return _KINDS[high >> 10], high >> 5 & 31, high & 31
 
 
 def make_move(kind: Kind, rank: int, cards: CardSet) -> Move:
-    """The move with these parts, whether or not the rules know such a combination."""
+    """Return the move with these parts, whether or not the rules know such a combination."""
     return Move(shape(kind, rank, cards.bit_count()) | cards)
 
 
 def title_of(move: Move) -> str:
-    """A move's text without its cards: `pair/7`."""
+    """Return a move's text without its cards: `pair/7`."""
     return str(move.kind) if move.rank is None else f"{move.kind}/{move.rank}"
 
 

@@ -1,11 +1,11 @@
-"""Tells a game of Zheng Fen."""
+"""Describing a game of Zheng Fen as frames."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
 from referee.games.cards import cards_text
-from referee.games.narration import Frame, FrameKind, Narrator, SceneLayout, who
+from referee.games.narration import Frame, FrameKind, Narrator, SceneLayout, empty_trick, who
 from referee.games.zheng_fen import Kind, Move, View
 from referee.units import counted
 
@@ -40,7 +40,6 @@ class ZhengFenNarrator(Narrator[Move, View]):
 
     def deal(self) -> Frame:
         view, seats = self.state.view, range(self.rules.players)
-        blank = ("",) * len(seats)
         return self._frame(
             FrameKind.DEAL,
             f"{who(view.dealer)} dealt hand {view.hand_number}",
@@ -50,14 +49,9 @@ class ZhengFenNarrator(Narrator[Move, View]):
             to_move=view.seat,
             facts=(),
             held=tuple(cards_text(self.state.view_of(seat).hand) for seat in seats),
-            played=blank,
-            said=blank,
-            drawn=blank,
+            **empty_trick(self.rules.players),
             points=view.points,
             dealer=view.dealer,
-            ahead=None,
-            led=None,
-            taken=False,
             clockwise=False,
         )
 
@@ -129,7 +123,10 @@ class ZhengFenNarrator(Narrator[Move, View]):
         return frame._replace(details=tuple(self._sources(before, move, points, last)))
 
     def _sources(self, before: View, move: Move, points: Sequence[int], last: int) -> Iterator[str]:
-        """Where each seat's points came from. The first seat out gets what the last must give."""
+        """Yield where each seat's points came from.
+
+        The first seat out gets what the last must give.
+        """
         tricks = list(before.points)
         tricks[before.seat] += before.trick_points + move.points
         first, given = (*before.out, before.seat)[0], tricks[last] - points[last]

@@ -15,7 +15,7 @@ _KIND_BY_TEXT = {str(kind): kind for kind in Kind}
 
 
 def is_bare_cards(text: str) -> bool:
-    """Whether the text begins with a card. No kind's name is as short as a card's, or a number."""
+    """Return whether the text begins with a card. No kind's name is that short, or a number."""
     first = text.replace(",", " ").split(maxsplit=1)[:1]
     return bool(first) and sum(letter.isalpha() for letter in first[0]) <= 2
 
@@ -34,7 +34,7 @@ def read_cards(text: str) -> CardSet:
 
 
 def read_move(text: str) -> Move:
-    """The move that the text claims, whether or not its cards make that combination."""
+    """Return the move that the text claims, whether or not its cards make that combination."""
     if not text.strip() or is_bare_cards(text):
         raise IllegalMove(
             f'"{text}" is not a move; a move is "pass", or a kind, a rank and cards: "pair/7 7H BJ"'

@@ -32,14 +32,14 @@ def why_not_held(cards: CardSet, hand: CardSet) -> str | None:
 
 
 def why_no_reading(cards: CardSet, combinations: Combinations) -> str:
-    """Why cards that make no combination make none."""
+    """Return why these cards make no combination."""
     if usual := _USUAL.readings(cards):
         return _option_against(usual[0], combinations)
     return f"{_text(cards)} is not a combination"
 
 
 def why_no_combination(move: Move, combinations: Combinations) -> str | None:
-    """Why a move's cards are not what it says they are, or None if they are."""
+    """Return why a move's cards are not what it says they are, or None if they are."""
     cards = move & bits.ALL
     readings = combinations.readings(cards)
     if move == PASS or move in readings:
@@ -55,7 +55,7 @@ def why_no_combination(move: Move, combinations: Combinations) -> str | None:
 
 
 def why_not_now(move: Move, to_beat: Move | None) -> str:
-    """Why a pass, or a true combination of cards that are held, may not be played."""
+    """Return why a pass, or a true combination of cards that are held, may not be played."""
     if to_beat is None:
         return "you lead this trick, and the leader may not pass"
     if to_beat.kind in SPECIALS:
@@ -71,7 +71,7 @@ def why_not_now(move: Move, to_beat: Move | None) -> str:
 
 
 def _option_against(move: Move, combinations: Combinations) -> str:
-    """Which option forbids a combination that the default rules allow."""
+    """Return which option forbids a combination that the default rules allow."""
     wild = move & bits.JOKERS and move.kind in (Kind.FULL_HOUSE, Kind.SUIT_RUN)
     if wild and combinations.jokers_in_sets_only:
         return f'a joker may not be part of a {move.kind}, because wild_jokers is "sets"'

@@ -20,7 +20,7 @@ from referee.games.zheng_fen.options import ZhengFenOptions
 from referee.games.zheng_fen.view import View
 
 OPENING_CARD = bits.BIT[Card("3H")]
-"""Whoever is dealt it leads the first hand."""
+"""The card whose holder leads the first hand."""
 
 _SINGLE_CARDS = bits.split(ALL)
 
@@ -35,7 +35,7 @@ class _Record(NamedTuple):
 
 
 def deal_cards(deal: Deal, hand_number: int, players: int, dealer: int) -> list[CardSet]:
-    """Each seat's cards. Only the few that are left over depend on who deals."""
+    """Return each seat's cards. Only the few that are left over depend on who deals."""
     deck = deal.shuffled(_SINGLE_CARDS, hand_number - 1)
     size = len(deck) // players
     held = [sum(deck[seat * size : (seat + 1) * size]) for seat in range(players)]
@@ -45,7 +45,10 @@ def deal_cards(deal: Deal, hand_number: int, players: int, dealer: int) -> list[
 
 
 class ZhengFenState(State[Move, View]):
-    """Its fields mean what those of `View` do, with `held` for each seat's cards."""
+    """A game of Zheng Fen in progress.
+
+    Its fields are those of `View`, and each seat's `held` cards.
+    """
 
     __slots__ = (
         "_deal", "_dealt", "_ended", "_next_seat", "_yet_to_pass",
@@ -69,14 +72,14 @@ class ZhengFenState(State[Move, View]):
     def __init__(
         self, rules: ZhengFenOptions, deal: Deal, dealer: int, held: Sequence[CardSet]
     ) -> None:
-        """The start of a game whose first hand is `held`. Later hands come from `deal`."""
+        """Start a game whose first hand is `held`. Later hands come from `deal`."""
         self._set_up(rules, deal, (0,) * rules.players)
         leader = next(seat for seat, cards in enumerate(held) if cards & OPENING_CARD)
         self._begin_hand(1, dealer, leader, held)
 
     @classmethod
     def resume(cls, rules: ZhengFenOptions, deal: Deal, view: View, held: list[CardSet]) -> Self:
-        """The state that shows `view` to the seat to move, and in which the seats hold `held`."""
+        """Return the state that shows `view` to the seat to move, with the cards of `held`."""
         self = object.__new__(cls)
         self._set_up(rules, deal, view.scores)
         self.seat, self.dealer, self.hand_number = view.seat, view.dealer, view.hand_number
@@ -197,13 +200,13 @@ class ZhengFenState(State[Move, View]):
         self.cards_left = [cards.bit_count() for cards in held]
 
     def _pass(self) -> None:
-        """A trick ends when all others who hold cards have passed in a row."""
+        """Pass, which ends the trick once all others who hold cards have passed in a row."""
         self._yet_to_pass -= 1
         if not self._yet_to_pass:
             self._take_trick()
 
     def _lay_down(self, move: Move) -> None:
-        """The play becomes the one to beat, and a seat that has no cards left is out."""
+        """Make a play the one to beat. A seat that has no cards left is out."""
         seat, cards = self.seat, move & ALL
         self.held[seat] ^= cards
         self.cards_left[seat] -= cards.bit_count()
@@ -263,7 +266,7 @@ _legal_moves = lru_cache(maxsize=1)(Combinations.legal)
 
 @cache
 def _next_seats(players: int, out: tuple[int, ...]) -> tuple[int, ...]:
-    """For each seat, the next one that holds cards."""
+    """Return, for each seat, the next one that holds cards."""
     holding = [seat for seat in range(players) if seat not in out]
     return tuple(
         next((later for later in holding if later > seat), holding[0]) for seat in range(players)

@@ -9,15 +9,19 @@ from referee.games.zheng_fen.moves import Move
 
 
 class View(NamedTuple):
-    """All that a person in one seat knows. Read it by name: fields may be added."""
+    """All that one seat knows in a game of Zheng Fen.
+
+    Read the fields by name, since later releases may add more.
+    """
 
     seat: int
+    """The seat whose view this is, counted from 0."""
     hand: tuple[Card, ...]
-    """Weakest first."""
+    """This seat's cards, weakest first."""
     to_beat: Move | None
     """The last play of the open trick, or None when a trick is to be led."""
     to_beat_seat: int | None
-    """Who made that play."""
+    """The seat that played `to_beat`, or None when a trick is to be led."""
     trick_points: int
     """The points in the open trick."""
     cards_left: tuple[int, ...]
@@ -29,7 +33,8 @@ class View(NamedTuple):
     scores: tuple[int, ...]
     """For each seat, its total from the hands that have ended."""
     hand_number: int
-    """From 1."""
+    """The number of the hand in play, from 1."""
     dealer: int
+    """The seat that dealt this hand."""
     history: tuple[tuple[int, Move], ...]
     """Each seat and move of this hand so far, passes included."""

@@ -16,13 +16,14 @@ _GRACE = 0.25
 
 
 class Clock:
-    """Adds a bot's CPU time to the ticks that find it asleep, and never runs ahead of the wall.
+    """A bot's clock: its CPU time plus the ticks that find it asleep, but never more than wall
+    time.
 
     What is left out is the time in which it was ready to run and other programs had its core. Its
     own threads cannot have that effect, since their CPU time is its own.
 
     The wait that ends with the answer is shorter than a tick, and is usually charged whole. Over a
-    game those waits add up, so an `exact` clock takes the trouble to meter that one too.
+    game those waits add up, so an `exact` clock meters that one too.
     """
 
     __slots__ = (
@@ -45,7 +46,7 @@ class Clock:
 
     @property
     def next_wait(self) -> float:
-        """How long to wait before the next `tick`. Not positive once the time is up."""
+        """The seconds to wait before the next `tick`. It is not positive once the time is up."""
         left = self._limit - self.used
         # A bot that is held up comes ever closer to its limit, and must not be polled ever faster.
         return min(self._tick, max(left, TICK / 10)) if left > 0 else 0
@@ -72,7 +73,7 @@ class Clock:
         self.used = min(self._own, self._last - self._began)
 
     def _passed(self) -> float:
-        """The length of the last wait. If it overran by far, the referee had stopped."""
+        """Return the length of the last wait. A long overrun is the referee's, and is left out."""
         before, self._last = self._last, self._now()
         if self._last - before <= TICK + _STALL:
             return self._last - before

@@ -9,7 +9,7 @@ from referee.protocol.questions import Question
 
 
 class Feed:
-    """A restarted process gets a new one, and with it every event again."""
+    """A record of what one process was sent. A restarted process gets every event again."""
 
     def __init__(self, wants_events: bool) -> None:
         self._wants_events = wants_events
@@ -23,7 +23,7 @@ class Feed:
         return Batch(turns, events, self._ended)
 
     def sent(self, batch: Batch, size: int) -> None:
-        """The first `size` turns of the batch fitted in its message."""
+        """Record that the first `size` turns of the batch were sent."""
         self._ended = []
         if self._wants_events:
             told = self._events_told

@@ -35,13 +35,13 @@ _OPTIONS = (
 
 @dataclass(frozen=True)
 class Ended:
-    """The stream is over; through a breach of the protocol, if one is named."""
+    """The end of a stream, with the breach of the protocol that caused it, if any."""
 
     breach: str = ""
 
 
 class GrpcServer:
-    """Each bot has a server of its own, so that none can crowd out another."""
+    """A server for one bot alone, so that no bot can crowd out another."""
 
     def __init__(self, socket: Path) -> None:
         self.token = secrets.token_urlsafe(24)

@@ -22,7 +22,10 @@ def hosted_player(host: Host, program: Program, pacing: Pacing | None = None) ->
 
 
 def open_session(host: Host, program: Program, pacing: Pacing | None = None) -> Session:
-    """Start a bot. A bot can print what a failing sandbox does, but gains only a second try."""
+    """Start a bot and wait for its hello. If its sandbox seems to have failed, try once more.
+
+    A bot can print what a failing sandbox does, but gains only that second try.
+    """
 
     def start() -> Session:
         # A built-in bot is a yardstick: its effort is fixed, and no clock decides its games.

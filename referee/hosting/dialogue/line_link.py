@@ -23,7 +23,7 @@ _PROBE_SECONDS = 0.5
 
 
 class LineLink(ProcessLink):
-    """One turn at a time: an exchange over pipes costs too little to be worth sharing."""
+    """A link that sends one turn at a time, as an exchange over pipes is too cheap to batch."""
 
     greeting_name = 'it printed "ready"'
 
@@ -71,7 +71,7 @@ class LineLink(ProcessLink):
         return Reply([choice], [answer[2]] if answer[2] else ())
 
     def why_silent(self) -> str:
-        """A bot that is thinking leaves a further line unread. One that takes it was waiting."""
+        """Return a hint if the bot was waiting for input, as it was if it takes a further line."""
         pipes = self._pipes
         if pipes.received:
             return f"It printed {_shown(_first_line(pipes.received))}, but no newline."
@@ -102,7 +102,7 @@ class LineLink(ProcessLink):
 
 
 def _is_enough(received: bytearray) -> bool:
-    """For a whole line, or to tell that it is too long."""
+    """Return whether there is a whole line, or enough to tell that the line is too long."""
     return b"\n" in received or len(received) > MESSAGE_BYTES
 
 

@@ -19,60 +19,60 @@ class Greeting(NamedTuple):
 class Batch(NamedTuple):
     turns: Sequence[Question]
     events: Sequence[Sequence[Event]]
-    """To go with each of them."""
+    """The events that go with each of the turns."""
     ended: Sequence[bytes]
     """The ids of games that the bot may forget."""
 
 
 class Reply(NamedTuple):
-    """For one or more of the oldest unanswered turns."""
+    """A bot's answers to one or more of the oldest unanswered turns."""
 
     choices: list[int]
     notes: Sequence[str] = ()
-    """One for each choice, or none."""
+    """The bot's notes: one for each choice, or none at all."""
     unshared_clock: bool = False
-    """Whether it asks never to have one `move_time` for several turns."""
+    """Whether the bot asks never to have one `move_time` for several turns."""
 
 
 class Link(Protocol):
     """One started bot. The methods that wait raise BotFault if it has failed, and say how."""
 
     greeting_name: str
-    """As in "it crashed before its hello"."""
+    """What messages call the bot's greeting, as in "it crashed before its hello"."""
 
     def greeting(self, timeout: float) -> Greeting | None:
-        """What it asks for, once it has said that it is ready."""
+        """Return what the bot asks for, or None if it does not say in time that it is ready."""
 
     def resume(self) -> float:
-        """Let it think, and no other bot. Returns for how many seconds it had been paused."""
+        """Let this bot think, and no other. Returns for how many seconds it had been paused."""
 
     def send(self, batch: Batch) -> int:
         """Send as many turns as fit in one message, and return how many that is."""
 
     def receive(self, timeout: float) -> Reply | None:
-        """Its next answers, if any come in time."""
+        """Return the bot's next answers, or None if none come in time."""
 
     def why_silent(self) -> str:
-        """A likely mistake, if one shows once its time is up. It is of no use afterwards."""
+        """Return a likely reason why the bot ran out of time, or "". The link is then of no use."""
 
     def meter(self) -> Meter:
-        """Begin to measure its use of the processor."""
+        """Begin to measure the bot's use of the processor."""
 
     def check_limits(self) -> None:
-        """Raise BotFault if it holds too much memory or too many processes."""
+        """Raise BotFault if the bot holds too much memory or too many processes."""
 
     @property
     def lost(self) -> bool:
-        """Whether its process or its connection has ended."""
+        """Whether the bot's process or its connection has ended."""
 
     def log(self, text: str) -> None:
-        """Add a line of the referee's to its log."""
+        """Add a line of the referee's to the bot's log."""
 
     def dismiss(self) -> None:
-        """Tell it that there are no more turns."""
+        """Tell the bot that there are no more turns."""
 
     def close(self, patience: float = 0) -> int | None:
-        """Kill what is left of it. Returns its exit status if it had ended by itself."""
+        """Kill what is left of the bot. Returns its exit status if it had ended by itself."""
 
     def last_words(self) -> str:
-        """The end of what it printed, once it is closed."""
+        """Return the end of what the bot printed, once the link is closed."""

@@ -9,13 +9,16 @@ from referee.hosting.program.description import Program
 
 _TURNS_REMEMBERED = 2000
 _SHARE_IF_TURN_BY_TURN = 0.05
-"""Of `move_time`. Such a bot only saves the cost of messages, so leave room for slow turns."""
+"""The share of `move_time` that a batch may fill if the bot answers turn by turn.
+
+Such a bot only saves the cost of messages, so this leaves room for slow turns.
+"""
 _SHARE_IF_ALL_AT_ONCE = 0.5
-"""Such a bot may need as long for one turn as for hundreds."""
+"""The share of `move_time` for a bot that answers all at once, however many turns there are."""
 
 
 class Pacing:
-    """Starts with single turns, and sends more as the bot proves quick. No move depends on it."""
+    """The size of a bot's batches, which grows from 1 as it proves quick. No move depends on it."""
 
     def __init__(self, limits: Limits) -> None:
         self.size = 1
@@ -35,15 +38,15 @@ class Pacing:
         self.size = math.ceil(min(fitting, 2 * self._turns, self._largest))
 
     def go_singly(self) -> None:
-        """A bot that relies on its clock or its memory must not be restarted for our sake."""
+        """Send only single turns, as a restart would harm a bot that uses its clock or memory."""
         self.size = self._largest = 1
 
     def overran(self, turns: int) -> None:
-        """Time ran out after so many turns. That is excused, so it must not be a way of life."""
+        """Send smaller batches after one has run out of time, which is not counted as a fault."""
         self._largest = max(1, self._largest // 2)
         self.answered(max(1, turns), 0, self._move_time)
 
 
 def pacing_for(program: Program, limits: Limits) -> Pacing | None:
-    """An unconfined bot could keep its thoughts on disk, so no rule would stop it from pooling."""
+    """Return a sandboxed bot's pacing. Another could pool its time on disk whatever we did."""
     return Pacing(limits) if program.sandboxed else None

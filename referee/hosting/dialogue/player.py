@@ -12,7 +12,7 @@ from referee.protocol.questions import Question
 
 
 class Player:
-    """One session with a bot at a time, opened when it is first needed."""
+    """A bot that has one session at a time, which is opened when it is first needed."""
 
     def __init__(self, open_session: Callable[[], Session]) -> None:
         self._open_session = open_session
@@ -80,7 +80,10 @@ class Player:
     def _blame(
         self, fault: BotFault, turns: Sequence[Question], answers: Answers
     ) -> dict[int, BotFault]:
-        """Where there is doubt, only a turn that a fresh process fails alone shows its guilt."""
+        """Find the turn that caused a fault.
+
+        In doubt, a fresh process must fail that turn alone.
+        """
         oldest = len(answers.choices)
         if fault.suspects > 1 or fault.excuse:
             for index in range(oldest, oldest + fault.suspects):

@@ -41,7 +41,7 @@ class ProcessLink:
         return self._process.last_words()
 
     def _gone(self, if_alive: str) -> BotFault:
-        """Why no more can come from it."""
+        """Return the fault that says why no more can come from the bot."""
         status = self._process.wait(EXIT_SECONDS)
         if self._process.excess:
             return BotFault(FaultKind.MEMORY, self._process.excess)

@@ -20,26 +20,26 @@ from referee.protocol.questions import Question
 
 _TIME_TO_GROW = 0.01
 _LONG_PAUSE = 1.0
-"""After this, a bot's gRPC library may have given the connection up."""
+"""The seconds of pause after which a bot's gRPC library may have given the connection up."""
 _AT_ONCE = 0.25
 _TOO_LITTLE_TO_SHARE = 0.1
-"""Of a game's time. A turn with less goes alone, as an answer in a batch may wait for others."""
+"""The share of a game's time below which a turn goes alone, lest it wait for others' answers."""
 
 T = TypeVar("T")
 
 
 @dataclass(slots=True)
 class Answers:
-    """For the turns that have been answered: the index chosen, and the time that it took."""
+    """The index that was chosen in each answered turn, and the time that it took."""
 
     choices: list[int] = field(default_factory=list)
     microseconds: list[int] = field(default_factory=list)
     notes: dict[int, str] = field(default_factory=dict)
-    """By the place of its turn in those lists."""
+    """The bot's notes, each under the index of its turn in `choices`."""
 
 
 class Session:
-    """Waits for the bot's hello, and then asks it turns. A fault closes the link.
+    """A session waits for a bot's hello, and then asks it turns. A fault closes the link.
 
     Each answer restarts the clock. With `pacing` it does not: a whole message is due in one
     `move_time`, so that the bot cannot think about its last turn on the time of the others.
@@ -53,7 +53,10 @@ class Session:
         now: Callable[[], float] = monotonic,
         timed: bool = True,
     ) -> None:
-        """A bot that is not `timed` has its times measured, but never runs out of any."""
+        """Wait for the hello.
+
+        A bot that is not `timed` has its times measured, but has no limit.
+        """
         self.link = link
         self._timed = timed
         self._limits = limits
@@ -184,6 +187,6 @@ def _as_one_line(note: str) -> str:
 
 
 def _lost_while_waiting(fault: BotFault, clock: Clock, paused: float) -> bool:
-    """A paused bot cannot hang up until it runs again, which is just as its next turn arrives."""
+    """Return whether the bot was lost during a pause, which shows only as its next turn arrives."""
     gave_up = fault.kind is FaultKind.CRASH and paused >= _LONG_PAUSE
     return (gave_up or fault.kind is FaultKind.DISCONNECT) and clock.used < _AT_ONCE

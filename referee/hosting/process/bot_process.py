@@ -23,15 +23,18 @@ class Process:
         self.program = program
         self.pid = popen.pid
         self.excess = ""
-        """The limit that it was killed for passing, if any."""
+        """The limit that the bot was killed for passing, if any."""
         self.groups = {self.pid}
-        """The process groups that it had at the last review."""
+        """The process groups that the bot had at the last review."""
         self._popen = popen
         self._drain = drain
         self._paused_at: float | None = None
 
     def wait(self, seconds: float = 0) -> int | None:
-        """The exit status, if it has ended or does so in time. A signal makes it negative."""
+        """Return the exit status if the bot ends in time, or else None.
+
+        A signal makes it negative.
+        """
         status = wait_for(self._popen, seconds)
         return sandbox.inner_status(status) if status and self.program.sandboxed else status
 
@@ -42,7 +45,7 @@ class Process:
         return self._drain.last_words()
 
     def review(self, family: list[psutil.Process], limits: Limits) -> None:
-        """Take note of who belongs to it now, and kill it if it has passed a limit."""
+        """Note which processes belong to the bot now, and kill it if it has passed a limit."""
         self.groups = {self.pid} | _groups_of(family)
         if self._paused_at is not None:
             self._signal_groups(signal.SIGSTOP)  # Catches a child that had left its group.
@@ -57,12 +60,12 @@ class Process:
             self.kill(family)
 
     def pause(self) -> None:
-        """Stop it, so that it takes no time from the bot that is thinking."""
+        """Stop the bot, so that it takes no time from the one that is thinking."""
         self._paused_at = monotonic()
         self._signal_groups(signal.SIGSTOP)
 
     def resume(self) -> float:
-        """Returns for how many seconds it had been paused."""
+        """Let the bot run again, and return for how many seconds it was paused."""
         since, self._paused_at = self._paused_at, None
         if since is None:
             return 0.0
@@ -83,7 +86,7 @@ class Process:
 
 
 def wait_for(popen: subprocess.Popen[bytes], seconds: float) -> int | None:
-    """Its exit status, if it ends in time. `Popen.wait` may take twice as long to notice."""
+    """Return the exit status if a process ends in time. `Popen.wait` may take twice as long."""
     began = monotonic()
     while popen.poll() is None and (waited := monotonic() - began) < seconds:
         sleep(min(0.0005 + waited / 20, seconds - waited))

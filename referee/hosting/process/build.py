@@ -19,7 +19,7 @@ from referee.hosting.program.description import Program
 BUILD_SECONDS = 600
 BUILD_MEMORY_MB = 4096
 _QUIET_SECONDS = 3
-"""A build that ends sooner shows its output only if it fails."""
+"""The seconds within which a build shows its output only if it fails."""
 _REMINDER_SECONDS = 10
 _LOOK_SECONDS = 0.02
 _MOST_LINES_SHOWN = 200

@@ -20,7 +20,7 @@ class _MemoryFiles(NamedTuple):
     limits: tuple[str, ...]
     usage: str
     cache: tuple[str, ...]
-    """Keys of memory.stat. Not `file` or `cache`, which count tmpfs, and that cannot be dropped."""
+    """The keys of memory.stat that count droppable cache. `file` and `cache` include tmpfs."""
 
 
 _MEMORY_FILES = (
@@ -35,7 +35,7 @@ _MEMORY_FILES = (
 
 
 def cpu_quota(root: Path = Path("/")) -> float:
-    """How many cores' worth of time this process may use; infinite if no group says."""
+    """Return how many cores' worth of time this process may use, or infinity with no limit."""
     tightest = math.inf
     for group in _groups("cpu", root):
         words = _read(group / "cpu.max").split() or [
@@ -48,7 +48,7 @@ def cpu_quota(root: Path = Path("/")) -> float:
 
 
 def memory(root: Path = Path("/")) -> tuple[int, int]:
-    """The bytes that this process could still get, and the most that it could have."""
+    """Return the bytes that this process could still get, and the most that it could have."""
     machine = psutil.virtual_memory()
     available, total = machine.available, machine.total
     for group in _groups("memory", root):
@@ -62,7 +62,7 @@ def memory(root: Path = Path("/")) -> tuple[int, int]:
 
 
 def _held(group: Path, files: _MemoryFiles) -> int:
-    """The memory in use, less the page cache that the kernel gives up on demand."""
+    """Return the memory in use, less the page cache that the kernel gives up on demand."""
     counters = dict(re.findall(r"(\w+) (\d+)", _read(group / "memory.stat")))
     cache = sum(int(counters.get(key, 0)) for key in files.cache)
     return max(0, int(_read(group / files.usage) or 0) - cache)
@@ -70,7 +70,7 @@ def _held(group: Path, files: _MemoryFiles) -> int:
 
 @functools.cache  # Limits may change during a run, but a process stays where it was started.
 def _groups(controller: str, root: Path) -> tuple[Path, ...]:
-    """The folders of this process's group and of those above it, as far as they are mounted."""
+    """Return the mounted folders of this process's group and of those above it."""
     memberships = re.findall(r"^\d+:([^:\n]*):(.*)$", _read(root / "proc/self/cgroup"), re.M)
     paths = {name: PurePosixPath(path) for names, path in memberships for name in names.split(",")}
     # Version 2 lists no controllers, and has those that no hierarchy of version 1 has taken.
@@ -87,7 +87,7 @@ def _groups(controller: str, root: Path) -> tuple[Path, ...]:
 
 
 def _mounts(controller: str | None, root: Path) -> list[tuple[str, Path]]:
-    """The group at the top and the folder of each mount of a version 1 controller, or version 2."""
+    """Return the top group and the folder of each mount of a version 1 controller or version 2."""
     mounts = []
     pattern = r"^\S+ \S+ \S+ (\S+) (\S+) .* - (cgroup2?) \S* (\S+)$"
     for top, at, kind, options in re.findall(pattern, _read(root / "proc/self/mountinfo"), re.M):

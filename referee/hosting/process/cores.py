@@ -19,7 +19,7 @@ def allowed() -> list[int]:
 
 
 def usable_cores() -> int:
-    """How many cores this process may use, by its affinity and its control groups' quotas."""
+    """Return how many cores this process may use, by its affinity and its control groups."""
     return math.ceil(min(len(allowed()), cgroups.cpu_quota()))
 
 
@@ -28,17 +28,17 @@ def default_workers(threads: int) -> int:
 
 
 def share_of(worker: int, threads: int, cores: list[int]) -> tuple[int, ...]:
-    """The cores on which the bots of worker number `worker` think."""
+    """Return the cores on which the bots of worker number `worker` think."""
     return tuple({cores[(worker * threads + i) % len(cores)] for i in range(threads)})
 
 
 def confine_to(cores: Sequence[int]) -> None:
-    """This thread, and the threads and processes that it starts, where the system allows it."""
+    """Confine this thread, and all that it starts, to these cores where the system allows it."""
     if sys.platform == "linux" and cores:
         os.sched_setaffinity(0, cores)
 
 
 def idlest_first() -> list[int]:
-    """The allowed cores, so ordered that two small runs at once do not pick the same ones."""
+    """Return the allowed cores, idlest first, so that two small runs do not pick the same ones."""
     load = dict(enumerate(psutil.cpu_percent(interval=0.05, percpu=True)))
     return sorted(allowed(), key=lambda core: load.get(core, 0) // 50)

@@ -19,7 +19,7 @@ _SECONDS_WORTH_TELLING = 2
 
 
 class Overload:
-    """Notices when a host's bots spend over a third of the time queueing for their cores."""
+    """A check of whether a host's bots spend over a third of the time queueing for their cores."""
 
     def __init__(self) -> None:
         self.noticed = False
@@ -35,7 +35,10 @@ class Overload:
 
 
 class CpuMeter:
-    """Cheap to start, as one is for every message. Only a slow answer has it read."""
+    """A meter of a bot's CPU time.
+
+    One is started for every message, and read only if that is slow.
+    """
 
     def __init__(
         self,
@@ -77,7 +80,7 @@ def _cpu_seconds(pids: Iterable[int]) -> dict[int, float]:
 
 
 def _runnable_threads(pids: Iterable[int]) -> Iterator[str]:
-    """Those that run or wait for a core. Without Linux's /proc there seem to be none."""
+    """Yield the threads that run or wait for a core. Without Linux's /proc there are none."""
     for pid in sorted(pids, reverse=True):  # The bot itself is younger than its sandbox.
         with contextlib.suppress(OSError):
             for thread in os.listdir(f"/proc/{pid}/task"):  # noqa: PTH208 (quicker)

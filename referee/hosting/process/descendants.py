@@ -9,7 +9,7 @@ import psutil
 
 
 class Descendants:
-    """Looks at each process once, when it first appears, so that a count is cheap to repeat.
+    """A map from bots to their processes. It looks at each process once, so an update is cheap.
 
     A process belongs to a bot if it is in the bot's session or its parent belongs to the bot. That
     holds on to orphans, and to children that left the group while their parent lived.
@@ -26,7 +26,7 @@ class Descendants:
         del self._families[root]
 
     def family(self, root: int) -> list[psutil.Process]:
-        """The bot's processes at the last update."""
+        """Return the bot's processes as they were at the last update."""
         return list(self._families.get(root, {}).values())
 
     def pids(self, root: int) -> list[int]:
@@ -48,7 +48,7 @@ class Descendants:
 
 
 def uses_more_than(family: list[psutil.Process], limit: int) -> bool:
-    """Whether these processes together hold more than `limit` bytes of memory."""
+    """Return whether these processes together hold more than `limit` bytes of memory."""
     if _total(family, shared_once=False) <= limit:
         return False
     # Resident sizes count a page again for each forked child. The exact figure is slow to get.

@@ -47,7 +47,7 @@ def _below(folder: Path, enough: int) -> Iterator[os.stat_result]:
 
 
 def _deleted_but_open(folder: Path, pid: int) -> Iterator[os.stat_result]:
-    """These take up room although no folder lists them. Only Linux shows them."""
+    """Yield the status of the build's deleted files that still take up room. It needs Linux."""
     disk = folder.stat().st_dev
     with contextlib.suppress(psutil.Error):
         for member in (pid, *(child.pid for child in psutil.Process(pid).children(True))):

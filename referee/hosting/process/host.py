@@ -1,4 +1,4 @@
-"""Starts bot processes, holds them to their limits and sees that none is left behind."""
+"""Starting bot processes, holding them to their limits and seeing that none is left behind."""
 
 from __future__ import annotations
 
@@ -38,10 +38,10 @@ _LAUNCHER = 'echo "+$$" >&2; exec 2>{log}; exec "$@"'
 
 
 class Host:
-    """Within one host a single bot thinks at a time, on `cores` where the system allows it."""
+    """A host runs bots, of which one thinks at a time, on `cores` where the system allows it."""
 
     def __init__(self, limits: Limits, cores: Sequence[int] = (), codec: str = "") -> None:
-        """With the name of the game's `codec`, the SDK loads that before a move's clock runs."""
+        """Open a host. Given the game's `codec`, the SDK loads that before any clock runs."""
         self.limits = limits
         self._codec = codec
         self.outputs = Outputs()
@@ -75,7 +75,7 @@ class Host:
         self.close()
 
     def new_socket(self) -> Path:
-        """A path at which a server for one bot can listen."""
+        """Return a path at which a server for one bot can listen."""
         return self.scratch / f"{next(self._sockets)}.sock"
 
     def start(

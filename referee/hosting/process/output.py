@@ -14,7 +14,7 @@ from typing import Protocol
 from referee.protocol import TURN_MARK
 
 TAIL_BYTES = 8_000
-"""Kept with a fault."""
+"""The number of bytes of a bot's output that are kept with a fault."""
 _UNCOLLECTED_BYTES = 250_000
 _CHUNK_BYTES = 65_536
 _MARK = re.compile(TURN_MARK.format("([0-9]{1,10})").encode())
@@ -45,7 +45,7 @@ class Placed(Protocol):
 
 
 class Drain:
-    """Reads one process's pipe on a thread, so that printing never blocks it for long.
+    """A thread that reads one process's output, so that printing never blocks it for long.
 
     A line is headed by its game and turn where those are known: if the bot has been sent one turn
     alone, or if its SDK has marked the line with the number of a turn.
@@ -63,14 +63,14 @@ class Drain:
         self._thread.start()
 
     def attribute(self, first_turn: int, turns: Sequence[Placed]) -> None:
-        """From now on it thinks about these turns, which are numbered from `first_turn`."""
+        """Attribute further output to these turns, which are numbered from `first_turn`."""
         with self._lock:
             self._read()
             self._end_line()
             self._first_turn, self._turns = first_turn, turns
 
     def last_words(self) -> str:
-        """The end of the output of a process that is gone."""
+        """Return the end of the output of a process that is gone."""
         self._thread.join(0.5)  # A child that got away may hold the pipe open for ever.
         return _MARK.sub(b"", self._tail).decode(errors="replace").replace("\0", "\ufffd")
 

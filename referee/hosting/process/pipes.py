@@ -16,7 +16,7 @@ _LOOK_AGAIN_SECONDS = 0.01
 
 
 class Pipes:
-    """We keep the bot's end of its input open too. That shows how much of it is still unread."""
+    """The pipes to and from a bot. We keep its end of the input open, to see how much is unread."""
 
     def __init__(self) -> None:
         self.bots_input, self._to_bot = open_pipe()
@@ -34,7 +34,10 @@ class Pipes:
         self._output_or_room.register(self._to_bot, select.POLLOUT)
 
     def write(self, data: bytes) -> None:
-        """It goes out during the next wait, so the bot cannot begin before its clock does."""
+        """Queue data.
+
+        It goes out during the next wait, so the bot cannot begin before its clock.
+        """
         self._unsent = data
 
     def wait(self, timeout: float) -> None:
@@ -67,12 +70,15 @@ class Pipes:
         return bool(chunk)
 
     def unread(self) -> int:
-        """How many of the bytes that were written the bot has yet to take."""
+        """Return how many of the bytes that were written the bot has yet to take."""
         in_pipe = fcntl.ioctl(self.bots_input, termios.FIONREAD, bytes(4))
         return len(self._unsent) + int.from_bytes(in_pipe, sys.byteorder)
 
     def wait_until_read(self, timeout: float) -> bool:
-        """Gives up as soon as the bot prints something."""
+        """Wait until the bot has read its input, and return whether it has.
+
+        Any output ends the wait.
+        """
         deadline = monotonic() + timeout
         while self.unread() and monotonic() < deadline and not (self.received or self.at_end):
             self.wait(_LOOK_AGAIN_SECONDS)
@@ -89,6 +95,6 @@ class Pipes:
 
 
 def open_pipe() -> tuple[io.FileIO, io.FileIO]:
-    """Its end to read and its end to write, unbuffered."""
+    """Return a new pipe's end to read and its end to write, both unbuffered."""
     read, write = os.pipe()
     return io.FileIO(read, "r"), io.FileIO(write, "w")

@@ -53,7 +53,7 @@ class Line(NamedTuple):
 
 
 def find_obstacle() -> str | None:
-    """Why no sandbox can start on this machine, with the cure; or None if one can."""
+    """Return why no sandbox can start on this machine and what to do, or None if one can."""
     if sys.platform != "linux":
         return "the sandbox needs Linux"
     if not shutil.which("bwrap"):
@@ -81,7 +81,7 @@ obstacle = functools.cache(find_obstacle)
 
 
 def failed_to_set_up(output: str) -> bool:
-    """Whether a sandbox that ended with this output may never have got as far as its bot."""
+    """Return whether a sandbox that ended with this output may have failed before its bot began."""
     return output.startswith("bwrap: ")
 
 
@@ -106,7 +106,7 @@ def search_path(building: bool) -> str:
 
 
 def environment(program: Program, building: bool = False) -> dict[str, str]:
-    """All the variables that a sandboxed bot gets. None is inherited."""
+    """Return all the variables that a sandboxed bot gets. None is inherited."""
     python = _installation(program.interpreter)
     # Packages installed with `pip --user` are found through a HOME that the bot does not get.
     return {
@@ -126,7 +126,7 @@ def environment(program: Program, building: bool = False) -> dict[str, str]:
 def confine(
     program: Program, command: Sequence[str], socket: Path | None = None, building: bool = False
 ) -> Iterator[Line]:
-    """How to run `command` in a sandbox. Start it before the block ends."""
+    """Yield the command line that runs `command` in a sandbox. Start it before the block ends."""
     python = _installation(program.interpreter)
     if command[0] == program.interpreter:
         command = [str(python.executable), *command[1:]]
@@ -145,12 +145,12 @@ def confine(
 
 
 def inner_status(status: int) -> int:
-    """The bot's own exit status. Bubblewrap reports a signal as a shell does."""
+    """Return the bot's own exit status. Bubblewrap reports a signal as a shell does."""
     return 128 - status if status - 128 in signal.valid_signals() else status
 
 
 def overfull(pids: Sequence[int]) -> str:
-    """The complaint, if the sandbox of these processes holds more files than it may.
+    """Return a message if the sandbox of these processes holds more files than it may, or else "".
 
     Only bubblewrap before 0.7 lets it come to that. The second process is bubblewrap's own inside
     the sandbox, which the bot can neither end nor move.
@@ -165,7 +165,7 @@ def overfull(pids: Sequence[int]) -> str:
 
 
 def _mounts(program: Program, home: Path, socket: Path | None, building: bool) -> list[str]:
-    """What the bot sees. Only a build may write to its folder."""
+    """Return the options for what the bot sees. Only a build may write to its folder."""
     runtimes = [*_system_paths(), *_installation(program.interpreter).paths]
     runtimes += [path for each in _own_toolchains(building) for path in each.paths]
     words = ["--proc", "/proc", "--dev", "/dev"]
@@ -202,7 +202,7 @@ def _help() -> str:
 
 
 def _if_known(option: str, *values: str) -> list[str]:
-    """An option that older versions of bubblewrap lack."""
+    """Return the option, unless this version of bubblewrap lacks it."""
     return [option, *values] if f" {option} " in _help() else []
 
 
@@ -221,7 +221,7 @@ def _system_paths() -> Iterator[Path]:
 
 
 def _masks(hidden: Sequence[Path], shown: Sequence[Path]) -> tuple[list[str], list[str]]:
-    """Options that cover what is hidden inside what is shown, and that then seal the covers."""
+    """Return options that cover hidden paths inside shown ones, and others that seal them."""
     masks, seals = [], []
     covered: list[Path] = []
     real_shown = [(folder, folder.resolve()) for folder in shown]

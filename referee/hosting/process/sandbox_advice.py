@@ -22,7 +22,7 @@ _UNKNOWN = "It needs version 0.6 or later, and the right to make user namespaces
 
 
 def cure(bwrap: str, root: Path = Path("/")) -> str:
-    """Advice for the system whose files are under `root`."""
+    """Return advice for the system whose files are under `root`."""
 
     def setting(name: str) -> str:
         with contextlib.suppress(OSError):

@@ -15,11 +15,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 _PRETEND = 0
-"""As an error number: the call does nothing and succeeds, for programs that would not go on."""
+"""The error number with which a call does nothing and succeeds, for programs that need it to."""
 
 _F_SETLK, _F_SETLKW, _F_OFD_SETLK, _F_OFD_SETLKW = 6, 7, 37, 38
 _LINUX_FCNTLS = range(1024, 1088)
-"""Leases, folder watches, write hints and delegations are here, and new commands will be."""
+"""The fcntl commands of Linux alone: leases, folder watches, write hints and any future ones."""
 _HARMLESS_FCNTLS = (1027, 1028, 1030, 1031, 1032, 1033, 1034)  # On descriptors, pipes and seals.
 _MADV_PAGEOUT = 21
 _AF_VSOCK = 40
@@ -31,7 +31,7 @@ _NEWER_THAN_THE_LIBRARY = {"cachestat": 451}  # New calls have one number on eve
 
 
 class _Condition(ctypes.Structure):
-    """On one argument of a call, counted from 0."""
+    """A condition on one argument of a call, counted from 0."""
 
     _fields_ = (
         ("argument", ctypes.c_uint),
@@ -42,7 +42,7 @@ class _Condition(ctypes.Structure):
 
 
 def _is(argument: int, value: int) -> _Condition:
-    """The kernel ignores the upper half of an int, so a filter must too."""
+    """Return a condition on an int's lower half, since the kernel ignores the upper half."""
     return _Condition(argument, _MASKED_EQUAL, 0xFFFF_FFFF, value)
 
 
@@ -97,7 +97,10 @@ def _rules(building: bool) -> Iterator[_Rule]:
 
 @functools.cache
 def compiled(building: bool) -> bytes:
-    """The filter as bubblewrap reads it. Raises OSError if libseccomp is missing or refuses."""
+    """Return the filter as bubblewrap reads it.
+
+    Raises OSError if libseccomp is missing or fails.
+    """
     library = ctypes.CDLL("libseccomp.so.2")
     library.seccomp_init.restype = ctypes.c_void_p
     context = ctypes.c_void_p(library.seccomp_init(_ALLOW))

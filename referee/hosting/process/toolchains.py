@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 class Toolchain(NamedTuple):
     programs: Path
-    """To go on the PATH."""
+    """The folder to put on the PATH."""
     paths: tuple[Path, ...]
-    """To show in a sandbox. Never a folder that might hold other things too."""
+    """The paths to show in a sandbox. None is a folder that might hold other things too."""
 
 
 def toolchains(building: bool) -> list[Toolchain]:
-    """Those that the organiser's own PATH leads to. What Rust has built needs none of it."""
+    """Return the toolchains on the organiser's PATH. Rust's is needed only for building."""
     return list(filter(None, [_java(), _rust() if building else None]))
 
 
@@ -30,7 +30,7 @@ def _java() -> Toolchain | None:
 
 @functools.cache
 def _rust() -> Toolchain | None:
-    """The `rustc` on the PATH may be only rustup's stand-in for the real one."""
+    """Return Rust's real toolchain, since the `rustc` on the PATH may be only rustup's proxy."""
     try:
         answer = subprocess.run(
             ["rustc", "--print", "sysroot"],

@@ -26,7 +26,7 @@ _DECLARED_VERSIONS = {
     "search": "91dddad15cc40017",
     "expert": "47bf1634089f5415",
 }
-"""A built-in bot's moves never change, so tidying its code must not give it a new version."""
+"""The version of each built-in bot. Its moves never change, so tidying its code keeps this."""
 _DECLARED_WEIGHTS = ("8699bfe6074bef19", "275d7516128ed2fc", "7b29984641e338e4")
 """The hashes of the weights that those versions stand for. Any others were trained anew."""
 
@@ -76,12 +76,15 @@ class Contents:
 
 
 def is_builtin_code(program: Program, file: Path) -> bool:
-    """Return whether it is a built-in bot's code. Its weights count, as they can be retrained."""
+    """Return whether a file is a built-in bot's code, as against weights that can be retrained."""
     return program.builtin and file.is_relative_to(program.folder) and file.suffix != ".npz"
 
 
 def is_bare_link(program: Program, path: Path) -> bool:
-    """A stranger's link is never followed: it could lead to the organiser's files."""
+    """Return whether a path is a stranger's link, which could lead to the organiser's files.
+
+    Such a link is never followed.
+    """
     confined = program.submitted or program.sandboxed
     return confined and path.is_symlink() and path not in program.paths
 
@@ -107,7 +110,7 @@ def visible_paths(program: Program) -> tuple[Path, ...]:
 
 
 def holds_other_things(folder: Path) -> bool:
-    """Whether it is a virtual environment or a tournament's results."""
+    """Return whether a folder is a virtual environment or a tournament's results."""
     return any((folder / mark).exists() for mark in ("pyvenv.cfg", "results.sqlite"))
 
 

@@ -17,9 +17,9 @@ BotProtocol = Literal["grpc", "lines"]
 class Program:
     name: str
     command: tuple[str, ...]
-    """With its arguments. A first word of `python` or `python3` stands for `interpreter`."""
+    """The command and its arguments. A first word of `python` or `python3` means `interpreter`."""
     folder: Path
-    """Where the command runs."""
+    """The folder in which the command runs."""
     paths: tuple[Path, ...]
     """The files and folders that the bot consists of."""
     ignore: tuple[str, ...] = ()
@@ -28,12 +28,12 @@ class Program:
     """The organiser's own files and other bots, which a sandbox must keep from it."""
     build: tuple[str, ...] = ()
     games: tuple[str, ...] = ()
-    """The games that it says it plays; none means any."""
+    """The games that the bot says it plays. If there are none, it plays any."""
     author: str = ""
     python: str = ""
     """The interpreter, if not the referee's own."""
     portable: bool = True
-    """False for a bare command, of which nobody knows all that it needs."""
+    """Whether all of the bot's files are known, which they are not for a bare command."""
     builtin: bool = False
     submitted: bool = False
     sandboxed: bool = False
@@ -51,7 +51,7 @@ class Program:
 
 
 def file_name(bot: str) -> str:
-    """A bot's name as the name of a file: safe, and its own even where letter case is ignored."""
+    """Return a safe file name for a bot, which is its own even where letter case is ignored."""
     safe = re.sub(r"[^a-z0-9_-]+", "-", bot.lower()).strip("-")[:40]
     return (
         safe if safe == bot else f"{safe or 'bot'}-{hashlib.sha256(bot.encode()).hexdigest()[:8]}"

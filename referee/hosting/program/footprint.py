@@ -47,7 +47,7 @@ _resolved = functools.lru_cache(4096)(Path.resolve)  # Each sandboxed bot hides 
 
 class Footprint:
     def __init__(self, program: Program, rivals: Collection[Path], key: VariableKey) -> None:
-        """`rivals` are the entry points of all bots of the run."""
+        """Describe a program. `rivals` are the entry points of all bots of the run."""
         self.program = program
         self.folder = program.folder.resolve()
         self.is_observed = not program.sandboxed and not program.builtin
@@ -226,7 +226,7 @@ class Footprint:
         return _is_left(key, inputs) or (path.is_dir() and _holds_results(path))
 
     def _is_rival(self, path: Path) -> bool:
-        """A bot that names another, as in `require("./other")`, may well use it."""
+        """Return whether a path is another bot that this one's script does not mention."""
         if path not in self._rivals or path in self._homes():
             return False
         for own in named_files(self.program.command, self.program.folder):

@@ -22,13 +22,13 @@ class Reach(IntEnum):
 
     NOTHING = 0
     DATA = 1
-    """Whatever an installed library might load in native code."""
+    """The files that an installed library might load in native code."""
     EVERYTHING = 2
 
 
 class Input(NamedTuple):
     kind: str
-    """One of `journal.INPUTS`."""
+    """The kind of input, which is one of `journal.INPUTS`."""
     name: str
     """A variable's name, or a path or a glob pattern relative to the bot's folder."""
 
@@ -57,7 +57,7 @@ class Inputs:
 
 
 class VariableKey:
-    """Hashes the values of variables, which may be secrets.
+    """The key with which the values of variables are hashed, since they may be secrets.
 
     The key lies beside the store and not in it, so the store alone lets nobody test a guess.
     """
@@ -83,5 +83,5 @@ class VariableKey:
 
 @functools.cache
 def _slow_hash(text: str, key: bytes) -> str:
-    """It is slow for the sake of those who publish a whole results folder."""
+    """Return a hash that is slow to guess at, in case a whole results folder is published."""
     return hashlib.scrypt(text.encode(), salt=key, n=2**14, r=8, p=1, dklen=8).hex()

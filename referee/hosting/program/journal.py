@@ -21,13 +21,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 VARIABLE = "REFEREE_JOURNAL"
-"""Gives a bot its tag and the journal's path, with a colon between."""
+"""The variable that gives a bot its tag and the journal's path, with a colon between."""
 INPUTS = ("file", "module", "date", "link", "listing", "variable")
 
 
 class Entry(NamedTuple):
     tag: str
-    """Tells the bots of a run apart."""
+    """The tag of the bot that made the entry."""
     kind: str
     stamp: str
     """The file's stamp at that moment, or one of those in `relay.py`."""

@@ -1,4 +1,4 @@
-"""From what a user points at (a file, a folder, a name or a command) to a Program."""
+"""Making a Program of what a user points at: a file, a folder, a name or a command."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def builtin_program(name: str) -> Program:
 
 
 def find_program(word: str) -> Program:
-    """The bot that a word on the command line means: a built-in name, or else a path."""
+    """Return the bot that a word on the command line means: a built-in name, or else a path."""
     if word in bundle.BUILTIN_BOTS:
         return builtin_program(word)
     try:
@@ -59,7 +59,7 @@ def find_program(word: str) -> Program:
 
 
 def program_at(path: Path, submitted: bool = False) -> Program:
-    """The bot at an absolute path: a .py file, or a folder with bot.toml or bot.py."""
+    """Return the bot at an absolute path: a .py file, or a folder with bot.toml or bot.py."""
     if path.name == MANIFEST:
         path = path.parent
     if path.is_dir():
@@ -71,7 +71,7 @@ def program_at(path: Path, submitted: bool = False) -> Program:
 
 
 def command_program(words: Sequence[str], folder: Path) -> Program:
-    """A bot that is only a command. Its files are those that the command names."""
+    """Return a bot that is only a command. Its files are those that the command names."""
     first, *rest = command = tuple(str(expand_home(w)) if w.startswith("~") else w for w in words)
     _refuse_split_name(command, folder)
     if not _is_runnable(first, folder):

@@ -19,7 +19,7 @@ from referee.hosting.program.description import Program
 class Snapshot:
     program: Program
     archive: bytes
-    """It holds the files under their whole paths, so that they lie to each other as they did."""
+    """A tar file with the files under their whole paths, so that relative paths still work."""
     digest: str
 
     @classmethod

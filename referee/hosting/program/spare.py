@@ -21,7 +21,7 @@ _MOST_BYTES = 20 * 2**20
 
 
 class Spare:
-    """Keeps the small inputs inside a bot's folder in memory.
+    """A copy in memory of the small inputs inside a bot's folder.
 
     The copy mirrors the whole file system: those inputs are files, and all else is a link to its
     original. So the bot still finds what it has yet to ask for, also through `..`.
@@ -91,7 +91,7 @@ class Spare:
         return key.kind != "variable" and key.name.split("/")[0] != ".."
 
     def _is_input(self, path: Path, inputs: Inputs) -> bool:
-        """A file that the bot has turned out to write stays a link, so that nothing is lost."""
+        """Return whether a file is still an input. One that the bot writes must stay a link."""
         return Input("file", self._footprint.name_of(path)) in inputs.states
 
     def _absent(self, inputs: Inputs) -> Iterable[Path]:

@@ -54,7 +54,9 @@ class Findings:
 
 
 class Watch:
-    """Call `look` and then `conclude`, and read the journal before each.
+    """A watch on one bot's inputs.
+
+    Call `look` and then `conclude`, and read the journal before each.
 
     A bot notes a write before it makes it. So whatever `look` finds changed is, by the time of
     `conclude`, known to be the bot's own work if it is.

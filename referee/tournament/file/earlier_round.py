@@ -15,7 +15,7 @@ from referee.tournament.file.tournament import Tournament
 
 
 def origin_of(results: Path) -> tuple[Path, AnyRules]:
-    """The tournament file that was played into a results folder, and the rules as stored there."""
+    """Return the tournament file that was played into a results folder, and the stored rules."""
     with open_store(results) as store:
         file, rules = store.settings.file, store.rules
     if not file or not Path(file).is_file():
@@ -24,7 +24,7 @@ def origin_of(results: Path) -> tuple[Path, AnyRules]:
 
 
 def entrants_of(earlier: Tournament) -> list[Program]:
-    """Its submissions. If it has none, the contest was among the bots that it lists."""
+    """Return a tournament's submissions or, if it has none, the bots that its file lists."""
     submitted = [program for program in earlier.programs if program.submitted]
     return submitted or [program for program in earlier.programs if not program.builtin]
 
@@ -32,7 +32,7 @@ def entrants_of(earlier: Tournament) -> list[Program]:
 def best_of(
     entrants: Sequence[Program], top: int, results: Path, seed: str | None
 ) -> tuple[list[Program], list[str]]:
-    """The `top` entrants by the standings in `results`, and any doubts about that choice."""
+    """Return the `top` entrants by the standings in `results`, and any doubts about the choice."""
     from referee.store.dataframes import results_of
 
     try:

@@ -135,7 +135,7 @@ class BotKeys(Section):
 
 
 def homes() -> dict[str, str]:
-    """Where each key belongs, for one that is found somewhere else."""
+    """Return where each key belongs, for one that is found somewhere else."""
     options = [option for name in NAMES for option in find_game(name).options]
     return {
         **dict.fromkeys(BotKeys.model_fields, "under a line [[bots]]"),

@@ -31,9 +31,10 @@ _SOURCES = ("builtin", "path", "command")
 
 
 def load_tournament(file: Path, to_play: bool = True, rules: AnyRules | None = None) -> Tournament:
-    """Unless it is `to_play`, the field may still be too small for a tournament.
+    """Read and check a tournament file. Raises InputError with every mistake in it.
 
-    Given `rules`, it takes those, and so loads no game. That is for a file that a store points to.
+    Unless it is `to_play`, the field may still be too small for a tournament. Given `rules`, it
+    takes those, and so loads no game. That is for a file that a store points to.
     """
     file = expand_home(file)
     if not file.exists():
@@ -47,7 +48,7 @@ class _Reader:
     def __init__(
         self, file: Path, later: tuple[Path, ...] = (), given_rules: AnyRules | None = None
     ) -> None:
-        """The files of `later` rounds are being read, and take their entrants from this one."""
+        """Open a file. `later` are the rounds being read that take their entrants from this one."""
         self.file = file
         self.later = later
         self.given_rules = given_rules
@@ -204,7 +205,7 @@ class _Reader:
         return None
 
     def _taken_over(self, rules: AnyRules | None, python: str) -> list[Program]:
-        """The entrants of `entrants_from`. One who submitted here too counts as they do here."""
+        """Return the entrants of `entrants_from`, less those who have submitted here too."""
         if not self.keys.entrants_from:
             if self.keys.top:
                 self.problems.add("top", 'needs entrants_from, as in entrants_from = "heats.toml"')
@@ -228,7 +229,7 @@ class _Reader:
         return []
 
     def _earlier_round(self, path: Path) -> tuple[Tournament, Path]:
-        """The tournament of a file or of a results folder, and where its results are."""
+        """Return the tournament of a file or of a results folder, and where its results are."""
         # A store says where its file is, and so must not get that file's game loaded.
         file, rules = earlier_round.origin_of(path) if path.is_dir() else (path, self.given_rules)
         later = (*self.later, self.file.resolve())
@@ -247,7 +248,7 @@ class _Reader:
         return True
 
     def _on_our_terms(self, program: Program, python: str) -> Program:
-        """What this file says of the interpreter and the sandbox goes before the earlier one's."""
+        """Return an earlier round's bot, with this file's interpreter and sandbox if set."""
         sandbox = self.keys.sandbox
         usual = program.submitted or program.sandboxed
         sandboxed = usual if sandbox is None else sandbox and program.portable

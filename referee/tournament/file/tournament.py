@@ -25,9 +25,9 @@ class Tournament:
     limits: Limits = dataclasses.field(default_factory=Limits)
     mixed: bool = False
     same_deals: bool | None = False
-    """None, for a duel, stands for True unless its folder holds games that were dealt otherwise."""
+    """Whether all tables get the same deals. A duel's None is True, unless its store differs."""
     ranked_by: RankedBy | None = None
-    """As in the file, which overrides the game."""
+    """What the file says ranks the bots, which overrides the game."""
     challenger: str | None = None
     tables: int | None = None
     fixed_tables: tuple[tuple[str, ...], ...] = ()
@@ -37,13 +37,13 @@ class Tournament:
     python: str = ""
     """The interpreter of submissions."""
     sandbox: bool | None = None
-    """As in the file: unset confines submissions alone."""
+    """The file's `sandbox`. If that is unset, only submissions are confined."""
     warnings: tuple[str, ...] = ()
-    """Of entries that were left out."""
+    """The warnings about entries that were left out."""
     earlier: tuple[Path, ...] = ()
     """The files and folders of the tournaments that it takes entrants from."""
     ladder: LadderKeys = dataclasses.field(default_factory=LadderKeys)
-    """What only `referee serve` reads."""
+    """The keys of `[ladder]`, which only `referee serve` reads."""
 
     @property
     def sandbox_submissions(self) -> bool:
@@ -62,7 +62,7 @@ class Tournament:
         )
 
     def shielded(self, program: Program, results: Path | None = None) -> Program:
-        """`program`, told which paths are the organiser's or a rival's."""
+        """Return the program with the organiser's paths hidden, and in a sandbox its rivals'."""
         hidden = [
             path.absolute() for path in (*([results] if results else []), *self.private_paths)
         ]

@@ -1,1 +1,1 @@
-"""Which games are played, by whom and in what order. Pure."""
+"""Which games are played, by whom and in what order. Nothing here does input or output."""

@@ -1,4 +1,4 @@
-"""Chooses tables at which bots play, and pairs meet, as nearly equally often as can be."""
+"""Choosing tables at which bots play, and pairs meet, as nearly equally often as can be."""
 
 from __future__ import annotations
 
@@ -26,11 +26,11 @@ def balanced_tables(
     lot: Callable[[str], bytes] = str.encode,
     roughly: bool = False,
 ) -> list[Table]:
-    """`kept`, then new tables up to `count` in all, or as many as there are.
+    """Return the `kept` tables and then new ones, up to `count` in all or as many as there are.
 
     A table is a sorted tuple of names. A field smaller than `size` makes one table of everyone.
-    Each table holds the `challenger`, if there is one. Who meets whom follows from the order of
-    the bots' `lot`s, and gives that order away. The tables link all bots if so many can.
+    Each table holds the `challenger`, if there is one. Who meets whom follows from the order of the
+    bots' `lot`s, and gives that order away. The tables link all bots if so many can.
 
     With `roughly`, which serves for a forecast, tables that would take long to balance are drawn.
     """
@@ -71,7 +71,7 @@ def extended_tables(
     lot: Callable[[str], bytes] = str.encode,
     roughly: bool = False,
 ) -> list[Table]:
-    """The stored tables that the field can still play, topped up to `count`.
+    """Return the stored tables that the field can still play, topped up to `count`.
 
     There are more than `count` where that is what it takes to link every bot, or to let late
     entrants catch up. Given its own result as `stored`, it changes nothing.
@@ -134,7 +134,7 @@ def _drawn(bots: int, seats: int, count: int, kept: list[list[int]]) -> list[lis
 
 
 def _tables_to_catch_up(entrants: int, seated: int, seats: int, stored: int) -> int:
-    """How many new tables it takes until the entrants have played as often as the seated bots."""
+    """Return how many new tables the entrants need to have played as often as the seated bots."""
     to_seat_everyone = math.ceil(Fraction(entrants, seats))
     if not stored:
         return to_seat_everyone

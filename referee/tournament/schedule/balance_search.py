@@ -23,7 +23,7 @@ Ints = NDArray[np.int64]
 
 
 class TableSearch:
-    """Distinct tables of bots that are numbered from 0."""
+    """A search for distinct tables of bots that are numbered from 0."""
 
     def __init__(self, bots: int, seats: int, kept: Iterable[Sequence[int]]) -> None:
         self._bots, self._seats = bots, seats
@@ -52,7 +52,7 @@ class TableSearch:
         return [table.tolist() for table in tables]
 
     def _quotas(self, count: int) -> Ints:
-        """How many of the new tables each bot should sit at, for all to end up level."""
+        """Return how many of the new tables each bot should sit at, for all to end up level."""
         quota = np.zeros(self._bots, np.int64)
         queue = sorted((plays, bot) for bot, plays in enumerate(self._plays.tolist()))
         for _ in range(count * self._seats):
@@ -89,7 +89,7 @@ class TableSearch:
         return False
 
     def _level_meetings(self, tables: Ints) -> bool:
-        """Try a swap between two tables. False once all pairs' meetings are within one."""
+        """Try a swap between two tables. Returns False once all pairs' meetings are within one."""
         meetings = self._meetings
         pairs = meetings[~np.eye(self._bots, dtype=bool)]
         if self._seats < 2 or pairs.max() - pairs.min() <= 1:

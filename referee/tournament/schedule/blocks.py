@@ -12,7 +12,7 @@ from referee.tournament.schedule.fixtures import Table, by_lot
 
 class BlockGame(NamedTuple):
     deal: int
-    """Counted through the whole ladder, so that no two blocks share one."""
+    """The deal's number, counted through the whole ladder so that no two blocks share one."""
     rotation: int
     bots: tuple[str, ...]
 
@@ -20,7 +20,7 @@ class BlockGame(NamedTuple):
 def block_games(
     rules: AnyRules, seed: str, table: Table, deals: range, mixed: bool
 ) -> Iterator[BlockGame]:
-    """Stored games are verified against these, so they must not change."""
+    """Yield a block's games. Stored games are verified against them, so they must not change."""
     bots = by_lot(table, seed)
     cycle: tuple[seating.Rotations, ...]
     if rules.has_one_side:  # A deal's "rotations" are then the bots' own games.

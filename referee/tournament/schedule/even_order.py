@@ -20,7 +20,7 @@ from referee.tournament.schedule.fixtures import Table
 
 _TABLES_COMPARED = 256
 _MOST_TABLES_TAKEN = 16
-"""Each table may need new processes, and starting those can take far longer than its games."""
+"""The most tables in one handout. Each may need new processes, which are slow to start."""
 
 
 class Backlog(Protocol):
@@ -31,10 +31,10 @@ class Backlog(Protocol):
     def missing_of_begun_deals(self) -> Iterable[Pairing]: ...
 
     def missing_at(self, table: Table) -> Iterator[Pairing]:
-        """In schedule order, as far as the schedule has been planned."""
+        """Yield a table's missing games in schedule order, as far as they have been planned."""
 
     def plan_more(self) -> bool:
-        """Plan further deals for every table. False if there are none."""
+        """Plan further deals for every table, and return whether there were any."""
 
 
 class EvenOrder:
@@ -48,18 +48,18 @@ class EvenOrder:
         # A wave visits every bot twice, so that one visit more or less makes little difference.
         self._visits = 2 * math.ceil(len(bots) / len(tables[0]))
         self._games: Counter[str] = Counter()
-        """By bot, those that are stored or have been handed out."""
+        """For each bot, the number of its games that are stored or have been handed out."""
         self._tables_of: dict[str, deque[Table]] = {}
-        """By bot, those that may have games left, the one visited longest ago first."""
+        """For each bot, its tables that may have games left, the least recently used first."""
         self._exhausted: set[Table] = set()
         self._stale = True
 
     def reconsider(self) -> None:
-        """Games that were handed out or stored are missing again."""
+        """Take into account that games which were handed out or stored may be missing again."""
         self._stale = True
 
     def take(self, most: int, in_play: Collection[int]) -> list[Pairing]:
-        """Whole deals of up to about `most` games in all, without the games that are `in_play`."""
+        """Return whole deals of up to about `most` games in all, less the games `in_play`."""
         if self._stale and (begun := self._start_over(in_play)):
             return begun
         taken: list[Pairing] = []
@@ -77,7 +77,7 @@ class EvenOrder:
         return taken
 
     def _start_over(self, in_play: Collection[int]) -> list[Pairing]:
-        """Count anew. Returns what keeps stored games from being rated, which must go first."""
+        """Count the games anew, and return those that keep stored games from being rated."""
         self._stale = False
         self._games.clear()
         for table, games in self._backlog.played_by_table().items():
@@ -97,7 +97,7 @@ class EvenOrder:
                 self._tables_of.setdefault(bot, deque()).append(table)
 
     def _neediest_table(self) -> Table | None:
-        """One of the bot that has played least, where the others have played little too."""
+        """Return a table of the bot that has played least, where the others have played little."""
         games = self._games
         while self._tables_of or self._plan_more():
             bot = min(self._tables_of, key=games.__getitem__)

@@ -20,7 +20,7 @@ _LARGEST_BLOCK = 1024
 _FIRST_BLOCK = 32
 
 Table = tuple[str, ...]
-"""Its bots' names, sorted."""
+"""The sorted names of the bots that play together."""
 
 
 class Fixture(NamedTuple):
@@ -51,7 +51,7 @@ class Schedule:
         return len(self.tables) * _games_of_a_table(self.cycle, self.deals)
 
     def fixtures(self) -> Iterator[Fixture]:
-        """In schedule order: block by block of deals, then table by table, then deal by deal."""
+        """Yield the fixtures in schedule order: by block of deals, then by table, then by deal."""
         cycle = self.cycle
         for block in _blocks(self.deals):
             for table in self.tables:
@@ -65,14 +65,14 @@ class Schedule:
 
 
 def by_lot(table: Table, seed: str) -> list[str]:
-    """So that a cycle of seatings which is cut short favours no part of the alphabet."""
+    """Return a table's bots in a seeded order, so that no seating favours the alphabet."""
     return sorted(table, key=lambda bot: derive(seed.encode(), bot, *table))
 
 
 def round_robin(
     rules: AnyRules, mixed: bool, bots: list[str], challenger: str | None
 ) -> list[Table]:
-    """Every choice of bots, or every one that includes the challenger."""
+    """Return every table that the bots can form, or every one that includes the challenger."""
     size = seating.table_size(rules.sides, mixed, len(bots))
     fixed = [challenger] if challenger else []
     others = sorted(set(bots) - set(fixed))
@@ -84,7 +84,7 @@ def round_robin(
 def size_problem(
     rules: AnyRules, mixed: bool, bots: int, deals: int, wanted: int | None, challenger: str | None
 ) -> tuple[str, str] | None:
-    """The key to change and why, if the tournament is too large to play."""
+    """Return the key to change and why, if the tournament is too large to play."""
     size = seating.table_size(rules.sides, mixed, bots)
     possible = math.comb(bots - 1, size - 1) if challenger else math.comb(bots, size)
     tables = min(possible, wanted or possible)
@@ -119,7 +119,7 @@ def least_tables(bots: int, size: int) -> int:
 
 
 def enough_tables(bots: int, size: int) -> int:
-    """For about two meetings of every pair."""
+    """Return the number of tables at which every pair meets about twice."""
     return 2 * math.ceil(bots * (bots - 1) / (size * (size - 1)))
 
 
@@ -129,7 +129,7 @@ def _games_of_a_table(cycle: Sequence[seating.Rotations], deals: int) -> int:
 
 
 def _blocks(deals: int) -> Iterator[range]:
-    """Small at first, so that all tables are heard from early; then large, for full batches."""
+    """Yield ranges of deals: small at first, so that all tables play early, and then large."""
     done = 0
     while done < deals:
         end = min(deals, done + min(max(done, _FIRST_BLOCK), _LARGEST_BLOCK))

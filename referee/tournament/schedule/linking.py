@@ -1,4 +1,4 @@
-"""Links all bots by a chain of tables, without which they could not be ranked together."""
+"""Linking all bots by a chain of tables, without which they could not be ranked together."""
 
 from __future__ import annotations
 

@@ -40,7 +40,7 @@ _NOT_THE_BOTS = (
     *(f"{top}/{part}/python" for top in (sys.prefix, sys.base_prefix) for part in ("bin", "lib")),
 )
 _THE_SYSTEMS = ("/etc/", "/usr/share/", f"{sys.base_prefix}/bin/")
-"""Files here count only if the bot's own code asks for them."""
+"""The folders whose files count only if the bot's own code asks for them."""
 _READ_THROUGH_PYTHON = {
     *("google", "grpc", "numpy", "scipy", "pandas", "sklearn", "torch", "nvidia", "jaxlib"),
     *("numba", "llvmlite", "pydantic_core", "yaml", "PIL", "pyspiel"),
@@ -190,7 +190,7 @@ def _note_module(path: str) -> None:
 
 
 def _on_look(path: Any, *_: object, dir_fd: int | None = None, **__: object) -> None:
-    """A file that the bot looks at counts as read, since native code may open it next."""
+    """Note a file that the bot looks at as read, since native code may open it next."""
     name = _absolute(path, dir_fd)
     if name and ("file", name) not in _noted and not _is_installed(name):
         if _stamp(name) != "folder" and not _is_searching():
@@ -258,7 +258,7 @@ def _package_of(path: str) -> str:
 
 
 def _on_program(args: Any, *_: object, cwd: Any = None, env: Any = None, **__: object) -> None:
-    """Another Python that inherits the environment keeps the journal for itself."""
+    """Note that the bot runs a program, unless that is a Python which keeps the journal itself."""
     words = os.fsdecode(args).split() if isinstance(args, str | bytes | os.PathLike) else args
     if not isinstance(words, list | tuple):
         words = [""]  # An iterator, which must be left for the call itself.
@@ -303,7 +303,7 @@ def _on_iteration(environment: Any) -> None:
 
 
 class _Wrapper:
-    """Stands for a function, and shows its arguments to `before` at each call."""
+    """A wrapper of a function, which shows its arguments to `before` at each call."""
 
     def __init__(self, function: Any, before: Callable[..., object]) -> None:
         self.__wrapped__, self._before = function, before
@@ -374,7 +374,7 @@ def _on_library(name: Any) -> None:
 
 
 class _FirstFinder:
-    """Notes where the bot's own imports are looked for, as a file there would change them."""
+    """A finder that notes where the bot's imports are looked for, as a file there would count."""
 
     @staticmethod
     def find_spec(name: str, path: Any = None, target: object = None) -> Any:
@@ -400,7 +400,7 @@ def _note_search(stem: str) -> None:
 
 
 class _LastFinder:
-    """Notes that an import has failed, which it might not with another PYTHONPATH."""
+    """A finder that notes each failed import, which might succeed with another PYTHONPATH."""
 
     @staticmethod
     def find_spec(name: str, path: object = None, target: object = None) -> None:
