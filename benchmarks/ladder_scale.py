@@ -63,7 +63,7 @@ def fill(file: Path) -> None:
         ladder = Simulation(plan.rules, ENTRIES, 0, store.settings.seed)
         field = Field(plan)
         known = StoredVersions(store)
-        house = resolve_field(plan.shielded_programs(folder), folder, known, trial=None)
+        house = resolve_field(plan.programs_to_run(folder), folder, known, trial=None)
         stored_field = StoredField(plan, store, field, VersionGuard(house, known, print), print)
         blocks, played = BlockWriter(store), 0
         uploads = [

@@ -141,5 +141,5 @@ class ScriptedLink:
     def close(self, patience=0):
         self.closed = True
 
-    def last_words(self):
+    def output_tail(self):
         return "its last words"

@@ -107,7 +107,7 @@ def check(
     program = dataclasses.replace(program, sandboxed=program.sandboxed or confine)
     if plan and source:
         require_same_game(game, plan.rules, source)
-        program, trials = plan.shielded(program), [[amended(plan.rules, players, rule)]]
+        program, trials = plan.with_hidden_paths(program), [[amended(plan.rules, players, rule)]]
     else:
         trials = [variants_of(name, players, rule) for name in _games_to_try(program, game)]
     manifest.require_game(program, trials[0][0])

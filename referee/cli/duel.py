@@ -27,7 +27,7 @@ from referee.files import expand_home
 
 if TYPE_CHECKING:
     from referee.games.base import AnyRules
-    from referee.games.stakes import Stakes
+    from referee.games.objective import Objective
 
 _AGAINST = "--against"
 _USUAL_ELO = 20
@@ -89,7 +89,7 @@ def duel(
 ) -> None:
     """Play A against B until it is clear whether A is better. Exits 0 only if so."""
     from referee.cli.progress import TerminalObserver
-    from referee.games.stakes import Stakes
+    from referee.games.objective import Objective
     from referee.ratings import LeadTest, SequentialTest, Verdict
     from referee.report.verdict import so_far, verdict_json, verdict_text
     from referee.store.reader import open_store
@@ -106,20 +106,20 @@ def duel(
             f"In {plan.rules.name} no bot has an opponent, so {_AGAINST} is not needed."
         )
         opponents = []
-    stakes, has_elo_bounds = Stakes(plan.rules, plan.ranked_by), (elo0, elo1) != (None, None)
-    by = by or (By.WINS if has_elo_bounds else By(stakes.ranked_by))
+    objective, has_elo_bounds = Objective(plan.rules, plan.ranked_by), (elo0, elo1) != (None, None)
+    by = by or (By.WINS if has_elo_bounds else By(objective.ranked_by))
     if by is By.SCORE and has_elo_bounds:
         raise InputError("--by score has its bounds in points: use --points0 and --points1")
     if by is By.WINS and (points0, points1) != (None, None):
         raise InputError("--points0 and --points1 go with --by score")
-    if by is By.SCORE and not opponents and stakes.by_own_score:
+    if by is By.SCORE and not opponents and objective.by_own_score:
         raise InputError(
             f"in {plan.rules.name} each bot plays for its own score, and the scores add up to no "
             "constant, so beating B does not make A better. Name the opponents that both should "
             f"meet: {_AGAINST} X [Y ...]"
         )
     if by is By.SCORE and points1 is None:
-        points1 = _usual_points(plan.rules, stakes, of_lead=not opponents)
+        points1 = _usual_points(plan.rules, objective, of_lead=not opponents)
     try:
         by_wins = SequentialTest(elo0 or 0, _USUAL_ELO if elo1 is None else elo1, alpha, beta)
         by_score = None if points1 is None else LeadTest(points0 or 0, points1, alpha, beta)
@@ -142,9 +142,9 @@ def duel(
     raise typer.Exit(0 if summary.verdict == Verdict.BETTER else 1)
 
 
-def _usual_points(rules: AnyRules, stakes: Stakes, of_lead: bool) -> float:
+def _usual_points(rules: AnyRules, objective: Objective, of_lead: bool) -> float:
     if rules.notable_lead:
         return rules.notable_lead
-    if not (spread := stakes.spread(of_lead)):
+    if not (spread := objective.spread(of_lead)):
         raise InputError("say with --points1 how large a lead in this game must not be missed")
     return float(f"{_USUAL_PART_OF_SPREAD * spread:.1g}")

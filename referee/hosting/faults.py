@@ -39,7 +39,7 @@ class BotFault(Exception):
         self.seconds = 0.0
         self.suspects = 1
         """How many turns, from the oldest unanswered one on, may be the one that it failed."""
-        self.excuse = ""
+        self.retry_reason = ""
         """The reason not to count this as a fault, if a fresh process answers the same turns."""
 
 

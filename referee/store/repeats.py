@@ -8,7 +8,7 @@ from collections.abc import Container, Hashable, Iterator, Mapping
 from operator import itemgetter
 
 from referee.games.base import AnyRules
-from referee.store.courses import course_of
+from referee.store.hands import hands_of
 from referee.store.reader import Store
 
 DealGames = Mapping[Hashable, int]
@@ -59,6 +59,6 @@ def repeated_deals(
 
 
 def _went_alike(store: Store, games: list[int]) -> bool:
-    courses = (course_of(store, game) for game in games)
+    courses = (hands_of(store, game) for game in games)
     first = next(courses, None)
     return all(course == first for course in courses)

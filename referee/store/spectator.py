@@ -12,7 +12,7 @@ from referee.store.anonymous import bare_message
 from referee.store.reader import Store, StoredBot
 
 
-class Spectator(Store):
+class SpectatorStore(Store):
     """A view of a store with only one block's bots, and the words of only the reader's own."""
 
     def __init__(

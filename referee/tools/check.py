@@ -175,7 +175,7 @@ class _Trial:
         try:
             self._session.ask(turns, answers)
         except BotFault as fault:
-            if not fault.excuse:
+            if not fault.retry_reason:
                 raise
             self._session = self._new_session()
             for turn in turns[len(answers.choices) :]:
@@ -197,7 +197,7 @@ class _Trial:
             detail = f"was killed, as it still ran {EXIT_SECONDS:g} s after the turns had ended"
         else:
             detail = f"{describe_exit(status)} when the turns ended"
-        return Step("shutdown", Outcome.WARNING, detail, self._session.link.last_words())
+        return Step("shutdown", Outcome.WARNING, detail, self._session.link.output_tail())
 
 
 def _deal(rules: AnyRules, index: int) -> Deal:

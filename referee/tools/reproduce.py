@@ -145,7 +145,7 @@ def current_program(
                 f'"{bot}" was in {program.folder}, which is gone. Say where it is with --bot PATH.'
             )
     if plan:
-        return plan.shielded(program, store.folder), plan.limits
+        return plan.with_hidden_paths(program, store.folder), plan.limits
     hidden = (*program.hidden, store.folder.absolute())
     return dataclasses.replace(program, hidden=hidden), Limits(**store.settings.limits)
 
@@ -161,7 +161,7 @@ def ask_again(program: Program, limits: Limits, question: SavedTurn, notify: Not
         Session(link, endless).ask([question], answers)
         link.dismiss()
         link.close(EXIT_SECONDS)
-        link.last_words()  # Waits for the end of what it printed.
+        link.output_tail()  # Waits for the end of what it printed.
     move = question.turn.legal[answers.choices[0]] if question.moves else None
     return NewAnswer(move, answers.microseconds[0] / 1e6, answers.notes.get(0, ""))
 

@@ -52,7 +52,7 @@ def forecast(
         with contextlib.suppress(NoResults):
             store = opened.enter_context(open_store(results))
         known = StoredVersions(store) if store else None
-        field = resolve_field(tournament.shielded_programs(results), results, known, trial=None)
+        field = resolve_field(tournament.programs_to_run(results), results, known, trial=None)
         stored = store.settings if store and store.has_plays() else None
         settings = settle_settings(tournament, stored, results, roughly=True)
         schedule = schedule_of(settings, tournament.rules, tournament.names)
@@ -60,7 +60,7 @@ def forecast(
         faults = store.faults() if store else ()
         replays = {f.game for f in faults if {f.kind, f.bot}.intersection(replay_faults)}
     limit = most_live_bots(schedule, len(tournament.programs))
-    work = ImaginedWork(schedule, settings.same_deals)
+    work = SimulatedWork(schedule, settings.same_deals)
     starts, evicted = _simulate(work, min(workload.games, _MOST_GAMES_SIMULATED), workers, limit)
     starts += evicted * max(0, workload.games - work.played) // max(1, work.played)
     changes = [bot.replay_note for bot in field if bot.replay_note]
@@ -78,7 +78,7 @@ class _Instant(Pace):
         return self.usual_game
 
 
-class ImaginedWork:
+class SimulatedWork:
     """A schedule as a source of work, with no store. Games are numbered, but not as a run would."""
 
     def __init__(self, schedule: Schedule, same_deals: bool = False) -> None:
@@ -124,7 +124,7 @@ class ImaginedWork:
         return False
 
 
-def _simulate(work: ImaginedWork, games: int, workers: int, limit: int) -> tuple[int, int]:
+def _simulate(work: SimulatedWork, games: int, workers: int, limit: int) -> tuple[int, int]:
     """Return how many processes are started, and how many are ended to make room."""
     started: list[str] = []
     ended: list[None] = []

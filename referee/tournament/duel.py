@@ -126,10 +126,10 @@ class Judge:
         self.lead.add(result.score_lead)
         if self._by_score:
             self._by_score.add(result.score_lead, self._deals.swing)
-        if self._merit(result) < (0, 0):
-            self._worst = sorted([*self._worst, result], key=self._merit)[:_WORST_DEALS]
+        if self._leads(result) < (0, 0):
+            self._worst = sorted([*self._worst, result], key=self._leads)[:_WORST_DEALS]
 
-    def _merit(self, result: DealResult) -> tuple[float, float]:
+    def _leads(self, result: DealResult) -> tuple[float, float]:
         """Return A's lead in what is tested, and then in the other measure."""
         wins, points = result.share - result.share_of_b, result.score_lead
         return (points, wins) if self._by_score else (wins, points)

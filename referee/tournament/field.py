@@ -44,7 +44,7 @@ def build_programs(tournament: Tournament, results: Path, notify: Notify) -> lis
     """Return the tournament's programs, once they are built and known to be confinable."""
     if tournament.file:
         storage.make_private(tournament.file)
-    programs = tournament.shielded_programs(results)
+    programs = tournament.programs_to_run(results)
     sandbox.require(programs)
     for program in programs:
         try:

@@ -32,7 +32,7 @@ from referee.hosting.program.journal import Journal
 from referee.hosting.program.watch import Watch, Writes
 from referee.match.match import Match
 from referee.tournament.file.tournament import Tournament
-from referee.tournament.versions import Earlier
+from referee.tournament.versions import EarlierVersion
 
 _TRIAL_SECONDS = 5
 _TRIAL_MOVES = 300
@@ -40,7 +40,7 @@ _LARGEST_FINGERPRINTED = 256 * 2**10
 
 
 def prove_unchanged(
-    footprint: Footprint, earlier: Earlier, results: Path, trial: Tournament | None
+    footprint: Footprint, earlier: EarlierVersion, results: Path, trial: Tournament | None
 ) -> tuple[Inputs, list[Change]]:
     """Return inputs for the earlier version, and whatever keeps them from being certain.
 
@@ -112,7 +112,7 @@ class _Evidence:
         return fingerprint.hexdigest() in self.fingerprints or status.st_ctime_ns < self.began_ns
 
 
-def _stored_paths(program: Program, earlier: Earlier) -> tuple[Path, ...]:
+def _stored_paths(program: Program, earlier: EarlierVersion) -> tuple[Path, ...]:
     """Return the paths that the version was a hash of, where they are today."""
     if "paths" not in earlier.program or program.builtin:
         return program.paths
@@ -120,7 +120,7 @@ def _stored_paths(program: Program, earlier: Earlier) -> tuple[Path, ...]:
     return tuple(Path(os.path.normpath(program.folder / name)) for name in names)
 
 
-def _covered(program: Program, earlier: Earlier, paths: tuple[Path, ...]) -> set[str] | None:
+def _covered(program: Program, earlier: EarlierVersion, paths: tuple[Path, ...]) -> set[str] | None:
     """Return the names of the files under `paths`, if they still make the earlier version."""
     ignore = tuple(earlier.program.get("ignore", program.ignore))
     with contextlib.suppress(InputError):
@@ -132,7 +132,7 @@ def _covered(program: Program, earlier: Earlier, paths: tuple[Path, ...]) -> set
     return None
 
 
-def _is_same_builtin(program: Program, earlier: Earlier) -> bool:
+def _is_same_builtin(program: Program, earlier: EarlierVersion) -> bool:
     """Return whether both are one built-in bot with the same arguments."""
     stored = earlier.program
     return (

@@ -79,7 +79,7 @@ class VersionGuard:
         found = self._check()
         for name, findings in found.items():
             if findings.changed:
-                self._use_spare(name, findings)
+                self._use_saved_copy(name, findings)
             elif findings.unsteady and self._restarts >= _MOST_RESTARTS_IN_A_ROW:
                 changes = [Change.of(key, "keeps changing") for key in findings.unsteady]
                 raise self._stopped(name, changes)
@@ -153,15 +153,15 @@ class VersionGuard:
                 )
         self._save()
 
-    def _use_spare(self, name: str, findings: Findings) -> None:
+    def _use_saved_copy(self, name: str, findings: Findings) -> None:
         """From now on, run a bot from a copy of its files as they were."""
         watch, changes = self._watches[name], [*itertools.chain(*findings.changed.values())]
-        if watch.root or not watch.spare.can_undo(findings.changed, watch.inputs):
+        if watch.root or not watch.saved_copy.can_undo(findings.changed, watch.inputs):
             raise self._stopped(name, changes)
         scratch = tempfile.TemporaryDirectory(prefix="referee-", ignore_cleanup_errors=True)
         root = Path(self._copies.enter_context(scratch)).resolve()
         watch.move_to(root)
-        self._run_as(name, watch.spare.program_under(root))
+        self._run_as(name, watch.saved_copy.program_under(root))
         self._warn(f'{in_words(changes)}. This run goes on with "{name}" as it was.')
 
     def _stopped(self, name: str, changes: Sequence[Change]) -> RefereeError:

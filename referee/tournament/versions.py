@@ -12,7 +12,7 @@ from referee.store.reader import Store, StoredBot
 from referee.store.writer import INPUTS_KEY, Writer
 
 
-class Earlier(NamedTuple):
+class EarlierVersion(NamedTuple):
     version: str
     program: dict[str, Any]
     """The bot's program, as the JSON that a store keeps of it."""
@@ -28,7 +28,7 @@ class Versions(Protocol):
     @property
     def folder(self) -> Path: ...
 
-    def earlier(self, bot: str) -> list[Earlier]:
+    def earlier(self, bot: str) -> list[EarlierVersion]:
         """Return the bot's versions that have games, beginning with the one that has most."""
 
     def keep(self, bot: str, version: str, inputs: Inputs) -> None:
@@ -41,16 +41,16 @@ class StoredVersions:
     def __init__(self, store: Store) -> None:
         self.folder = store.folder
         self._store = store
-        self._earlier: dict[str, list[Earlier]] = defaultdict(list)
+        self._earlier: dict[str, list[EarlierVersion]] = defaultdict(list)
         seats = store.seats_by_bot()
         bots = sorted(store.bots.items(), key=lambda row: (seats[row[0]], row[1].entered, row[0]))
         for key, bot in reversed(bots):
             # On a ladder, a block may be waiting for a player that has no game yet.
             if seats[key] or store.is_ladder:
-                earlier = Earlier(bot.version, bot.program, bot.entered)
+                earlier = EarlierVersion(bot.version, bot.program, bot.entered)
                 self._earlier[self._listed_name(bot)].append(earlier)
 
-    def earlier(self, bot: str) -> list[Earlier]:
+    def earlier(self, bot: str) -> list[EarlierVersion]:
         return self._earlier[bot]
 
     def keep(self, bot: str, version: str, inputs: Inputs) -> None:

@@ -16,7 +16,7 @@ from referee.runner.child import Child
 from referee.store.blocks import Block
 from referee.store.reader import open_store
 from referee.store.replay import Replay
-from referee.store.spectator import Spectator
+from referee.store.spectator import SpectatorStore
 from referee.web.refusals import RequestRefused
 from referee.web.rendering import Link
 from referee.web.scoreboard import Scoreboard
@@ -75,7 +75,7 @@ class Replays:
 
 def _spectated(folder: Path, rules: AnyRules, showing: Showing) -> str:
     with open_store(folder) as store:
-        spectator = Spectator(store, rules, dict(showing.shown), showing.own)
+        spectator = SpectatorStore(store, rules, dict(showing.shown), showing.own)
         return replay_page(spectator, showing.game, showing.links)
 
 

@@ -41,7 +41,7 @@ def printed_by(program):
     with Host(PATIENT) as host:
         link = started(host, program)
         link.close()
-        return link.last_words()
+        return link.output_tail()
 
 
 def descendants():

@@ -70,7 +70,7 @@ print(len(os.sched_getaffinity(0)), os.nice(0) - os.nice(5))
     with Host(PATIENT, [min(os.sched_getaffinity(0))]) as host:
         link = started(host, confined(tmp_path, code))
         link.close()
-    assert link.last_words().split() == ["1", "0"]
+    assert link.output_tail().split() == ["1", "0"]
 
 
 @pytest.mark.slow

@@ -14,7 +14,7 @@ from referee.match.records import Play, SeatResult
 from referee.runner.dispatch import WAVE_SECONDS, Dispatcher
 from referee.runner.pace import Pace
 from referee.runner.process_reuse import BotProcesses
-from referee.tournament.dry_run import ImaginedWork
+from referee.tournament.dry_run import SimulatedWork
 from referee.tournament.schedule.fixtures import Schedule, most_live_bots, round_robin
 
 TURNS = 12
@@ -52,7 +52,7 @@ def moments(
         rules, "7", rng.sample(every_table, tables) if tables else every_table, deals, mixed
     )
     speed = {name: turn_seconds * rng.uniform(0.2, 1.8) for name in names}
-    work, pace, starts = ImaginedWork(schedule), Pace(), []
+    work, pace, starts = SimulatedWork(schedule), Pace(), []
     dispatcher = Dispatcher(work, pace)
     processes = [
         BotProcesses(most_live_bots(schedule, bots), starts.append, id) for _ in range(workers)
@@ -163,9 +163,9 @@ def first_units(names, timed, workers):
     """What each worker gets first, once the `timed` bots are known to be quick."""
     rules = find_game("yukon").create(3)
     schedule = Schedule(rules, "7", round_robin(rules, False, names, None), 100, False)
-    pace, game = Pace(), next(ImaginedWork(schedule).missing_at(tuple(timed)))
+    pace, game = Pace(), next(SimulatedWork(schedule).missing_at(tuple(timed)))
     pace.learn([(game, play_of(game, dict.fromkeys(timed, 1e-4)))], cpu_seconds=0)
-    dispatcher = Dispatcher(ImaginedWork(schedule), pace)
+    dispatcher = Dispatcher(SimulatedWork(schedule), pace)
     return [len(dispatcher.take(worker, workers)) for worker in range(workers)]
 
 

@@ -21,7 +21,7 @@ from referee.runner.work_source import ProgramsReplaced
 from referee.tournament.field import resolve_field
 from referee.tournament.file.loading import load_tournament
 from referee.tournament.version_guard import VersionGuard
-from referee.tournament.versions import Earlier
+from referee.tournament.versions import EarlierVersion
 from tests.cups import PATIENCE, Cup
 
 pytestmark = pytest.mark.slow
@@ -49,9 +49,9 @@ class Runs:
         self.kept, self.warnings, self._host = {}, [], host
 
     def earlier(self, bot):
-        return [Earlier(v, json.loads(text)) for (b, v), text in self.kept.items() if b == bot][
-            ::-1
-        ]
+        return [
+            EarlierVersion(v, json.loads(text)) for (b, v), text in self.kept.items() if b == bot
+        ][::-1]
 
     def keep(self, bot, version, inputs):
         self.kept[bot, version] = json.dumps({"inputs": inputs.to_json()})
@@ -59,7 +59,7 @@ class Runs:
     def guard(self, *bots, **keys):
         cup = Cup(Path.cwd(), list(bots or [SCRIPT]), game="yukon-solitaire", **keys)
         plan = load_tournament(cup.file)
-        field = resolve_field(plan.shielded_programs(self.folder), self.folder, self, plan)
+        field = resolve_field(plan.programs_to_run(self.folder), self.folder, self, plan)
         self.notes = "\n".join(bot.replay_note for bot in field if bot.replay_note)
         return VersionGuard(field, self, self.warnings.append)
 
@@ -71,7 +71,7 @@ class Runs:
     def start(self, guard):
         """Return what the bot prints."""
         process = self._host.start(guard.programs["bot"], self._host.new_socket(), {})
-        status, printed = process.wait(PATIENCE), process.last_words()
+        status, printed = process.wait(PATIENCE), process.output_tail()
         self._host.kill(process)
         assert status == 0, printed
         return printed.strip()

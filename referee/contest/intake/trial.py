@@ -125,7 +125,7 @@ class Trial:
     def _program_at(self, folder: Path) -> Program:
         plan, name = self._plan, self._submission.name
         program = manifest.program_at(folder, submitted=True)
-        return plan.shielded(
+        return plan.with_hidden_paths(
             dataclasses.replace(
                 program, name=name, python=plan.python, sandboxed=plan.sandbox_submissions
             )

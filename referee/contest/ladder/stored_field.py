@@ -72,7 +72,9 @@ class StoredField:
         if not (submitted := self._field.players.get(player)):
             return None
         try:
-            program = self._plan.shielded(self._field.program(submitted.entry, submitted.version))
+            program = self._plan.with_hidden_paths(
+                self._field.program(submitted.entry, submitted.version)
+            )
             program = dataclasses.replace(program, name=player)
             version = Contents(program).version
             if self._rows.get(player, (0, version))[1] != version:

@@ -55,7 +55,7 @@ class OutsideState(State[str, View]):
         self.game = self._call("its set-up", begin)
         self.has_secrets = self.game.has_secrets
         self.last_announced: str | None = None
-        self._look()
+        self._read_position()
 
     @property
     def full_rules(self) -> Rules[str, View]:
@@ -70,7 +70,7 @@ class OutsideState(State[str, View]):
         self.last_announced = None if announced is None else move_text(announced)
         if self.last_announced is not None:
             self._announcements.append((self.seat, self.last_announced))
-        self._look()
+        self._read_position()
 
     def open_with(self, moves: Sequence[str]) -> None:
         """Make the moves of an opening, which are not among the game's moves or events."""
@@ -130,7 +130,7 @@ class OutsideState(State[str, View]):
             raise IllegalMove(f"{move!r} is not among the legal moves: {some}")
         return move_text(move)
 
-    def _look(self) -> None:
+    def _read_position(self) -> None:
         """Read from the game whose turn it is, which moves are legal and whether it is over."""
         game = self.game
         moves = self._call(

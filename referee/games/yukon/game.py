@@ -20,7 +20,7 @@ class Yukon(YukonOptions):
         return YukonState(self, deal, deal.first_dealer(self.players), deck)
 
     def sample(self, view: View, rng: random.Random, seat: int = 0) -> YukonState:
-        return YukonState.behind(view, self, Deal(rng.randbytes(16)), *deal_unseen(view, rng))
+        return YukonState.from_view(view, self, Deal(rng.randbytes(16)), *deal_unseen(view, rng))
 
     def largest_turn(self) -> YukonState:
         return self.start(Deal(b"any lead is a choice of five cards"))

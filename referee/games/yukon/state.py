@@ -103,7 +103,7 @@ class YukonState(State[Card, View]):
         self._start_hand(dealer, deck)
 
     @classmethod
-    def behind(
+    def from_view(
         cls, view: View, rules: YukonOptions, deal: Deal, held: list[CardSet], stock: list[Card]
     ) -> Self:
         """Return the state in which the seat to move sees `view`, given where the cards are."""

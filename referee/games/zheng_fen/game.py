@@ -26,7 +26,7 @@ class ZhengFen(ZhengFenOptions):
         deck = sorted(unseen, key=lambda _: draw())  # Twice as quick as rng.shuffle.
         for holder, size in enumerate(view.cards_left):
             _fill(held, holder, size, deck)
-        return ZhengFenState.resume(self, Deal(rng.randbytes(16)), view, held)
+        return ZhengFenState.from_view(self, Deal(rng.randbytes(16)), view, held)
 
     def largest_turn(self) -> ZhengFenState:
         """Return a state whose leader has both jokers and the lowest cards, in quartets."""

@@ -78,7 +78,7 @@ class ZhengFenState(State[Move, View]):
         self._begin_hand(1, dealer, leader, held)
 
     @classmethod
-    def resume(cls, rules: ZhengFenOptions, deal: Deal, view: View, held: list[CardSet]) -> Self:
+    def from_view(cls, rules: ZhengFenOptions, deal: Deal, view: View, held: list[CardSet]) -> Self:
         """Return the state that shows `view` to the seat to move, with the cards of `held`."""
         self = object.__new__(cls)
         self._set_up(rules, deal, view.scores)

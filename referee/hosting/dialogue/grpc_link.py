@@ -87,7 +87,7 @@ class GrpcLink(ProcessLink):
             return arrival
         if arrival.breach:
             raise BotFault(FaultKind.PROTOCOL, arrival.breach)
-        raise self._gone(_HUNG_UP)
+        raise self._fault_for_lost_bot(_HUNG_UP)
 
     def _read_reply(self, received: bytes) -> Reply:
         message = _parsed(received)

@@ -97,7 +97,7 @@ class LineLink(ProcessLink):
             return pipes.take(end + 1)[:end].decode(errors="replace")
         # A child may hold the pipe open when the bot is gone.
         if pipes.at_end or (self.lost and not pipes.read_available()):
-            raise self._gone("closed its standard output")
+            raise self._fault_for_lost_bot("closed its standard output")
         return None
 
 

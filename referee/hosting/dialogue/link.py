@@ -74,5 +74,5 @@ class Link(Protocol):
     def close(self, patience: float = 0) -> int | None:
         """Kill what is left of the bot. Returns its exit status if it had ended by itself."""
 
-    def last_words(self) -> str:
+    def output_tail(self) -> str:
         """Return the end of what the bot printed, once the link is closed."""

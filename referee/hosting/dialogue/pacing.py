@@ -37,7 +37,7 @@ class Pacing:
         fitting = self._share * self._move_time * self._turns / max(self._seconds, 1e-9)
         self.size = math.ceil(min(fitting, 2 * self._turns, self._largest))
 
-    def go_singly(self) -> None:
+    def stop_batching(self) -> None:
         """Send only single turns, as a restart would harm a bot that uses its clock or memory."""
         self.size = self._largest = 1
 

@@ -85,17 +85,17 @@ class Player:
         In doubt, a fresh process must fail that turn alone.
         """
         oldest = len(answers.choices)
-        if fault.suspects > 1 or fault.excuse:
+        if fault.suspects > 1 or fault.retry_reason:
             for index in range(oldest, oldest + fault.suspects):
                 if alone := self._attempt([turns[index]], answers):
                     fault, oldest = alone, index
                     break
             else:
-                if not fault.excuse:
+                if not fault.retry_reason:
                     answers.notes.pop(oldest, None)  # Its answer to that turn does not count.
                     return {oldest: fault}
                 assert self._session
-                self._session.link.log(f"{fault.excuse}; that is no fault")
+                self._session.link.log(f"{fault.retry_reason}; that is no fault")
                 return {}
         answers.choices.append(0)
         answers.microseconds.append(0)

@@ -37,10 +37,10 @@ class ProcessLink:
         self._host.kill(self._process)
         return status
 
-    def last_words(self) -> str:
-        return self._process.last_words()
+    def output_tail(self) -> str:
+        return self._process.output_tail()
 
-    def _gone(self, if_alive: str) -> BotFault:
+    def _fault_for_lost_bot(self, if_alive: str) -> BotFault:
         """Return the fault that says why no more can come from the bot."""
         status = self._process.wait(EXIT_SECONDS)
         if self._process.excess:

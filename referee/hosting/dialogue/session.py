@@ -11,9 +11,9 @@ from typing import TypeVar
 
 from referee.games.turn import NOTE_LENGTH
 from referee.hosting.dialogue.clock import Clock
-from referee.hosting.dialogue.feed import Feed
 from referee.hosting.dialogue.link import Link, Reply
 from referee.hosting.dialogue.pacing import Pacing
+from referee.hosting.dialogue.sent_events import SentEvents
 from referee.hosting.faults import BotFault, FaultKind
 from referee.hosting.limits import Limits
 from referee.protocol.questions import Question
@@ -73,7 +73,7 @@ class Session:
             raise fault from None
         self.batch = max(1, min(greeting.max_batch, limits.batch))
         self.wants_events = greeting.wants_events
-        self.feed = Feed(greeting.wants_events)
+        self.feed = SentEvents(greeting.wants_events)
         self.start_seconds = clock.used
 
     def ask(
@@ -112,7 +112,7 @@ class Session:
             try:
                 reply = self._wait(link.receive, clock, limit)
                 if pacing and reply.unshared_clock:
-                    pacing.go_singly()
+                    pacing.stop_batching()
                 if clock.used > _TIME_TO_GROW:
                     link.check_limits()  # Now, while it is known which turn took the memory.
                 done += _take(reply, counts[done:], clock.used, answers)
@@ -120,12 +120,14 @@ class Session:
                 if fault.kind not in (FaultKind.ERROR, FaultKind.ILLEGAL):
                     fault.suspects = size - done
                 if fault.kind is FaultKind.TIMEOUT and size > 1 and limit == "game_time":
-                    fault.excuse = f"one of {size} turns had too little game_time to wait for them"
+                    fault.retry_reason = (
+                        f"one of {size} turns had too little game_time to wait for them"
+                    )
                 elif fault.kind is FaultKind.TIMEOUT and size > 1 and pacing:
                     pacing.overran(done)
-                    fault.excuse = f"{size} turns together took longer than move_time"
+                    fault.retry_reason = f"{size} turns together took longer than move_time"
                 elif not done and _lost_while_waiting(fault, clock, paused):
-                    fault.excuse = "the connection was lost between turns"
+                    fault.retry_reason = "the connection was lost between turns"
                 raise self._end_with(fault, clock) from None
             spent += clock.used
             first_answer = first_answer or spent
@@ -152,9 +154,9 @@ class Session:
         if fault.kind is FaultKind.TIMEOUT and (mistake := self.link.why_silent()):
             fault.message += f". {mistake}"
         self.link.close()
-        last_words = self.link.last_words()
+        output_tail = self.link.output_tail()
         fault.seconds = clock.used
-        fault.output = fault.output or last_words
+        fault.output = fault.output or output_tail
         return fault
 
 

@@ -14,12 +14,14 @@ import psutil
 from referee.hosting.limits import MOST_SANDBOX_PROCESSES, Limits
 from referee.hosting.process import sandbox
 from referee.hosting.process.descendants import uses_more_than
-from referee.hosting.process.output import Drain, Placed
+from referee.hosting.process.output import OutputReader, Placed
 from referee.hosting.program.description import Program
 
 
 class Process:
-    def __init__(self, program: Program, popen: subprocess.Popen[bytes], drain: Drain) -> None:
+    def __init__(
+        self, program: Program, popen: subprocess.Popen[bytes], output: OutputReader
+    ) -> None:
         self.program = program
         self.pid = popen.pid
         self.excess = ""
@@ -27,7 +29,7 @@ class Process:
         self.groups = {self.pid}
         """The process groups that the bot had at the last review."""
         self._popen = popen
-        self._drain = drain
+        self._output = output
         self._paused_at: float | None = None
 
     def wait(self, seconds: float = 0) -> int | None:
@@ -39,10 +41,10 @@ class Process:
         return sandbox.inner_status(status) if status and self.program.sandboxed else status
 
     def attribute_output(self, first_turn: int, turns: Sequence[Placed]) -> None:
-        self._drain.attribute(first_turn, turns)
+        self._output.attribute(first_turn, turns)
 
-    def last_words(self) -> str:
-        return self._drain.last_words()
+    def output_tail(self) -> str:
+        return self._output.output_tail()
 
     def review(self, family: list[psutil.Process], limits: Limits) -> None:
         """Note which processes belong to the bot now, and kill it if it has passed a limit."""

@@ -41,7 +41,7 @@ def build(
     if status != 0:
         cause = f"took longer than {BUILD_SECONDS} s" if status is None else describe_exit(status)
         message = f"`{shlex.join(program.build)}` {process.excess or cause}"
-        raise BotFault(FaultKind.START, f"could not be built: {message}", process.last_words())
+        raise BotFault(FaultKind.START, f"could not be built: {message}", process.output_tail())
 
 
 def _watch(
@@ -68,7 +68,7 @@ def _watch(
             last_told = now
         status = process.wait(_LOOK_SECONDS)
     if verbose and status == 0:
-        process.last_words()  # Waits for the end of what it printed.
+        process.output_tail()  # Waits for the end of what it printed.
         pass_on()
     return status
 

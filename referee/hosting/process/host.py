@@ -22,7 +22,7 @@ from referee.hosting.process import sandbox, watchdog
 from referee.hosting.process.bot_process import Process
 from referee.hosting.process.cpu_meter import CpuMeter, Overload
 from referee.hosting.process.descendants import Descendants
-from referee.hosting.process.output import Drain, Outputs
+from referee.hosting.process.output import OutputReader, Outputs
 from referee.hosting.process.pipes import Pipes, open_pipe
 from referee.hosting.program import journal
 from referee.hosting.program.description import Program
@@ -163,7 +163,7 @@ class Host:
     def _spawn(
         self,
         program: Program,
-        line: sandbox.Line,
+        line: sandbox.CommandLine,
         variables: Mapping[str, str],
         foreground: bool,
         pipes: Pipes | None = None,
@@ -190,7 +190,7 @@ class Host:
                 **streams,
             )
             keep = _to_terminal if foreground else partial(self.outputs.add, program.name)
-            process = Process(program, popen, Drain(log, keep))
+            process = Process(program, popen, OutputReader(log, keep))
             self._descendants.add(process.pid)
             self._processes.add(process)
         self.run_only(process)
@@ -219,11 +219,11 @@ class Host:
 
 def _launch_line(
     program: Program, socket: Path | None = None, building: bool = False
-) -> contextlib.AbstractContextManager[sandbox.Line]:
+) -> contextlib.AbstractContextManager[sandbox.CommandLine]:
     command = program.resolve(program.build if building else program.command)
     if program.sandboxed:
         return sandbox.confine(program, command, socket, building)
-    return contextlib.nullcontext(sandbox.Line(command))
+    return contextlib.nullcontext(sandbox.CommandLine(command))
 
 
 def _to_terminal(output: bytes) -> None:

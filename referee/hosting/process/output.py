@@ -44,7 +44,7 @@ class Placed(Protocol):
     def place(self) -> str: ...
 
 
-class Drain:
+class OutputReader:
     """A thread that reads one process's output, so that printing never blocks it for long.
 
     A line is headed by its game and turn where those are known: if the bot has been sent one turn
@@ -69,7 +69,7 @@ class Drain:
             self._end_line()
             self._first_turn, self._turns = first_turn, turns
 
-    def last_words(self) -> str:
+    def output_tail(self) -> str:
         """Return the end of the output of a process that is gone."""
         self._thread.join(0.5)  # A child that got away may hold the pipe open for ever.
         return _MARK.sub(b"", self._tail).decode(errors="replace").replace("\0", "\ufffd")

@@ -45,7 +45,7 @@ _ISOLATION = (
 )
 
 
-class Line(NamedTuple):
+class CommandLine(NamedTuple):
     """A command line, and the open files that it names by number."""
 
     words: list[str]
@@ -125,7 +125,7 @@ def environment(program: Program, building: bool = False) -> dict[str, str]:
 @contextlib.contextmanager
 def confine(
     program: Program, command: Sequence[str], socket: Path | None = None, building: bool = False
-) -> Iterator[Line]:
+) -> Iterator[CommandLine]:
     """Yield the command line that runs `command` in a sandbox. Start it before the block ends."""
     python = _installation(program.interpreter)
     if command[0] == program.interpreter:
@@ -141,7 +141,7 @@ def confine(
         words = [_bwrap(), *_ISOLATION, *_if_known("--disable-userns"), "--seccomp", str(calls)]
         words += ["--file", str(users), "/etc/passwd", "--file", str(groups), "/etc/group"]
         words += [*_mounts(program, home, socket, building), "--chdir", str(home)]
-        yield Line([*words, "--", *caps, "--", *command], (calls, users, groups))
+        yield CommandLine([*words, "--", *caps, "--", *command], (calls, users, groups))
 
 
 def inner_status(status: int) -> int:

@@ -15,7 +15,7 @@ from referee.hosting.program.contents import visible_paths, walk
 from referee.hosting.program.footprint import TOO_MANY, Footprint
 from referee.hosting.program.inputs import UNKNOWN, Input, Inputs, Reach
 from referee.hosting.program.journal import INPUTS, Entry
-from referee.hosting.program.spare import Spare
+from referee.hosting.program.saved_copy import SavedCopy
 from referee.hosting.program.states import ABSENT, short_hash, stamp_of
 
 _REACHES = {"library": Reach.DATA, "program": Reach.EVERYTHING}
@@ -65,9 +65,9 @@ class Watch:
     def __init__(self, footprint: Footprint, inputs: Inputs, own: Writes, all_bots: Writes) -> None:
         self.footprint = footprint
         self.inputs = inputs
-        self.spare = Spare(footprint)
+        self.saved_copy = SavedCopy(footprint)
         self.root = ""
-        """The folder that stands for `/` once the bot runs from its spare copy."""
+        """The folder that stands for `/` once the bot runs from its saved copy."""
         self._own, self._all_bots = own, all_bots
         self._watched: dict[tuple[Input, str], str] = {}
         """The last good stamp of each input, under each root at which the bot reads it."""
@@ -126,7 +126,7 @@ class Watch:
 
     def move_to(self, root: Path) -> None:
         """Make a copy of the bot as it was under `root`, and watch that from now on."""
-        self.spare.write(root, self.inputs)
+        self.saved_copy.write(root, self.inputs)
         self.root, self._watched = str(root), {}
         for key in list(self.inputs.states):
             self._take(key, self.root)
@@ -206,7 +206,7 @@ class Watch:
         changes = self._changes(key, root)
         self._watched[key, root] = "" if changes else stamp
         if not root:
-            self.spare.keep(key, self.inputs.states[key])
+            self.saved_copy.keep(key, self.inputs.states[key])
         return changes
 
     def _widen(self, reach: Reach, since_ns: int = 0) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from referee.errors import InputError
 from referee.games.base import AnyRules
-from referee.games.stakes import Stakes
+from referee.games.objective import Objective
 from referee.hosting.faults import BotFault, quoted
 from referee.hosting.limits import Limits
 from referee.hosting.process import sandbox
@@ -54,5 +54,7 @@ def plan_analysis(
     limits = dataclasses.replace(
         limits, move_time=_MOVE_TIME_FACTOR * limits.move_time, game_time=None
     )
-    stakes = Stakes(store.rules, store.settings.ranked_by)
-    return AnalysisPlan(store.folder, store.rules, bot, program, limits, seed, stakes.by_own_score)
+    objective = Objective(store.rules, store.settings.ranked_by)
+    return AnalysisPlan(
+        store.folder, store.rules, bot, program, limits, seed, objective.by_own_score
+    )

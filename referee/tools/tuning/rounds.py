@@ -17,7 +17,7 @@ from typing import Self
 from referee.errors import InputError, RefereeError
 from referee.games import seating
 from referee.games.deal import Deal
-from referee.games.stakes import Stakes
+from referee.games.objective import Objective
 from referee.hosting.program.description import Program
 from referee.match.records import Play
 from referee.runner.dispatch import LARGEST_UNIT
@@ -55,7 +55,7 @@ class TuningWork:
         self._folder = folder
         self._observer = observer
         self._tuned, self._opponent = (program.name for program in plan.programs)
-        self._by_lead = not Stakes(plan.rules, plan.ranked_by).by_own_score
+        self._by_lead = not Objective(plan.rules, plan.ranked_by).by_own_score
         self._round_size = search.record.deals * len(search.next_values())
         self.total = rounds * self._round_size
         self._out: dict[Hashable, list[Pairing]] = {}

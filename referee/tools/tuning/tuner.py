@@ -13,7 +13,7 @@ from referee.errors import InputError
 from referee.files import replacing
 from referee.games import seating
 from referee.games.deal import derive
-from referee.games.stakes import Stakes
+from referee.games.objective import Objective
 from referee.hosting.program.description import Program
 from referee.ratings import SequentialTest
 from referee.runner.coordinator import Coordinator
@@ -58,7 +58,7 @@ class Tuner(contextlib.ExitStack):
         self._observer = observer
         rules, candidates = plan.rules, candidates_a_round(parameters)
         a_deal = 2 if rules.has_one_side else max(map(len, seating.cycle(rules.sides, False, 2)))
-        self._by_own_score = Stakes(rules, plan.ranked_by).by_own_score
+        self._by_own_score = Objective(rules, plan.ranked_by).by_own_score
         a_deal *= 1 + self._by_own_score  # Each of the two then plays the opponent.
         self._match_deals = int(_FOR_THE_MATCH * games / a_deal)
         for_rounds = games - self._match_deals * a_deal

@@ -13,7 +13,7 @@ from referee.hosting.program.inputs import Inputs
 from referee.store.writer import INPUTS_KEY
 from referee.tools.tuning.search import RECORD, read_record
 from referee.tournament.file.tournament import Tournament
-from referee.tournament.versions import Earlier
+from referee.tournament.versions import EarlierVersion
 
 ROLES = ("the bot", "the opponent")
 """The keys of the bots' versions in a record's `set_up`."""
@@ -35,11 +35,11 @@ class TuningVersions:
         except ValueError:
             raise InputError(f"{self._file} is damaged. Start afresh in another --out.") from None
 
-    def earlier(self, bot: str) -> list[Earlier]:
+    def earlier(self, bot: str) -> list[EarlierVersion]:
         if not self._record:
             return []
         version = self._record.set_up[role := self._roles[bot]]
-        return [Earlier(version, self._programs.get(f"{role} {version}", {}))]
+        return [EarlierVersion(version, self._programs.get(f"{role} {version}", {}))]
 
     def keep(self, bot: str, version: str, inputs: Inputs) -> None:
         self._programs[f"{self._roles[bot]} {version}"] = {INPUTS_KEY: inputs.to_json()}

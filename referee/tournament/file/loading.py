@@ -222,7 +222,7 @@ class _Reader:
                 self.warnings += doubts
             self.earlier = (*earlier.private_paths, results)
             return [
-                self._on_our_terms(program, python)
+                self._with_own_settings(program, python)
                 for program in programs
                 if program.name not in own and self._plays(program, rules)
             ]
@@ -247,7 +247,7 @@ class _Reader:
             return False
         return True
 
-    def _on_our_terms(self, program: Program, python: str) -> Program:
+    def _with_own_settings(self, program: Program, python: str) -> Program:
         """Return an earlier round's bot, with this file's interpreter and sandbox if set."""
         sandbox = self.keys.sandbox
         usual = program.submitted or program.sandboxed

@@ -61,7 +61,7 @@ class Tournament:
             *self.earlier,
         )
 
-    def shielded(self, program: Program, results: Path | None = None) -> Program:
+    def with_hidden_paths(self, program: Program, results: Path | None = None) -> Program:
         """Return the program with the organiser's paths hidden, and in a sandbox its rivals'."""
         hidden = [
             path.absolute() for path in (*([results] if results else []), *self.private_paths)
@@ -74,8 +74,8 @@ class Tournament:
             paths = tuple(path for path in paths if path not in rivals)
         return dataclasses.replace(program, paths=paths, hidden=tuple(hidden))
 
-    def shielded_programs(self, results: Path) -> list[Program]:
-        return [self.shielded(program, results) for program in self.programs]
+    def programs_to_run(self, results: Path) -> list[Program]:
+        return [self.with_hidden_paths(program, results) for program in self.programs]
 
     @functools.cached_property
     def _homes(self) -> dict[Path, None]:

@@ -65,7 +65,7 @@ class EvenOrder:
         taken: list[Pairing] = []
         skipped, tables = set(in_play), set[Table]()
         while len(taken) < most and len(tables) < _MOST_TABLES_TAKEN:
-            if not (table := self._neediest_table()):
+            if not (table := self._least_played_table()):
                 break
             wanted = min(math.ceil(most / self._visits), most - len(taken))
             games = self._whole_deals(table, wanted, skipped)
@@ -96,7 +96,7 @@ class EvenOrder:
             for bot in table:
                 self._tables_of.setdefault(bot, deque()).append(table)
 
-    def _neediest_table(self) -> Table | None:
+    def _least_played_table(self) -> Table | None:
         """Return a table of the bot that has played least, where the others have played little."""
         games = self._games
         while self._tables_of or self._plan_more():

@@ -44,7 +44,7 @@ def test_all_entries_are_taken_but_no_built_in_bot(heats):
 
 def test_the_earlier_round_is_hidden_from_the_bots(heats):
     taken = final(heats)
-    hidden = taken.shielded(taken.programs[0]).hidden
+    hidden = taken.with_hidden_paths(taken.programs[0]).hidden
     assert {heats.file, heats.results, storage.submissions_folder(heats.file)} <= set(hidden)
 
 

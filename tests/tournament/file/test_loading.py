@@ -206,7 +206,7 @@ def test_a_confined_bot_cannot_choose_what_it_sees(file):
     text = f"sandbox = true\n{PLAIN}[[bots]]\npath = 'rival.py'\n[[bots]]\n"
     assert "its bot.toml asks for rival.py" in mistakes(file, text + "path = 'nosy'")
     plan = load(file, text + "path = 'copier.py'")
-    assert plan.shielded(plan.programs[-1]).paths == (file.parent / "copier.py",)
+    assert plan.with_hidden_paths(plan.programs[-1]).paths == (file.parent / "copier.py",)
 
 
 @pytest.mark.slow

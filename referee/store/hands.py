@@ -7,7 +7,7 @@ from referee.match.records import unpack_moves
 from referee.store.reader import Store
 
 
-def course_of(store: Store, game: int) -> tuple[Hand, ...]:
+def hands_of(store: Store, game: int) -> tuple[Hand, ...]:
     """Return the cards, moves and points of a game that has been played."""
     query = "SELECT moves FROM games CROSS JOIN plays ON plays.id = games.play WHERE games.id = ?"
     return unpack_moves(store._sql(query, [game]).fetchone()[0])[0]

@@ -16,7 +16,7 @@ _MOST_MOVES_LISTED = 100_000
 """Beyond the fewest games, the trial ends once it has had so many legal moves to choose from."""
 
 
-class Stakes:
+class Objective:
     """What a bot should aim at. What the game does not say is read from seeded random games."""
 
     def __init__(self, rules: AnyRules, ranked_by: RankedBy | None = None) -> None:

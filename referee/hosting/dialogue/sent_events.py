@@ -8,7 +8,7 @@ from referee.hosting.dialogue.link import Batch
 from referee.protocol.questions import Question
 
 
-class Feed:
+class SentEvents:
     """A record of what one process was sent. A restarted process gets every event again."""
 
     def __init__(self, wants_events: bool) -> None:

@@ -20,7 +20,7 @@ from referee.hosting.program.states import ABSENT, FOLDER, short_hash
 _MOST_BYTES = 20 * 2**20
 
 
-class Spare:
+class SavedCopy:
     """A copy in memory of the small inputs inside a bot's folder.
 
     The copy mirrors the whole file system: those inputs are files, and all else is a link to its

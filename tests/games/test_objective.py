@@ -1,7 +1,7 @@
 import pytest
 
+from referee.games.objective import Objective
 from referee.games.registry import find_game
-from referee.games.stakes import Stakes
 from tests.games.outside.dilemma import Dilemma
 from tests.games.outside.isolation import Isolation
 
@@ -17,11 +17,11 @@ from tests.games.outside.isolation import Isolation
     ],
 )
 def test_random_games_show_what_a_bot_should_aim_at(game, declared, ranked_by, by_own_score):
-    stakes = Stakes(find_game(game).create(), declared)
-    assert (stakes.ranked_by, stakes.by_own_score) == (ranked_by, by_own_score)
+    objective = Objective(find_game(game).create(), declared)
+    assert (objective.ranked_by, objective.by_own_score) == (ranked_by, by_own_score)
 
 
 def test_the_spread_is_that_of_one_game():
-    stakes = Stakes(find_game(Dilemma).create(2, {"rounds": 1}))
-    assert stakes.spread(of_lead=False) == pytest.approx(1.92, abs=0.1)  # Of 3, 0, 5 and 1.
-    assert stakes.spread(of_lead=True) == pytest.approx(3.54, abs=0.2)  # Of 0, -5, 5 and 0.
+    objective = Objective(find_game(Dilemma).create(2, {"rounds": 1}))
+    assert objective.spread(of_lead=False) == pytest.approx(1.92, abs=0.1)  # Of 3, 0, 5 and 1.
+    assert objective.spread(of_lead=True) == pytest.approx(3.54, abs=0.2)  # Of 0, -5, 5 and 0.
