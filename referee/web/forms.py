@@ -13,12 +13,10 @@ from django.db.models import Model
 from django.http import QueryDict
 from django.utils import timezone
 
-from referee.bundle import BUILTIN_BOTS
 from referee.contest.ladder.service import Ladder
 from referee.contest.people.class_list import Row, username_from
 from referee.contest.people.register import KnownPerson, TakenNames, doubles, folded
 from referee.games import seating
-from referee.games.registry import is_built_in
 from referee.tomlfile import LONGEST_NAME, check_name
 from referee.tournament.file.tournament import Tournament
 from referee.tournament.schedule.fixtures import (
@@ -235,7 +233,7 @@ class FinalForm(forms.Form):
         super().__init__(initial={"deals": plan.deals, "tables": self._tables()}, **options)
         if plan.rules.has_one_side:
             del self.fields["tables"]
-        choices = [("", BUILTIN_BOTS[-1])] if is_built_in(plan.rules) else []
+        choices = [("", strongest) for strongest in plan.rules.skilled_bots[-1:]]
         choices += [(each.name, each.name) for each in plan.programs if not each.builtin]
         against = self.fields["analysis_against"]
         assert isinstance(against, forms.ChoiceField)

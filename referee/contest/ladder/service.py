@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
 from time import monotonic, sleep
+from typing import Any
 
 from referee.contest.entries.storage import submissions_folder
 from referee.contest.intake.trial import remove_staging
