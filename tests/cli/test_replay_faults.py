@@ -31,7 +31,7 @@ def spoilt(tmp_path_factory):
     (folder / "flaky.py").write_text(FLAKY)
     (cause := tmp_path_factory.mktemp("outside") / "full-disk").touch()
     bots = [
-        {"name": name, "path": "flaky.py", "args": [how, str(cause)]}
+        {"name": name, "path": "flaky.py", "args": [how, str(cause)], "ignore": [cause.name]}
         for name, how in (("Ann B", "crash"), ("cy", "raise"))
     ]
     cup = Cup(folder, bots, game="yukon-solitaire", deals=3, limits={"max_faults": 2})

@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 
 import referee as package
+from referee.spreadsheet import inert
 from tests.cups import REFEREE, Cup, bot, builtin, referee
 
 HOSTILE = "=1+1 [red]\x1b[2J<b>"
@@ -55,10 +56,10 @@ def test_every_form_of_the_standings_says_the_same(played):
 def test_rate_reads_an_export_back_with_the_same_names_and_ratings(played, tmp_path):
     cup, _ = played
     referee("export", cup.results, "seats", "--output", tmp_path / "seats.csv")
-    assert f"'{HOSTILE}" in (tmp_path / "seats.csv").read_text()
+    assert f"'{inert(HOSTILE)}" in (tmp_path / "seats.csv").read_text()
     flags = ("--format", "json", "--anchor", "random=1000")
     rated = json.loads(referee("rate", tmp_path / "seats.csv", *flags).stdout)
-    expected = {name: (row["elo"], row["elo_low"]) for name, row in cup.standings().items()}
+    expected = {inert(name): (row["elo"], row["elo_low"]) for name, row in cup.standings().items()}
     assert {row["bot"]: (row["elo"], row["elo_low"]) for row in rated} == expected
 
 

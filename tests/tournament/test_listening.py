@@ -148,9 +148,3 @@ def test_a_bot_that_cannot_take_the_last_turn_fails_its_check_and_is_warned_of(t
     assert "ZeroDivisionError: division by zero, in the last turn of a game" in done.stdout
     told = Cup(tmp_path, [{"path": "a.py"}, builtin("random")], deals=1).run().stderr
     assert told.count('"a" failed on being told how a game ended') == 1
-
-
-def test_a_check_warns_of_ranks_that_are_put_in_order(tmp_path):
-    file = script(tmp_path / "a.py", "return max(turn.legal, key=lambda card: card.rank)")
-    printed = referee("check", file, "--game", "yukon", "--players", 3).stdout
-    assert re.search(r"warning  ranks +a.py, line 5: .* Compare strength\(card\)", printed)

@@ -44,7 +44,7 @@ def read_move(text: str) -> Move:
     kind = _KIND_BY_TEXT.get(name.lower())
     if kind is None:
         if not slash and not rest:
-            raise IllegalMove(f'"{name}" is neither "pass" nor cards, such as "7H 7S"')
+            raise IllegalMove(f'"{name}" is not a move. Give cards, such as "7H 7S", or "pass"')
         raise IllegalMove(f'"{name}" is not a kind of move. {suggest(name, _KIND_BY_TEXT)}')
     if kind is Kind.PASS:
         if slash or rest:
