@@ -113,8 +113,8 @@ def _make_single_file(connection: sqlite3.Connection, file: Path) -> None:
 def _set_journal(connection: sqlite3.Connection, file: Path, journal: str) -> None:
     """Change the store's journal mode. The connection is of no further use afterwards.
 
-    That needs the file to itself, and a reader may stay for ever. Then a copy takes the file's
-    name, and the reader goes on undisturbed in the original.
+    The change needs the file to itself, and a reader may stay for ever. Then a copy takes the
+    file's name, and the reader goes on undisturbed in the original.
     """
     connection.execute(f"PRAGMA busy_timeout = {_MOMENT_MILLISECONDS}")
     try:

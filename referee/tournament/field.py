@@ -90,5 +90,8 @@ def _recognise(footprint: Footprint, known: Versions | None, trial: Tournament |
     version = Contents(program).version
     while version in taken:
         version = short_hash(version)
-    note = f'"{program.name}" plays its games again: {in_words(why)}.{how_to_ignore(program, why)}'
-    return Bot(program, version, footprint, footprint.new_inputs(), note if why else "")
+    note = ""
+    if why:
+        note = f'"{program.name}" plays its games again: {in_words(why)}.'
+        note += how_to_ignore(program, why)
+    return Bot(program, version, footprint, footprint.new_inputs(), note)

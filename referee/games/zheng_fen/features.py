@@ -183,7 +183,7 @@ class _Table:
 
 
 def _one_of_each_group(cards: Ints, shapes: Ints, turn: Ints, hands: Ints) -> Ints:
-    """Of moves that differ only in suits, pick the one that least harms suit runs and 5-10-Ks."""
+    """Return, of moves alike but for suits, the one that least harms suit runs and 5-10-Ks."""
     naturals = hands & bits.NATURALS
     suited = naturals >> 8 & naturals >> 28 & naturals >> 40 & 15
     precious = _in_runs(naturals, 5) | suited << 8 | suited << 28 | suited << 40

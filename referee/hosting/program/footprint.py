@@ -63,7 +63,7 @@ class Footprint:
         return set(map(_resolved, self.program.hidden)) - self._homes()
 
     def new_inputs(self) -> Inputs:
-        return Inputs(list(self.program.command), list(self.program.ignore), self._least_reach())
+        return Inputs(list(self.program.command), list(self.program.ignore), self.least_reach)
 
     def name_of(self, path: str | Path, kind: str = "file") -> str:
         folder = glob.escape(str(self.folder)) if kind == "listing" else self.folder
@@ -152,7 +152,7 @@ class Footprint:
         for key, state in inputs.states.items():
             if not self.is_ignored(key):
                 changes += self.changes_of(key, state, inputs)
-        widest = dataclasses.replace(inputs, reach=max(inputs.reach, self._least_reach()))
+        widest = dataclasses.replace(inputs, reach=max(inputs.reach, self.least_reach))
         return list(dict.fromkeys(changes + self.additions_to(widest)))
 
     def additions_to(self, inputs: Inputs) -> list[Change]:
@@ -198,7 +198,9 @@ class Footprint:
         loss = Change(f"a file that matched {key.name} is gone", glob.escape(key.name))
         return [Change.of(Input("file", name), "is new") for name in new] + [loss] * bool(gone)
 
-    def _least_reach(self) -> Reach:
+    @functools.cached_property
+    def least_reach(self) -> Reach:
+        """How much of the folder counts even before the bot has run."""
         if self.program.builtin or (self.is_observed and is_python(self.program)):
             return Reach.NOTHING
         return Reach.EVERYTHING

@@ -81,7 +81,7 @@ class Watch:
         inputs.ignore = list(footprint.program.ignore)
         for key in [*inputs.states, *footprint.declared(inputs)]:
             self._take(key, self.root)
-        self._widen(max(inputs.reach, footprint.new_inputs().reach))
+        self._widen(max(inputs.reach, footprint.least_reach))
 
     def look(self, entries: Sequence[Entry]) -> None:
         self._suspects, self._lacking = [], False
