@@ -148,8 +148,8 @@ def test_submissions_are_expected_to_use_their_time(tmp_path):
 @pytest.mark.slow
 def test_a_run_with_a_time_stops_with_even_games_and_can_go_on(tmp_path, monkeypatch):
     ticks = itertools.count()
-    for module in ("run", "coordinator", "tournament_work"):
-        monkeypatch.setattr(f"referee.tournament.{module}.monotonic", lambda: next(ticks))
+    for module in ("tournament.run", "runner.coordinator", "tournament.tournament_work"):
+        monkeypatch.setattr(f"referee.{module}.monotonic", lambda: next(ticks))
     cup = Cup(tmp_path, field(12), game="yukon", deals=1)
     stopped = cup.simulate(workers=2, seconds=900)
     games = Counter(stopped.seats["bot"])
