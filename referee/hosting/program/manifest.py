@@ -115,6 +115,9 @@ def _from_folder(folder: Path, submitted: bool) -> Program:
     file = folder / MANIFEST
     problems = Problems(MANIFEST if submitted else file)
     data = read_toml(file) if file.is_file() else {}
+    # Release 1.0 stored submissions whose command is a file's name with a space in it.
+    if submitted and isinstance(name := data.get("command"), str) and os.path.isfile(folder / name):  # noqa: PTH113
+        data["command"] = [name]
     manifest = valid_part(_Manifest, data, "", problems)
     files = []
     # A stranger's bot is its folder and nothing else, whatever it asks for.
@@ -123,7 +126,6 @@ def _from_folder(folder: Path, submitted: bool) -> Program:
             files.append(locate(written, folder))
         except InputError as error:
             problems.add("files", str(error))
-    # One stored submission that cannot start must not keep a tournament from loading.
     for key in () if submitted else ("command", "build"):
         try:
             _refuse_split_name(getattr(manifest, key), folder)

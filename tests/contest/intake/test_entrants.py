@@ -6,6 +6,7 @@ import pytest
 from referee import InputError
 from referee.contest.entries import storage
 from referee.contest.entries.record import Refused, changing_record
+from referee.hosting.program.manifest import program_at
 from referee.tournament.file.loading import load_tournament
 
 
@@ -82,3 +83,10 @@ def test_entry_of_a_later_format_is_not_taken_for_damage(file):
     (storage.home_of(file, "alice") / "entry.json").write_text('{"format": 2}')
     with pytest.raises(InputError, match="newer Referee"):
         storage.entrants(file)
+
+
+@pytest.mark.parametrize("name", ["./my bot.sh", "./ann's.sh"])
+def test_a_stored_submission_whose_command_is_a_files_name_still_starts_it(tmp_path, name):
+    (tmp_path / name).touch(0o755)
+    (tmp_path / "bot.toml").write_text(f'command = "{name}"')
+    assert program_at(tmp_path, submitted=True).command == (name,)
