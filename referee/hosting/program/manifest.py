@@ -116,7 +116,8 @@ def _from_folder(folder: Path, submitted: bool) -> Program:
     problems = Problems(MANIFEST if submitted else file)
     data = read_toml(file) if file.is_file() else {}
     # Release 1.0 stored submissions whose command is a file's name with a space in it.
-    if submitted and isinstance(name := data.get("command"), str) and os.path.isfile(folder / name):  # noqa: PTH113
+    name = data.get("command")
+    if submitted and isinstance(name, str) and os.path.isfile(folder / name):  # noqa: PTH113
         data["command"] = [name]
     manifest = valid_part(_Manifest, data, "", problems)
     files = []
