@@ -22,12 +22,16 @@ def feedback(
     analyse: Annotated[
         str | None,
         typer.Option(
-            metavar="TIME", help="Name each bot's costliest decisions, in this time each."
+            metavar="TIME",
+            help="List each bot's costliest decisions, and spend this long on each bot.",
         ),
     ] = None,
     against: Annotated[
         str | None,
-        typer.Option(metavar="OTHER", help="The bot that --analyse asks. By default expert."),
+        typer.Option(
+            metavar="OTHER",
+            help="The bot that --analyse asks. The default is the strongest built-in bot.",
+        ),
     ] = None,
     trusted: TrustedGame = None,
     workers: Workers = None,

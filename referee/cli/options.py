@@ -32,12 +32,17 @@ ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder of 
 GameName = Annotated[str, typer.Option("--game", help=GAME_HELP)]
 TrustedGame = Annotated[
     str | None,
-    typer.Option("--game", metavar="FILE.py", help="Its game, if that is a file or a module."),
+    typer.Option(
+        "--game",
+        metavar="FILE.py",
+        help="Load the game's code from this file or module. Stored results never load it by "
+        "themselves.",
+    ),
 ]
 Workers = Annotated[
     int | None,
     typer.Option(
-        min=1, max=1024, metavar="N", help="Games are played by N processes (one a core)."
+        min=1, max=1024, metavar="N", help="Play in N processes. The default is one for each core."
     ),
 ]
 Out = Annotated[

@@ -28,8 +28,30 @@ Source = Annotated[
 NewFolder = Annotated[
     Path | None, typer.Option(metavar="DIR", help="By default a new folder in results/.")
 ]
-Time = Annotated[str | None, typer.Option(metavar="TIME", help="The limit, such as 0.5 or 500ms.")]
-Count = Annotated[int | None, typer.Option(metavar="N", help="The limit, as in a tournament file.")]
+MoveTime = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="The time that a bot has for a move, such as 0.5 or 500ms."),
+]
+GameTime = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="The time that one seat has for all its moves in a game."),
+]
+StartTime = Annotated[
+    str | None, typer.Option(metavar="TIME", help="The time that a bot has to start and get ready.")
+]
+MemoryMb = Annotated[
+    int | None, typer.Option(metavar="N", help="The megabytes of memory that a bot may use.")
+]
+Threads = Annotated[
+    int | None, typer.Option(metavar="N", help="The number of cores that a bot thinks on.")
+]
+MaxFaults = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Withdraw a bot after N faults, such as crashes or timeouts."),
+]
+Batch = Annotated[
+    int | None, typer.Option(metavar="N", help="Send a bot at most N turns in one message.")
+]
 
 
 def plan_from(

@@ -20,7 +20,9 @@ def play(
     against: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="BOT ...", help="Built-in names or paths. By default greedy, or random."
+            metavar="BOT ...",
+            help="The opponents, as built-in names or paths. The default is greedy, or random in "
+            "a game that greedy does not play.",
         ),
     ] = None,
     players: Players = None,

@@ -15,7 +15,10 @@ from referee.errors import InputError
 def report(
     folder: ResultsFolder,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Not DIR/report.html.")
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write to FILE instead of DIR/report.html."
+        ),
     ] = None,
     anonymous: Annotated[
         bool,
@@ -40,11 +43,20 @@ def replay(
     folder: ResultsFolder,
     game: Annotated[int, typer.Argument(metavar="GAME", help="The number of a game.")],
     html: Annotated[
-        bool, typer.Option("--html", help="Write it, with its other rotations, in the viewer.")
+        bool,
+        typer.Option(
+            "--html",
+            help="Write a web page that replays this game and the others with the same cards.",
+        ),
     ] = False,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="With --html: not DIR/game-N.html."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="With --html, write to FILE instead of DIR/game-N.html.",
+        ),
     ] = None,
     hand: Annotated[int | None, typer.Option(metavar="N", help="Only this hand, from 1.")] = None,
     seat: Annotated[
