@@ -24,11 +24,19 @@ def analyse(
     time: Annotated[str, typer.Option("--for", metavar="TIME", help="The budget.")] = "1min",
     top: Annotated[int, typer.Option(min=1, max=200, metavar="N", help="List N decisions.")] = 10,
     seed: Annotated[
-        str | None, typer.Option(help="Fixes the order of games and the samples.")
+        str | None,
+        typer.Option(
+            help="Fix the order in which games are analysed, and the guesses at hidden cards."
+        ),
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Not DIR/analysis-BOT.html."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write the page to FILE instead of DIR/analysis-BOT.html.",
+        ),
     ] = None,
     trusted: TrustedGame = None,
     workers: Workers = None,
@@ -66,7 +74,11 @@ def analyse(
         if findings.faults:
             terminal.warn(findings.fault_warning(plan.other.name))
         if not findings.kinds:
-            raise InputError(f'no turn of "{bot}" could be compared')
+            raise InputError(
+                f'no turn of "{bot}" could be compared: either it never had a choice of moves, or '
+                f'"{plan.other.name}" failed every turn. If it failed, ask another bot with '
+                "--against."
+            )
         report = AnalysisReport(store, bot, plan.other.name, findings, page)
         report.write_page()
     print(report.json() if format is TextOrJson.JSON else "\n".join(report.lines()))

@@ -26,7 +26,10 @@ def reproduce(
     ],
     place: Annotated[
         str | None,
-        typer.Argument(metavar="FAULT|GAME:TURN", help="In DIR: a fault's number, or any move."),
+        typer.Argument(
+            metavar="FAULT|GAME:TURN",
+            help="The turn in DIR: a fault's number, or a game and a turn, such as 17:42.",
+        ),
     ] = None,
     bot: Annotated[
         str | None, typer.Option(metavar="PATH", help="Ask this bot, not the one that played.")
@@ -63,7 +66,10 @@ def _reproduce_saved(file: Path, bot: str | None, save: Path | None) -> None:
     from referee.tools.reproduce import saved_turn
 
     if file.is_dir():
-        raise InputError(f"say which turn of {file}: add a fault's number, or GAME:TURN")
+        raise InputError(
+            f"say which turn of {file}: add a fault's number, or GAME:TURN, such as 17:42. "
+            f"`referee export {file} faults` lists the faults."
+        )
     question = saved_turn(file)
     if save or not bot:
         cure = "Leave out --save" if save else "Say which bot to ask with --bot PATH"

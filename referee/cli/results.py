@@ -59,7 +59,10 @@ def export(
     folder: ResultsFolder,
     subject: Annotated[Subject, typer.Argument(metavar="seats|games|faults")],
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Not to standard output.")
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write to FILE instead of standard output."
+        ),
     ] = None,
     format: Annotated[
         ExportFormat | None,
@@ -79,7 +82,10 @@ def export(
     if format is ExportFormat.PARQUET and not output:
         raise InputError("Parquet is not text. Name a file with --output.")
     if output and output.name == FILE_NAME:
-        raise InputError(f"{output} is the name of a store. Choose another for --output.")
+        raise InputError(
+            f"{output} was not written, because a tournament's database has that file name. "
+            "Choose another name for --output."
+        )
     table = EXPORTS[subject]
     write = table.write_csv if format is ExportFormat.CSV else table.write_jsonl
     with open_store(folder) as store:

@@ -196,7 +196,10 @@ def _assets(*names: str) -> Markup:
 
 def write_page(page: str, target: Path) -> Path:
     if target.name == FILE_NAME:
-        raise InputError(f"{target} is the name of a store. Choose another for --output.")
+        raise InputError(
+            f"{target} was not written, because a tournament's database has that file name. "
+            "Choose another name for --output."
+        )
     with replacing(target) as draft:
         draft.write_text(page, encoding="utf-8")
     return target

@@ -220,7 +220,7 @@ def _notes(rows: list[Row]) -> Iterator[str]:
     for row in withdrawn:
         yield f"Withdrawn: {row['bot']} ({row['withdrawn']}), after {counted(row['games'], 'game')}"
     if withdrawn:
-        yield "A stand-in played on for a withdrawn bot. No comparison with either counts."
+        yield "Results against a withdrawn bot, or the stand-in that took over, are not rated."
 
 
 def _matrix_title(head_to_head: pd.DataFrame) -> str:

@@ -25,8 +25,8 @@ def verdict_text(duel: DuelSummary) -> str:
     against = f" against {', '.join(duel.against)}" if duel.against else ""
     lines = [_sentence(duel), f"That rests on {games}{against}, which are in {duel.results}"]
     lines += [
-        f"{bot} failed {counted(faults, 'turn')}, counting any in games played beyond those. "
-        "A failed turn loses its game."
+        f"{bot} failed {counted(faults, 'turn')} in all the games that were played, including any "
+        "that the verdict did not need. A failed turn loses its game."
         for bot, faults in duel.faults.items()
         if faults
     ]
@@ -92,7 +92,7 @@ def _sentence(duel: DuelSummary) -> str:
     if duel.distinct_games:
         return (
             f"{repeats_text(duel)} Repeats cannot tell which is the better bot. For varied games, "
-            "keep the game's opening moves if it has any, or add --against random."
+            "add --against random, or do not set opening_moves to 0 if the game has that option."
         )
     unit, bound0, bound1, low, high = "Elo", duel.elo0, duel.elo1, duel.elo_low, duel.elo_high
     if by_score:

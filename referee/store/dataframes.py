@@ -118,7 +118,10 @@ def results_of(store: Store) -> Results:
     warnings = (*repeat_warnings(seats), *rated.warnings, *_unrated_warnings(standings, seats))
     if not store.settings.finished and not store.is_ladder:
         warnings += (
-            "This tournament is not finished. A deal counts once all its rotations are in.",
+            (
+                "This tournament is not finished. A deal counts once it has been played in every "
+                "rotation of the seats."
+            ),
         )
     if replayed := replay_notice(store):
         warnings += (replayed,)

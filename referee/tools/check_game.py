@@ -96,7 +96,7 @@ def _repeatable(games: list[Playout]) -> _Finding:
             return Outcome.FAILED, f"it cannot be played in another process: {error}"
         if (turn := json.loads(done.stdout.splitlines()[-1])) is not None:
             return Outcome.FAILED, f"in another process, {strays(turn)}. Is a set's order used?"
-    return Outcome.OK, "side by side, and in other processes"
+    return Outcome.OK, "the same deal and moves give the same game, in other processes too"
 
 
 def _moves_are_accepted(games: list[Playout]) -> _Finding:
@@ -121,8 +121,11 @@ def _copies_are_independent(games: list[Playout]) -> _Finding:
         if not goes_on_alike(game, state, turn):
             return Outcome.FAILED, "moves in a copy changed the game that it was copied from"
         if not goes_on_alike(game, twin, turn):
-            return Outcome.FAILED, "a copy does not go on as the game that it was copied from"
-    return Outcome.OK, "they go on alike, and leave each other alone"
+            return (
+                Outcome.FAILED,
+                "the same moves gave another position in a copy than in the original game",
+            )
+    return Outcome.OK, "a copy plays like the original, and moves in it leave the original alone"
 
 
 def _records_replay(games: list[Playout]) -> _Finding:
@@ -148,29 +151,29 @@ def _records_replay(games: list[Playout]) -> _Finding:
     narrator.deal()
     for move in games[0].moves[:_MOVES_TOLD]:
         narrator.play(rules.parse_move(move))
-    return Outcome.OK, "they replay, and turns reach a bot whole"
+    return Outcome.OK, "stored games replay to the same end, and turns reach a bot unchanged"
 
 
 def _secrets_are_kept(games: list[Playout]) -> _Finding:
     findings = search_for_leaks(games)
-    changes = f"{findings.variants:,} small changes of the luck or of a move"
+    changes = f"{findings.variants:,} trial changes to a random draw or a move"
     if findings.leak:
         return Outcome.FAILED, findings.leak
     if not games[0].state_at(0).has_secrets:
-        return Outcome.OK, "it says that it has none"
+        return Outcome.OK, "not checked further, since the game declares that it has no secrets"
     if not findings.hidden:
         cure = "Does its view show too much? If it has no secrets, set has_secrets = False."
         return Outcome.WARNING, f"none of {changes} was seen by one seat and not by another. {cure}"
     return (
         Outcome.OK,
-        f"{findings.hidden:,} of {changes} stayed hidden, and left the turn as it was",
+        f"{findings.hidden:,} of {changes} were hidden from the seat to move, and none leaked",
     )
 
 
 def _samples_agree(games: list[Playout]) -> _Finding:
     rules, rng = games[0].rules, random.Random(0)
     if not rules.can_sample:
-        return Outcome.OK, "it has none, which is optional"
+        return Outcome.OK, "not checked, since the game has no sample method, which is optional"
     for game, turn in _sampled_turns(games):
         state = game.state_at(turn)
         for _ in range(_SAMPLES):
@@ -179,9 +182,15 @@ def _samples_agree(games: list[Playout]) -> _Finding:
                 where = f"after {counted(turn, 'move')}"
                 return (
                     Outcome.FAILED,
-                    f"{where}, a sample shows the seat another view or other moves",
+                    (
+                        f"{where}, sample() made a position in which the seat to move, its view or "
+                        "its legal moves differ from the real ones"
+                    ),
                 )
             for _ in range(_MOVES_TOLD):
                 if not sample.over:
                     sample.play(random_move(sample, rng))
-    return Outcome.OK, "a sample shows the same turn, and plays on"
+    return (
+        Outcome.OK,
+        "positions from sample() give the seat the same view and moves, and can be played on",
+    )

@@ -56,7 +56,7 @@ def prove_unchanged(
     writes = Writes()
     watch = Watch(footprint, inputs, writes, writes)
     if trial and footprint.is_observed and not _observe(watch, writes, trial):
-        return inputs, [Change("it failed in a trial, so nobody knows which files it uses")]
+        return inputs, [Change("it failed in the trial game that was to show which files it uses")]
     used = [key for key in inputs.states if key.kind != "module"]
     if covered is None:  # A tuning did not keep the paths, which were those inside the folder.
         inside = [Path(footprint.path_of(key)) for key in used if key.name[:2] != ".."]

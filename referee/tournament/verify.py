@@ -76,7 +76,10 @@ class Verification:
         blocks, seed = Blocks(store), store.settings.seed
         for block in blocks.every_one():
             if (block.deals.start, block.games.start) != (next_deal, next_game):
-                yield f"games before game {block.games.start} are missing, with their block"
+                yield (
+                    f"games before game {block.games.start} are missing, and so is the ladder's "
+                    "record of scheduling them"
+                )
             next_deal, next_game = block.deals.stop, block.games.stop
             rows = {row.game: row for row in store.planned_games(block.games)}
             seatings = block_games(store.rules, seed, block.table, block.deals, block.mixed)
@@ -87,10 +90,13 @@ class Verification:
                     continue
                 yield from _row_problems(row, ((), *game), whole)
                 if (row.position is not None) != block.rated and not block.abandoned:
-                    yield f"game {number} was altered: it is not rated as its block is"
+                    yield (
+                        f"game {number} was altered: it was scheduled as rated and is stored as "
+                        "unrated, or the reverse"
+                    )
                 self.unplayed += not (row.was_played or block.ended)
         if blocks.next_game() != next_game:
-            yield f"game {next_game} was altered: no block has a place for it"
+            yield f"game {next_game} was altered: the ladder has no record of scheduling it"
 
 
 def _row_problems(row: ScheduledGame, place: object, must_be_in: bool) -> Iterator[str]:
@@ -115,7 +121,10 @@ def _replay_problem(store: Store, game: StoredGame) -> str | None:
             stands_in = failed or play.stand_ins >> state.seat & 1
             expected = BY_RULES if len(state.legal) == 1 else BY_STAND_IN if stands_in else 0
             if not state.over and min(time, 0) != expected and play.stand_ins != CUT_SHORT:
-                return f"turn {turn} is credited to the wrong chooser"
+                return (
+                    f"turn {turn} is wrongly recorded as the bot's choice, a stand-in's or a "
+                    "forced move"
+                )
     except IllegalMove as error:
         return f"turn {turn} breaks the rules: {error}"
     if not replay.state.over:

@@ -148,8 +148,9 @@ class VersionGuard:
             watch.settle()
             if not watch.root and (new := watch.footprint.additions_to(watch.inputs)):
                 self._warn(
-                    f'"{name}" cannot be fully observed, and since the run began {in_words(new)}. '
-                    "The next run plays its games again." + how_to_ignore(self.programs[name], new)
+                    f'Referee cannot see all the files that "{name}" reads, and since the run '
+                    f"began {in_words(new)}. That may change its play, so the next run plays "
+                    "its games again." + how_to_ignore(self.programs[name], new)
                 )
         self._save()
 

@@ -182,7 +182,10 @@ class SettingsForm(_ModelChangesForm):
 
 
 class ExceptionsForm(_ModelChangesForm):
-    extension = _moment("Extended deadline", "It counts where it is later than everybody's.")
+    extension = _moment(
+        "Extended deadline",
+        "It applies to this entry only if it is later than the general deadline.",
+    )
     uploads_a_day = _count("Uploads a day", "Empty for the usual number.", required=False)
 
 
@@ -191,7 +194,9 @@ class PersonForm(_ChangesForm):
     username = _Name()
     platform_id = _Name(label="Id", required=False, help_text="As on your learning platform.")
     team = _Name(
-        required=False, help_text="The name of any entry, or a new one. Empty for an entry alone."
+        required=False,
+        help_text="The name of any entry, or a new one. Leave it empty to give this person "
+        "an entry of their own.",
     )
 
     def __init__(self, person: Person, data: QueryDict | None) -> None:

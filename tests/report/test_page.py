@@ -162,4 +162,4 @@ def test_command_writes_the_same_report_where_it_is_told(cups, tmp_path):
 def test_report_is_never_written_over_the_store(cups):
     folder = cups("yukon").results
     done = referee("report", folder, "--output", folder / "results.sqlite", status=2)
-    assert "is the name of a store" in done.stderr
+    assert "a tournament's database has that file name" in done.stderr

@@ -49,7 +49,7 @@ def test_table_has_figures_a_legend_and_a_matrix():
         "≥ It won everything, so its Elo is a lower bound.\n"
         "≤ It lost everything, so its Elo is an upper bound.\n"
         "Withdrawn: cy (20 faults), after 0 games\n"
-        "A stand-in played on for a withdrawn bot. No comparison with either counts.\n"
+        "Results against a withdrawn bot, or the stand-in that took over, are not rated.\n"
         "\n"
         "Head to head: the share that each row won against each column.\n"
         "#  Bot   1     2\n"

@@ -56,7 +56,7 @@ MISTAKES = {
             twin.cards, twin.bets = list("JQK"), self.bets[:]
             return twin
         """,
-        ("copies", "FAILED", "does not go on as"),
+        ("copies", "FAILED", "another position in a copy"),
     ),
     "a picture that fails": ("def picture(self, seat): 1 / 0", ("records", "FAILED", "picture(0)")),
     "moves that tell a secret": (
@@ -73,7 +73,7 @@ MISTAKES = {
     ),
     "a sample of other cards": (
         "def sample(self, seat, view): self.bets = list(view['bets'])",
-        ("sampling", "FAILED", "another view"),
+        ("sampling", "FAILED", "its view or its legal moves differ"),
     ),
     "no end": (
         "most_moves = 50\ndef legal_moves(self): return ['check', 'bet']",

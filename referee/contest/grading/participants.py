@@ -81,8 +81,9 @@ def participants(store: Store, warn: Callable[[str], None]) -> list[Participant]
         )
     if lost := [n for n, bot in bots.items() if bot.program.get("submitted") and n not in records]:
         warn(
-            f"the submissions of {len(lost):,} of the entrants are no longer beside the tournament "
-            "file's place, so anybody who was refused there may be missing."
+            f"the submissions of {len(lost):,} of the entrants were not found, so entrants who "
+            "were refused may be missing from the feedback. Put the folder `submissions` back "
+            "where it was during the run, and run this command again."
         )
     return everyone
 

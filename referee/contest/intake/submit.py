@@ -148,7 +148,10 @@ class _Intake:
             cause = f"{self._file.name} lists a bot of that name"
             raise InputError(f"{cause}. Give another with {option}.")
         if name in self._accepted:
-            raise InputError(f"{self._accepted[name]} took that name just now. Use {option}.")
+            raise InputError(
+                f"{self._accepted[name]} took that name earlier in this command. Give another "
+                f"with {option}."
+            )
         if name in self._holders and not self._replace and not submission.from_download:
             raise InputError("that name is taken. Add --replace for a new version, or use --name.")
         if len({name, *self.listed, *self._playing, *self._accepted}) > MOST_BOTS:

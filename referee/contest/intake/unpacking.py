@@ -228,7 +228,7 @@ def _nothing_found(folder: Path) -> str:
     elif suffixes.intersection(_OTHER_LANGUAGES):
         cure = f"A bot in another language needs a {MANIFEST} with its command."
     elif any(PYTHON.search(file.name) for file in files):
-        cure = f"None calls sdk.run. Name the one to start {SCRIPT}."
+        cure = f"None calls sdk.run. Rename the file that starts the bot to {SCRIPT}."
     else:
         cure = f"Submit a {SCRIPT}."
     names = [str(file.relative_to(folder)) for file in files]

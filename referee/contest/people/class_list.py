@@ -88,5 +88,7 @@ def _row(place: str, name: str, cells: dict[str, str], has_teams: bool) -> Row:
     try:
         checked, username, platform_id, team = (check_name(t) if t else None for t in texts)
     except ValueError as error:
-        raise InputError(f"{place}: {error}, and so is a username, an id or a team.") from None
+        raise InputError(
+            f"{place}: {error}. The same limit holds for a username, an id and a team."
+        ) from None
     return Row(place, checked, username, platform_id, (team or "") if has_teams else None)

@@ -68,7 +68,10 @@ class _OpenSpielGame(Game):
 
     def __init__(self, chance: Chance, players: int, dealing: int = 1, **given: Any) -> None:
         if dealing not in (1, 2):
-            raise ValueError("must be 2, or 1 to go on with results that were stored with that")
+            raise ValueError(
+                "must be 2. Set it to 1 only to add games to results that were stored with the "
+                "older way of dealing."
+            )
         kind = self.game_type
         changed = tuple((key, value) for key, value in given.items() if value != self.options[key])
         game = _loaded(kind.short_name, players, changed)

@@ -121,7 +121,8 @@ class Session:
                     fault.suspects = size - done
                 if fault.kind is FaultKind.TIMEOUT and size > 1 and limit == "game_time":
                     fault.retry_reason = (
-                        f"one of {size} turns had too little game_time to wait for them"
+                        f"{size} turns were sent together, and one of their games had too little "
+                        "game_time left to wait for them all"
                     )
                 elif fault.kind is FaultKind.TIMEOUT and size > 1 and pacing:
                     pacing.overran(done)

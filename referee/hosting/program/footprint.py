@@ -171,7 +171,7 @@ class Footprint:
             many = f"its folder has over {MOST_NEIGHBOURS:,} files, which is too many to check"
             return [Change(f"{many} (give it a folder of its own)")]
         if state == UNKNOWN:
-            what = "was different on the cluster, where it cannot be checked"
+            what = "was different on the cluster than here, so it cannot be checked for changes"
         elif key.kind == "listing":
             return self._changes_of_listing(key, set(state.split()), inputs, root)
         elif (now := self.state_at(key.kind, path, inputs)) == state or (

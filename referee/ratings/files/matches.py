@@ -151,8 +151,9 @@ def _second_listings(sheet: Sheet, a: Names, b: Names, share: Floats) -> NDArray
     if not is_meant:
         sheet.refuse(
             again,
-            "every match is there again with the sides swapped. If those are one match, add "
-            f"{header.flag('game', 'date')}. If they are two, add --column date=.",
+            "every match is there again with the sides swapped. If each such pair of rows is one "
+            f"match, add {header.flag('game', 'date')}. If it is two matches, have the dates "
+            "ignored with --column date=.",
         )
     return again
 

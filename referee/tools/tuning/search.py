@@ -76,7 +76,10 @@ class Search:
         self._points = self._strategy.ask()
         for candidates in record.rounds:
             if [each.values for each in candidates] != self.next_values():
-                raise InputError(f"{folder} was begun with another version of the package cma")
+                raise InputError(
+                    f"{folder} was begun with another version of the package cma, so it cannot be "
+                    "resumed. Install that version, or start afresh in another folder with --out."
+                )
             self._learn(candidates)
 
     def next_values(self) -> list[dict[str, Value]]:

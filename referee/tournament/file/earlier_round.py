@@ -19,7 +19,11 @@ def origin_of(results: Path) -> tuple[Path, AnyRules]:
     with open_store(results) as store:
         file, rules = store.settings.file, store.rules
     if not file or not Path(file).is_file():
-        raise InputError(f"the tournament file of {results} is gone. It was {file or 'a duel'}.")
+        raise InputError(
+            f"the tournament file of {results} is gone. Put it back at {file}."
+            if file
+            else f"{results} was not played from a tournament file. Name a tournament's results."
+        )
     return Path(file), rules
 
 

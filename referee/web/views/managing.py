@@ -56,7 +56,9 @@ def recheck(context: RequestContext) -> HttpResponse:
     if not latest or latest.state != Upload.State.FAILED:
         raise RequestRefused("The server did not fail on this entry's latest upload.")
     Upload.objects.filter(id=latest.id).update(state=Upload.State.WAITING, failures=0)
-    return _managed(context, f'Had the latest upload of "{context.entry.name}" checked again.')
+    return _managed(
+        context, f'Queued the latest upload of "{context.entry.name}" to be checked again.'
+    )
 
 
 def reset(context: RequestContext, person: int) -> HttpResponse:

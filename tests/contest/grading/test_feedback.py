@@ -242,7 +242,7 @@ def test_store_alone_gives_those_who_played_and_a_warning(copy, tmp_path):
         UPDATE bots SET program = json_set(program, '$.hidden', json('[]'))"""
     feedback = Feedback(altered(copy, tmp_path / "alone", gone), tmp_path / "out")
     assert feedback.grades.keys() == STATES.keys() - {"Team 04", "Team 05"}
-    assert "anybody who was refused there may be missing" in feedback.warnings[0]
+    assert "entrants who were refused may be missing" in feedback.warnings[0]
 
 
 def test_listed_bots_that_are_level_in_a_solitaire_share_a_rank(tmp_path):
