@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 PACKAGES = {"zheng-fen": "zheng_fen", "yukon": "yukon", "yukon-solitaire": "solitaire"}
 """Each built-in game's name, with its package here, which is also its field in the protocol.
 
-They are entry points like any other game. This list is for a bot that is only lent the SDK.
+A bot's interpreter may not have Referee installed, and then has no entry points to find them by.
 """
 NAMES = tuple(PACKAGES)
 DEFAULT = NAMES[0]

@@ -25,7 +25,7 @@ class Result(enum.StrEnum):
     LOST = "lost"
     SOLVED = "solved"
     FINISHED = "finished"
-    """It played a game of one side to the end, without solving it."""
+    """The seat played a game of one side to the end, without solving it."""
     FORFEITED = "forfeit"
     ABSENT = "absent"
     """Its bot had been withdrawn, and a stand-in had the seat throughout."""

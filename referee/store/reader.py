@@ -178,7 +178,7 @@ class Store:
         return int(self._sql(query, [up_to]).fetchone()[0])
 
     def played_by_seating(self, deals: int, renewals: Renewals) -> list[tuple[list[int], int]]:
-        """Return bots' ids by seat, and how many games of their first `deals` deals are in."""
+        """Return each seating, as bots' ids, with its number of stored games up to deal `deals`."""
         query = f"""
             SELECT lineup, count(*) FROM {COUNTED} CROSS JOIN deals ON deals.id = games.deal
             WHERE number <= ? AND (NOT ? OR names = ?) GROUP BY lineup

@@ -73,7 +73,7 @@ def prove_unchanged(
 
 
 def _likely_changes(program: Program, paths: tuple[Path, ...], began_ns: int) -> list[Change]:
-    """Return the newer files. No `ignore` can help, as the earlier version is one hash of all."""
+    """Return a change for each of the bot's files that was modified after `began_ns`."""
     files = walk(dataclasses.replace(program, paths=tuple(filter(Path.exists, paths))))
     newer = sorted(file for file in files if file.lstat().st_mtime_ns >= began_ns)
     changes = [Change(f"{os.path.relpath(f, program.folder)} is new or has changed") for f in newer]

@@ -39,7 +39,7 @@ class Player:
     def ask(
         self, turns: Sequence[Question], enough: Callable[[], bool] = lambda: False
     ) -> tuple[Answers, dict[int, BotFault]]:
-        """Ask until all turns are answered, one has failed, or it has asked `enough` for now.
+        """Ask until all turns are answered, one has failed, or `enough()` is true.
 
         The caller asks the rest again. A failed turn is given by its index, and holds a place in
         the answers that means nothing.

@@ -84,7 +84,7 @@ class Session:
     ) -> None:
         """Add the bot's answers to `answers`. On a BotFault, those before it have been added.
 
-        It stops early if it has asked `enough` after any message.
+        It stops early if `enough()` is true after a message has been answered.
         """
         done = 0
         while done < len(turns):

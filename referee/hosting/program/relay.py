@@ -16,7 +16,10 @@ DIFFERENT = "different"
 
 
 def as_seen_there(entry: Entry, root: Path) -> Entry:
-    """On the cluster, name a file under `root` as its original, and give any other's state."""
+    """Return a journal's entry from a cluster's machine in terms that the coordinator can check.
+
+    A file in the bot's copy under `root` gets its name within that. Any other gets its state there.
+    """
     prefix = glob.escape(str(root)) if entry.kind == "listing" else str(root)
     if entry.name.startswith(f"{prefix}/"):
         return entry._replace(stamp=IN_THE_COPY, name=entry.name.removeprefix(prefix))

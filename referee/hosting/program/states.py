@@ -37,7 +37,7 @@ def changed_ns(path: str) -> int:
 
 
 def state_of(kind: str, name: str) -> str:
-    """Return a hash or a word for anything but a listing."""
+    """Return a file's or a variable's present state: a hash, or a word if it has none."""
     if kind == "variable":
         return short_hash(os.environ[name]) if name in os.environ else ABSENT
     try:
