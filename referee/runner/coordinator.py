@@ -42,27 +42,31 @@ class Coordinator:
         self._employed: set[Hashable] = set()
         self._unsaved: list[Play] = []
         self._losses = 0
-        self._overloaded = False
         self._most_at_once = 0
-        self._faulty: set[str] = set()
-        self._deaf: set[str] = set()
+        self._warned_of: set[Hashable] = set()
 
     def play(
-        self, open_pool: Callable[[], WorkerPool], stop: Callable[[], bool] = lambda: False
+        self,
+        open_pool: Callable[[], WorkerPool],
+        stop: Callable[[], bool] = lambda: False,
+        bots_started: Callable[[], None] = lambda: None,
     ) -> None:
-        """Play until the source is done or it is time to `stop`, which is asked all the time."""
+        """Play until the source is done or it is time to `stop`, which is asked all the time.
+
+        `bots_started` is called once all bots have been tried, and games are about to be played.
+        """
         source, self._stop = self._source, stop
         self._observer.progress(source.played, source.total)
         while not source.is_done() and not stop():
             self._dispatcher = source.dispatcher(self._pace)
-            self._busy, self._employed = {}, set()
+            self._busy, self._employed, self._unsaved = {}, set(), []
             with contextlib.closing(open_pool()) as pool, contextlib.suppress(ProgramsReplaced):
                 try:
                     self._try_bots(pool)
                     if stop():
                         return
                     self._save()  # So that the source sees what the bots have loaded.
-                    source.bots_started()
+                    bots_started()
                     self._play_units(pool)
                 except KeyboardInterrupt:
                     with contextlib.suppress(ProgramsReplaced, RefereeError):
@@ -145,18 +149,18 @@ class Coordinator:
 
     def _take_in(self, assignment: _Assignment, progress: Progress) -> None:
         self._source.keep_output(assignment.pairings, progress.output)
-        if progress.overloaded and not self._overloaded:
-            self._overloaded = True
-            self._observer.warn(
+        if progress.overloaded:
+            self._warn_once(
+                "overload",
                 "the machine is overloaded: other programs keep the bots waiting for their cores. "
                 "That time is not charged, but a bot that stops thinking by its own wall clock "
-                "gets less done."
+                "gets less done.",
             )
-        for bot in sorted(progress.deaf - self._deaf):
-            self._deaf.add(bot)
-            self._observer.warn(
+        for bot in sorted(progress.deaf):
+            self._warn_once(
+                ("deaf", bot),
                 f'"{bot}" failed on being told how a game ended. That costs it no game, but it is '
-                f"told no more results. Its log is {log_path(self._results, bot)}."
+                f"told no more results. Its log is {log_path(self._results, bot)}.",
             )
         self._unsaved += progress.plays
         for play in progress.plays:
@@ -164,23 +168,21 @@ class Coordinator:
             pairing = assignment.pairings[play.game]
             assignment.finished.append((pairing, play._replace(moves=b"")))
             for fault in play.faults:
-                if (bot := pairing.bots[fault.seat]) not in self._faulty:
-                    self._faulty.add(bot)
-                    log = log_path(self._results, bot)
-                    self._observer.warn(
-                        f'"{bot}" {fault.message} (game {play.game}, turn {fault.turn})'
-                        f"{quoted(fault.output)}"
-                        f"\n  Its log is {log}. Its further faults are counted, but not shown."
-                    )
+                bot = pairing.bots[fault.seat]
+                self._warn_once(
+                    ("fault", bot),
+                    f'"{bot}" {fault.message} (game {play.game}, turn {fault.turn})'
+                    f"{quoted(fault.output)}\n  Its log is {log_path(self._results, bot)}. "
+                    "Its further faults are counted, but not shown.",
+                )
         if progress.done:
             self._pace.learn(assignment.finished, progress.cpu_seconds)
 
+    def _warn_once(self, subject: Hashable, text: str) -> None:
+        if subject not in self._warned_of:
+            self._warned_of.add(subject)
+            self._observer.warn(text)
+
     def _save(self) -> None:
-        try:
-            changed = self._source.record(self._unsaved)
-        except ProgramsReplaced:
-            self._unsaved = []
-            raise
+        self._source.record(self._unsaved)
         self._unsaved = []
-        if changed:
-            self._dispatcher.discard_wave()

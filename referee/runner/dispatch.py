@@ -78,6 +78,7 @@ class Dispatcher:
             self._source.reconsider()
 
     def discard_wave(self) -> None:
+        """Forget the games that have yet to be taken, as they may no longer be wanted."""
         self._shares, self._share_of = [], {}
         self._source.reconsider()
 

@@ -30,9 +30,6 @@ class Dispatch(Protocol):
         `thinking` has the seconds that each bot took. It is None if the worker has been lost.
         """
 
-    def discard_wave(self) -> None:
-        """Forget the games that have yet to be taken, as they may no longer be wanted."""
-
 
 class WorkSource(Protocol):
     @property
@@ -50,8 +47,8 @@ class WorkSource(Protocol):
     def unit(self, pairings: Sequence[Pairing]) -> Unit:
         """Return these games with all that a worker needs to play them."""
 
-    def record(self, plays: Sequence[Play]) -> bool:
-        """Keep the finished games, and return whether they change which others are wanted."""
+    def record(self, plays: Sequence[Play]) -> None:
+        """Keep the finished games."""
 
     def keep_output(self, games: Collection[int], output: Mapping[str, bytes]) -> None:
         """Keep what bots printed on the worker that has these games."""
@@ -60,6 +57,3 @@ class WorkSource(Protocol):
         """Return the programs that must be seen to start before any game is played."""
 
     def cannot_start(self, program: Program, message: str, output: str) -> None: ...
-
-    def bots_started(self) -> None:
-        """Note that all bots have been tried, and that games are about to be played."""

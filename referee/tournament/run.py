@@ -12,8 +12,6 @@ from time import monotonic
 
 from referee.errors import InputError
 from referee.hosting.process import cores
-from referee.hosting.program.description import Program
-from referee.hosting.program.snapshot import Snapshot
 from referee.runner.coordinator import Coordinator
 from referee.runner.local_pool import LocalPool
 from referee.runner.messages import Setup
@@ -93,22 +91,13 @@ def run(
             remove_summaries(results)
             provisional.close()
 
-        def open_pool() -> WorkerPool:
-            snapshots = guard.snapshots() if scheduler else None
-            return pool_for(setup, workers, scheduler, snapshots, observer)
-
-        work = TournamentWork(
-            schedule,
-            guard,
-            results,
-            observer,
-            started,
-            enough and partial(enough, store),
-            deadline,
-        )
+        open_pool = partial(pool_for, setup, workers, scheduler, guard, observer)
+        is_enough = partial(enough, store) if enough else None
+        work = TournamentWork(schedule, guard, results, observer, is_enough, deadline)
+        coordinator = Coordinator(work, results, observer)
         try:
             with guard.watching():
-                Coordinator(work, results, observer).play(open_pool, lambda: work.seconds_left <= 0)
+                coordinator.play(open_pool, lambda: work.seconds_left <= 0, started)
         except KeyboardInterrupt:
             _tell_counts(store, last_old_play, observer)
             raise
@@ -171,14 +160,14 @@ def pool_for(
     setup: Setup,
     workers: int | None,
     scheduler: str | None,
-    snapshot_of: Callable[[Program], Snapshot] | None,
+    guard: VersionGuard,
     observer: Observer,
 ) -> WorkerPool:
     """Return a pool of processes on this machine, or else of a Dask `scheduler`'s workers."""
-    if scheduler and snapshot_of:
+    if scheduler:
         from referee.runner.dask_pool import DaskPool
 
-        return DaskPool(scheduler, setup, snapshot_of, observer.warn)
+        return DaskPool(scheduler, setup, guard.snapshots(), observer.warn)
     return LocalPool(setup, _pool_size(workers, setup.limits.threads, observer))
 
 

@@ -27,7 +27,6 @@ class TournamentWork:
         guard: VersionGuard,
         results: Path,
         observer: Observer,
-        bots_started: Callable[[], None],
         enough: Callable[[], object] | None = None,
         deadline: float = math.inf,
     ) -> None:
@@ -43,7 +42,6 @@ class TournamentWork:
         self.bots = list(guard.programs)
         self.total = schedule.total
         self.may_end_early = enough is not None
-        self.bots_started = bots_started
 
     @property
     def played(self) -> int:
@@ -57,7 +55,8 @@ class TournamentWork:
         return self.played >= self.total or bool(self._enough and self._enough())
 
     def dispatcher(self, pace: Pace) -> Dispatcher:
-        return Dispatcher(self, pace)
+        self._dispatcher = Dispatcher(self, pace)
+        return self._dispatcher
 
     def missing(self, most: int, in_play: Collection[int]) -> list[Pairing]:
         return self._schedule.order.take(most, in_play)
@@ -69,10 +68,11 @@ class TournamentWork:
         programs = {bot: self._guard.programs[bot] for bot in pairings[0].bots}
         return Unit(pairings, programs, self._schedule.withdrawals.among(programs))
 
-    def record(self, plays: Sequence[Play]) -> bool:
+    def record(self, plays: Sequence[Play]) -> None:
         # Files that are unchanged now were unchanged while these games were played.
         self._guard.hold_to_versions()
-        changed = self._schedule.record(plays)
+        if self._schedule.record(plays):
+            self._dispatcher.discard_wave()
         for bot in sorted(self._schedule.withdrawn.keys() - self._announced):
             self._announced.add(bot)
             self._observer.warn(f'"{bot}" is withdrawn: {self._schedule.withdrawn[bot]}.')
@@ -83,7 +83,6 @@ class TournamentWork:
                 f"game {capped} did not end within the game's most_moves. It was stopped and "
                 "scored as it stood, and so is any other such game."
             )
-        return changed
 
     def keep_output(self, games: Collection[int], output: Mapping[str, bytes]) -> None:
         append_logs(self._results, output)

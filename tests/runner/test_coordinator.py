@@ -60,7 +60,6 @@ class Stream:
 
     def record(self, plays):
         self.plays += plays
-        return False
 
     def programs_to_try(self):
         return [dataclasses.replace(GOOD, name="unstartable"), GOOD]
@@ -73,7 +72,9 @@ class Stream:
 
 
 def play(source, folder, workers=1, losses=0):
-    Coordinator(source, folder, Observer()).play(lambda: ScriptedPool(SETUP, workers, losses))
+    Coordinator(source, folder, Observer()).play(
+        lambda: ScriptedPool(SETUP, workers, losses), bots_started=source.bots_started
+    )
     return source
 
 

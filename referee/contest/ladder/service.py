@@ -117,8 +117,7 @@ class Ladder:
         played = self.work.played
 
         def open_pool() -> WorkerPool:
-            snapshots = self._house.snapshots() if scheduler else None
-            return pool_for(setup, workers, scheduler, snapshots, self._observer)
+            return pool_for(setup, workers, scheduler, self._house, self._observer)
 
         def stop() -> bool:
             if self.work.played != played:

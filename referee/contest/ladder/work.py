@@ -102,9 +102,6 @@ class LadderWork:
                 self._set_aside.remove(rotation)
                 rotation.block.give_back(rotation.pairings)
 
-    def discard_wave(self) -> None:
-        """Nothing is planned further ahead than the blocks in play."""
-
     def unit(self, pairings: Sequence[Pairing]) -> Unit:
         bots = {bot for each in pairings for bot in each.bots}
         programs = {bot: program for bot in bots if (program := self._stored_field.program(bot))}
@@ -113,10 +110,10 @@ class LadderWork:
         )
         return Unit(pairings, programs, Withdrawals(sys.maxsize), SLICE_SECONDS, wanted)
 
-    def record(self, plays: Sequence[Play]) -> bool:
+    def record(self, plays: Sequence[Play]) -> None:
         self._stored_field.hold_to_versions()
         if not plays and not self._released:
-            return False
+            return
         with self._store.transaction():
             for play in plays:
                 self._store.add(play, lambda seating, position: 0)
@@ -127,7 +124,6 @@ class LadderWork:
                 self._close_slice(self._out.pop(worker), thinking)
         self.played += len(plays)
         self._shared.games_changed += bool(plays)
-        return False
 
     def keep_output(self, games: Collection[int], output: Mapping[str, bytes]) -> None:
         if rotation := self._rotation_of(games):
@@ -138,9 +134,6 @@ class LadderWork:
         return []
 
     def cannot_start(self, program: Program, message: str, output: str) -> None:
-        """No bot is tried."""
-
-    def bots_started(self) -> None:
         """No bot is tried."""
 
     def abandon_open_blocks(self) -> None:

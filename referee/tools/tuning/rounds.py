@@ -86,23 +86,19 @@ class TuningWork:
     ) -> None:
         self._out.pop(worker, None)
 
-    def discard_wave(self) -> None:
-        """Do nothing, since all the games of a round are needed."""
-
     def unit(self, pairings: Sequence[Pairing]) -> Unit:
         values = self._candidates[self._place_of(pairings[0].game)].values
         programs = dict(self._guard.programs)
         programs[self._tuned] = with_values(programs[self._tuned], values)
         return Unit(pairings, programs, Withdrawals(self._plan.limits.max_faults))
 
-    def record(self, plays: Sequence[Play]) -> bool:
+    def record(self, plays: Sequence[Play]) -> None:
         self._guard.hold_to_versions()
         for play in plays:
             if pairing := self._missing.pop(play.game, None):
                 self._count(pairing, play)
         if not self._missing and not self._out and not self.is_done():
             self._end_round()
-        return False
 
     def keep_output(self, games: Collection[int], output: Mapping[str, bytes]) -> None:
         append_logs(self._folder, output)
@@ -114,9 +110,6 @@ class TuningWork:
     def cannot_start(self, program: Program, message: str, output: str) -> None:
         given = f"\nIts command was: {' '.join(program.command)}"
         raise InputError(cannot_start(program, message, output) + given)
-
-    def bots_started(self) -> None:
-        """Do nothing, since no part of a tuning waits for the bots to start."""
 
     def _begin_round(self) -> None:
         rules, record, number = (

@@ -83,7 +83,7 @@ class Tuner(contextlib.ExitStack):
         try:
             coordinator = Coordinator(work, self._folder, observer)
             with guard.watching():
-                coordinator.play(lambda: pool_for(setup, workers, None, None, observer))
+                coordinator.play(lambda: pool_for(setup, workers, None, guard, observer))
         finally:
             if self.search.record.rounds:
                 with replacing(self._folder / PLOT) as draft:
