@@ -65,8 +65,8 @@ class Child:
     def close(self) -> None:
         running, self._running = self._running, None
         if running:
-            running[0].kill()  # Its workers and watchdogs see to any bots.
-            running[0].wait()
+            running.process.kill()  # Its workers and watchdogs see to any bots.
+            running.process.wait()
 
     def _exchange(
         self,
@@ -74,11 +74,11 @@ class Child:
         on_message: Callable[[Any], None] | None,
         while_waiting: Callable[[], None],
     ) -> tuple[str, Any]:
-        if not self._running or self._running[0].poll() is not None:
+        if not self._running or self._running.process.poll() is not None:
             self._running = start_module(__name__)
             if self._gives_way:
-                _lower_priority(self._running[0].pid)
-        pipe = self._running[1]
+                _lower_priority(self._running.process.pid)
+        pipe = self._running.pipe
         pipe.send(call)
         while True:
             if pipe.poll(_POLL_SECONDS):

@@ -26,8 +26,8 @@ from referee.hosting.program import relay
 from referee.hosting.program.description import Program
 from referee.hosting.program.journal import Entry, Journal
 from referee.hosting.program.snapshot import Snapshot
+from referee.runner.local_pool import LocalPool
 from referee.runner.messages import Lost, Progress, Setup, Task, with_programs
-from referee.runner.worker_process import WorkerProcess
 
 LEASE_SECONDS = 30
 _WAIT_SECONDS = 0.5
@@ -51,11 +51,6 @@ class Delivery:
 
 
 @dataclass(frozen=True, repr=False)
-class Order:
-    task: Task
-
-
-@dataclass(frozen=True, repr=False)
 class Noted:
     """Entries for the coordinator's journal, which must be added before the news is passed on."""
 
@@ -65,18 +60,17 @@ class Noted:
 
 class _Agent:
     def __init__(self, run: str, setup: Setup) -> None:
-        with contextlib.ExitStack() as on_failure:
-            self._folder = on_failure.enter_context(_watched_folder()).resolve()
-            self._journal = Journal(self._folder / "journal")
-            self.process = WorkerProcess(setup)
-            self._files = on_failure.pop_all()
+        self._files = contextlib.ExitStack()
+        self._folder = self._files.enter_context(_watched_folder()).resolve()
+        self._journal = Journal(self._folder / "journal")
+        self.pool = LocalPool(setup, 1)
         self.programs: dict[Program, Program] = {}
         """For each program that the coordinator has delivered, the copy that runs here."""
         self._observed: dict[str, tuple[str, Path]] = {}
         """By tag, a bot's address in the coordinator's journal and the root of its files."""
         self.renewed = monotonic()
         self.in_use = threading.Lock()
-        self._ended = threading.Event()
+        self.ended = threading.Event()
         threading.Thread(target=self._watch_lease, args=[run], daemon=True).start()
 
     def unpack(self, program: Program, snapshot: Snapshot) -> None:
@@ -96,13 +90,13 @@ class _Agent:
         return list(itertools.starmap(Noted, entries.items()))
 
     def close(self) -> None:
-        self._ended.set()
+        self.ended.set()
         with self.in_use:
-            self.process.close()
+            self.pool.close()
         self._files.close()
 
     def _watch_lease(self, run: str) -> None:
-        while not self._ended.wait(1):
+        while not self.ended.wait(1):
             if monotonic() - self.renewed > LEASE_SECONDS and not self.in_use.locked():
                 end(run)
 
@@ -141,7 +135,7 @@ def site() -> Site:
 
 
 def deliver(run: str, delivery: Delivery) -> set[Program]:
-    """Take bots' files, start the worker process if need be, and return all programs here."""
+    """Take bots' files, and return all programs here."""
     sandbox.require(delivery.snapshots)
     _require_runtimes(delivery.snapshots)
     if run not in _agents:
@@ -154,21 +148,19 @@ def deliver(run: str, delivery: Delivery) -> set[Program]:
     return set(agent.programs)
 
 
-def exchange(run: str, order: Order | None) -> list[Noted | Progress | Lost]:
+def exchange(run: str, task: Task | None) -> list[Noted | Progress | Lost]:
     """Pass on a task, if there is one, and return what the worker process says in a moment."""
     if not (agent := _agents.get(run)):
         return [Lost()]
     agent.renewed = monotonic()
     with agent.in_use:
-        process, news = agent.process, list[Progress | Lost]()
-        if process.pipe.closed:
+        if agent.ended.is_set():
             return [Lost()]
-        if order:
-            process.send(with_programs(order.task, agent.programs))
-        while process.pipe.poll(0 if news else _WAIT_SECONDS):
-            news.append(process.receive())
-            if isinstance(news[-1], Lost):
-                break
+        if task:
+            agent.pool.send(0, with_programs(task, agent.programs))
+        news: list[Progress | Lost] = []
+        while received := agent.pool.receive(0 if news else _WAIT_SECONDS):
+            news += [message for _, message in received]
         return [*agent.noted(), *news]
 
 

@@ -60,8 +60,7 @@ class DaskPool:
         return [address for address, remote in self._remotes.items() if remote.site]
 
     def send(self, worker: Hashable, task: Task) -> None:
-        remote = self._remotes[worker]
-        remote.tasks.append(task)
+        self._remotes[worker].tasks.append(task)
 
     def receive(self, timeout: float) -> list[tuple[Hashable, Progress | Lost]]:
         deadline = monotonic() + timeout
@@ -139,8 +138,8 @@ class DaskPool:
         if lacking := needed - remote.delivered:
             self._deliver(address, remote, lacking)
         else:
-            order = dask_agent.Order(remote.tasks.pop(0)) if remote.tasks else None
-            remote.call = self._call(address, dask_agent.exchange, self._run, order)
+            task = remote.tasks.pop(0) if remote.tasks else None
+            remote.call = self._call(address, dask_agent.exchange, self._run, task)
 
     def _answer(self, address: Hashable, remote: _Remote) -> Any:
         from distributed import KilledWorker

@@ -6,8 +6,12 @@ import socket
 import subprocess
 import sys
 from multiprocessing import connection
+from typing import NamedTuple
 
-Started = tuple[subprocess.Popen[bytes], connection.Connection]
+
+class Started(NamedTuple):
+    process: subprocess.Popen[bytes]
+    pipe: connection.Connection
 
 
 def start_module(module: str) -> Started:
@@ -26,4 +30,4 @@ def start_module(module: str) -> Started:
             pass_fds=[theirs.fileno()],
             start_new_session=True,
         )
-    return process, connection.Connection(ours.detach())
+    return Started(process, connection.Connection(ours.detach()))

@@ -25,7 +25,7 @@ class Setup:
     """The cores that the worker's bots think on."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)  # Dask may log a call's arguments, and these hold the deals.
 class Unit:
     """Games of one table and one rotation, and so of different deals, to play side by side."""
 
@@ -43,7 +43,7 @@ class Unit:
     """The games that are still wanted, of those that it has set aside. It drops any others."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class TrialStart:
     """A task that asks whether a bot starts at all."""
 
