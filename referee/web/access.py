@@ -22,7 +22,7 @@ from referee.web.refusals import Refusal, RequestRefused
 from referee.web.views.errors import beside_its_form, refusal, wrong_method
 
 Rule = Callable[[RequestContext, str | None], None]
-"""It is given the slug of the entry that the address names, if it names one."""
+"""An access rule, which is given the slug of the entry that the address names, if any."""
 GET, POST = ("GET", "HEAD"), ("POST",)
 _CANNOT_STORE = (
     "The server cannot store anything just now: its disk is full, or another program has locked "
@@ -80,7 +80,7 @@ def route(
 
 
 def anybody(context: RequestContext, slug: str | None) -> None:
-    """For the ways in."""
+    """Let everybody in, as the pages for joining and signing in must."""
 
 
 def reader(context: RequestContext, slug: str | None) -> None:

@@ -24,7 +24,7 @@ _SECRET = "secret.key"
 
 
 def configure(keys: LadderKeys, folder: Path, host: str) -> None:
-    """Once in a process, and before any module with models is imported."""
+    """Set Django up. Call it once in a process, before any module with models is imported."""
     secret, secure = _secret(folder / _SECRET), keys.url.startswith("https:")
     # A browser shares cookies between ports, and so between ladders on one machine.
     mark = derive(secret.encode(), "cookies").hex()[:8]
@@ -68,7 +68,7 @@ def migrate(file: Path) -> None:
 
 
 def allowed_hosts(url: str, host: str) -> list[str]:
-    """Without a `url`, a machine on a network may be known by any name."""
+    """Return the host names to answer to, which is any on a network if there is no `url`."""
     if not url and not is_loopback(host):
         return ["*"]
     names = ["localhost", "127.0.0.1", "::1", host, urlsplit(url).hostname]

@@ -60,7 +60,7 @@ class RequestContext:
 
     @cached_property
     def live(self) -> PublicPages:
-        """Even during a freeze. For names, and for the reader's own figures."""
+        """Return the present pages even during a freeze, for names and the reader's own figures."""
         return self.site.publisher.pages(aliases=self.sees_aliases, live=True)
 
     def owns(self, player: str) -> bool:
@@ -70,7 +70,7 @@ class RequestContext:
         return bool(version and version.entry == self.person.entry.name)
 
     def may_see(self, block: Block) -> bool:
-        """Nobody sees one in play, since its cards are still to be dealt to the other seats."""
+        """Return whether the reader may see a block. One in play would give its cards away."""
         if block.ended is None:
             return False
         if not block.rated:
@@ -87,7 +87,7 @@ class RequestContext:
         return render(self.request, template, values | {"context": self}, status=status)
 
     def done(self, news: str, route: str, *arguments: object) -> HttpResponse:
-        """After a change. The organiser's are logged."""
+        """Redirect with the news of a change, which is logged if the organiser made it."""
         if self.is_organiser:
             Action.objects.create(text=news)
         messages.success(self.request, news)
@@ -95,7 +95,7 @@ class RequestContext:
 
 
 def page_values(request: HttpRequest) -> dict[str, Any]:
-    """What every template gets."""
+    """Return the values that every template gets."""
     context = RequestContext(request)
     return frame_values(context.ladder.plan, link_on_site) | {
         "person": context.person,

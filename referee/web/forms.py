@@ -136,7 +136,7 @@ class JoinForm(forms.Form):
         return code
 
     def clean(self) -> None:
-        """Only those who have a code learn which names are taken."""
+        """Check the names, but only for somebody with a code: others must not learn them."""
         given = self.cleaned_data
         if "code" not in given or "username" not in given:
             return
@@ -158,7 +158,7 @@ class JoinForm(forms.Form):
             self.add_error("username", "That username is taken.")
 
     def save(self, hashed_password: str) -> Person:
-        """In the transaction in which it was last validated."""
+        """Create the account. Call it in the transaction in which the form was last validated."""
         given = self.cleaned_data
         return Person.objects.create(
             username=folded(given["username"]),

@@ -25,7 +25,7 @@ class _Readable(Protocol):
 
 
 def take_upload(context: RequestContext, name: str, size: int, source: _Readable) -> Upload:
-    """Raises RequestRefused."""
+    """Store an upload and put it in the queue. Raises RequestRefused if it is not allowed."""
     assert context.person
     most_mb = context.ladder.plan.ladder.upload_mb
     if not size:
@@ -59,7 +59,7 @@ def too_large(most_mb: int) -> str:
 
 
 def _safe(name: str) -> str:
-    """Its ending is kept, which says what it is."""
+    """Return a safe name for an uploaded file. It keeps the ending, which says what the file is."""
     return re.sub(r"[^\w.-]+", "-", re.split(r"[/\\]", name)[-1])[-60:].lstrip(".-") or "bot"
 
 

@@ -50,7 +50,7 @@ class DatabaseJobs:
                 Entry.named(name)
 
     def lease_upload(self, held: Collection[int]) -> UploadJob | None:
-        """The oldest. An entry has one at a time, so nobody can crowd the others out."""
+        """Lease the oldest upload. An entry has one at a time, so none can crowd the others out."""
         now = timezone.now()
         free = Upload.objects.filter(Q(leased_until=None) | Q(leased_until__lt=now))
         free = free.filter(state__in=Upload.PENDING).exclude(id__in=held)

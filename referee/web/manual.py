@@ -26,7 +26,7 @@ def page_of(rules: AnyRules) -> str | None:
 
 @functools.cache
 def html_of(name: str) -> Markup:
-    """Its headings get the anchors that GitHub gives them, and links to source files are cut."""
+    """Return a page of the manual with GitHub's anchors, and without links to source files."""
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = markdown.parse((DOCS / f"{name}.md").read_text("utf-8"))
     for token, inner in itertools.pairwise(tokens):

@@ -20,7 +20,7 @@ _UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
 def new_code() -> str:
-    """For people to copy from a blackboard. It has 59 bits."""
+    """Return a code of 59 random bits that is easy to copy from a blackboard."""
     return "-".join("".join(secrets.choice(_UNMISTAKABLE) for _ in range(4)) for _ in range(3))
 
 
@@ -47,13 +47,13 @@ class Contest(models.Model):
     private = models.BooleanField(default=False)
     aliases = models.BooleanField(default=False)
     invitation = models.TextField(default=new_code, blank=True)
-    """Empty while nobody may join by a code."""
+    """The code to join with, which is empty while nobody may join by a code."""
 
 
 class Entry(models.Model):
     name = models.CharField(max_length=LONGEST_NAME, unique=True)
     slug = models.TextField(default=new_slug, unique=True)
-    """For addresses, which must not give a name away."""
+    """The entry's part of an address, which must not give its name away."""
     alias = models.TextField(unique=True)
     team_code = models.TextField(default=new_code, unique=True)
     is_roster_team = models.BooleanField(default=False)
@@ -62,7 +62,7 @@ class Entry(models.Model):
 
     @classmethod
     def named(cls, name: str) -> Entry:
-        """It is made if need be. Call it in a transaction."""
+        """Return the entry of this name, which is made if need be. Call it in a transaction."""
         if entry := cls.objects.filter(name=name).first():
             return entry
         taken = set(cls.objects.values_list("alias", flat=True))
@@ -85,12 +85,12 @@ class People(BaseUserManager["Person"]):
 class Person(AbstractBaseUser):
     username = models.CharField(max_length=150, unique=True)
     other_username = models.CharField(max_length=150, unique=True, null=True)
-    """The one that they had before a merge or a correction. It still signs them in."""
+    """The username from before a merge or a correction, which still signs them in."""
     name = models.CharField(max_length=LONGEST_NAME)
     platform_id = models.TextField(blank=True)
     from_roster = models.BooleanField(default=False)
     entry = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="members")
-    """None for the organiser."""
+    """The person's entry. The organiser has none."""
 
     USERNAME_FIELD = "username"
     objects: ClassVar[People] = People()
@@ -101,7 +101,7 @@ class Person(AbstractBaseUser):
 
 
 class Token(models.Model):
-    """Lets `referee submit` upload. Only its digest is kept."""
+    """A token with which `referee submit` uploads. Only its digest is kept."""
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="tokens")
     digest = models.TextField(unique=True)
@@ -126,17 +126,17 @@ class Upload(models.Model):
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="uploads")
     sender = models.TextField()
     file = models.TextField()
-    """Within the ladder's folder of uploads."""
+    """The path of the file within the ladder's folder of uploads."""
     made = models.DateTimeField(auto_now_add=True)
     state = models.TextField(choices=State, default=State.WAITING, db_index=True)
     leased_until = models.DateTimeField(null=True)
     failures = models.PositiveIntegerField(default=0)
     output = models.TextField(blank=True)
     remarks = models.TextField(blank=True)
-    """Or why it was refused."""
+    """The remarks on an accepted upload, or the reason why it was refused."""
     version = models.PositiveIntegerField(null=True)
     size = models.PositiveBigIntegerField(default=0)
-    """In bytes, once it is built."""
+    """The size in bytes of the bot once it is built."""
 
     @property
     def file_name(self) -> str:
@@ -148,7 +148,7 @@ class Upload(models.Model):
 
     @property
     def place(self) -> int | None:
-        """In the queue, from 1."""
+        """Return the upload's place in the queue, from 1, or None if it is not waiting."""
         if self.state != self.State.WAITING:
             return None
         return 1 + Upload.objects.filter(state=self.State.WAITING, id__lt=self.id).count()
@@ -174,11 +174,11 @@ class Challenge(models.Model):
     made = models.DateTimeField(auto_now_add=True)
     taken = models.BooleanField(default=False, db_index=True)
     block = models.PositiveBigIntegerField(null=True)
-    """None, once it is taken, if it could not be played."""
+    """The block that plays the request. It stays None if the request could not be played."""
 
 
 class Final(models.Model):
-    """The last row is the one that counts. Its seed is drawn long before it starts."""
+    """A final, whose seed is drawn long before it starts. The last row is the one that counts."""
 
     seed = models.TextField(default=new_seed)
     started = models.DateTimeField(null=True)

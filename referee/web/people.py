@@ -17,7 +17,7 @@ ORGANISER_TOKENS.secret = secrets.token_urlsafe(50)
 
 
 def one_time_link(person: Person) -> str:
-    """Whoever has it chooses the account's password, after which it no longer works."""
+    """Return a link that lets its holder choose the account's password, once."""
     return _link("welcome", person, default_token_generator)
 
 
@@ -27,7 +27,7 @@ def organiser_link() -> str:
 
 @transaction.atomic
 def reset_sign_in(person: Person) -> None:
-    """Ends its sessions, its tokens and its earlier links."""
+    """End a person's sessions, and make their password, tokens and earlier links invalid."""
     person.set_unusable_password()
     person.save(update_fields=["password"])
     person.tokens.all().delete()

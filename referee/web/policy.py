@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 CONTENT_POLICY = "Content-Security-Policy"
 OF_A_REPORT = "frame-ancestors 'none'"
-"""A report or a replay states the rest of its policy itself."""
+"""The header for a report or a replay, which states the rest of its policy itself."""
 _OF_THE_SITE = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; "
     f"connect-src 'self'; form-action 'self'; base-uri 'none'; {OF_A_REPORT}"
@@ -29,7 +29,7 @@ def with_policy(respond: Handler) -> Handler:
 
 
 class PasswordHasher(Argon2PasswordHasher):
-    """OWASP's figures. At Django's 100 MB, a class signing in together would need gigabytes."""
+    """Argon2 with OWASP's settings. At Django's 100 MB, a class signing in would need gigabytes."""
 
     memory_cost = 19 * 1024
     time_cost = 2

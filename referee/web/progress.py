@@ -86,7 +86,7 @@ def progress_of_all(ladder: Ladder, scoreboard: Scoreboard) -> list[Progress]:
 
 
 def grades_csv(ladder: Ladder, scoreboard: Scoreboard) -> str:
-    """A row for each person, and one for an entry that has none."""
+    """Return the grades as CSV, with a row for each person and for each entry without people."""
     results = _results_of(Final.current(), ladder)
     of_the_final, grades = (results.figure_columns, results.grades) if results else ([], {})
     of_the_ladder = (*_LADDER, *(_LADDER_SCORE if scoreboard.moment.board.by_score else ()))

@@ -54,7 +54,7 @@ class PublicPages:
         return self._once(f"blocks {player}", draw)
 
     def blocks_of(self, player: str, page: int = 1) -> list[BlockResult]:
-        """With one more than a page holds, if there is another page."""
+        """Return a page of a player's blocks, with one block more if another page follows."""
         until, skip = self.scoreboard.moment.board.time, (page - 1) * BLOCKS_A_PAGE
         with open_store(self._ladder.folder) as store:
             return Blocks(store).results_of(player, BLOCKS_A_PAGE + 1, until, skip)

@@ -25,7 +25,7 @@ class Freeze:
 
 
 class Publisher:
-    """Pages are drawn once for each moment, however many read them."""
+    """The public pages, which are drawn once for each moment however many people read them."""
 
     def __init__(self, ladder: Ladder) -> None:
         self._ladder = ladder

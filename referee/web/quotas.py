@@ -20,7 +20,7 @@ _DAY = timedelta(days=1)
 
 
 class Quotas:
-    """Each `require` raises RequestRefused. A day is the last 24 hours."""
+    """An entry's limits over the last 24 hours. Each `require` method raises RequestRefused."""
 
     def __init__(self, contest: Contest, entry: Entry, field: Field) -> None:
         self._contest = contest
@@ -42,7 +42,7 @@ class Quotas:
 
     @property
     def obstacle(self) -> str:
-        """To an upload. Empty if there is none."""
+        """Return why the entry may not upload just now, or "" if it may."""
         try:
             self.require_upload()
         except RequestRefused as refused:
@@ -57,7 +57,7 @@ class Quotas:
             raise RequestRefused("The final has started, so the ladder is closed.")
 
     def require_open(self) -> None:
-        """For anything that changes which version plays."""
+        """Refuse a change of the playing version if the entry is out of play or it is too late."""
         self.require_in_play()
         deadline = self._entry.deadline(self._contest)
         if deadline and timezone.now() > deadline:

@@ -4,11 +4,11 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 REFUSAL = "referee.web.refusal"
-"""Under which a request's environment has its Refusal, while the form's page is drawn."""
+"""The key in a request's environment for its Refusal, while the form's page is drawn."""
 
 
 class RequestRefused(Exception):
-    """Its message is for whoever asked, and says what they can do."""
+    """Raised with a message that tells whoever asked what they can do instead."""
 
     def __init__(self, message: str, status: HTTPStatus = HTTPStatus.CONFLICT) -> None:
         super().__init__(message)

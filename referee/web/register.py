@@ -94,7 +94,7 @@ def carry_out(plan: Plan, ladder: Ladder) -> bool:
 
 
 def delete_entry(entry: Entry, ladder: Ladder) -> None:
-    """Raises RequestRefused unless it has nobody and no code."""
+    """Delete an entry. Raises RequestRefused if it has people or code."""
     assert ladder.plan.file
     with storage.locked(ladder.plan.file):
         ladder.shared.refresh()

@@ -22,7 +22,7 @@ STYLES = ("page.css", "figures.css", "site.css")
 SCRIPTS = ("dom.js", "page.js", "site.js")
 
 Link = Callable[..., str]
-"""From a route's name and its arguments to an address, which is empty if there is no such page."""
+"""A function from a route's name and arguments to an address, or "" if there is no such page."""
 
 
 @functools.lru_cache(maxsize=10_000)
@@ -41,7 +41,7 @@ def fragment(template: str, values: Mapping[str, Any]) -> Markup:
 
 
 def frame_values(plan: Tournament, link: Link) -> dict[str, Any]:
-    """What frame.html needs, for a reader who is not signed in."""
+    """Return the values that frame.html needs for a reader who is not signed in."""
     return {
         "contest_name": plan.name or f"{plan.rules.title} ladder",
         "rules": plan.rules,
@@ -54,7 +54,7 @@ def frame_values(plan: Tournament, link: Link) -> dict[str, Any]:
 
 
 def when(moment: datetime | float) -> str:
-    """In the contest's time zone."""
+    """Return a moment as text in the contest's time zone."""
     if not isinstance(moment, datetime):
         moment = datetime.fromtimestamp(moment, UTC)
     return f"{moment.astimezone(timezone.get_default_timezone()):%Y-%m-%d %H:%M %Z}"

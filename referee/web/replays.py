@@ -24,7 +24,7 @@ from referee.web.scoreboard import Scoreboard
 T = TypeVar("T")
 
 MOST_WAITING = 24
-"""Each holds one of the server's threads."""
+"""The most requests that may wait for a replay, since each holds one of the server's threads."""
 _MOST_KEPT = 64
 
 
@@ -54,7 +54,7 @@ class Replays:
         self.page = functools.lru_cache(_MOST_KEPT)(self._page)
 
     def failed_turn(self, fault: int) -> bytes:
-        """As `sdk.load_turn` reads it."""
+        """Return the turn of a fault in the form that `sdk.load_turn` reads."""
         return self._call(_failed_turn, fault)
 
     def close(self) -> None:

@@ -18,7 +18,7 @@ from referee.store.anonymous import UNNAMED
 
 @dataclass(frozen=True)
 class Moment:
-    """See Field for the mappings."""
+    """The board and the field at one time. `Field` describes the mappings."""
 
     board: Board
     playing: Mapping[str, str]
@@ -59,18 +59,18 @@ class Scoreboard:
         return player if player in self._field.house_players else UNNAMED
 
     def all_shown(self, players: Iterable[str]) -> list[str]:
-        """In their own order, as that of the real names would say something of those."""
+        """Return the shown names, sorted, since the order of the real names would hint at them."""
         return sorted(map(self.shown, players), key=natural_key)
 
     def name_of(self, real_name: str) -> str:
-        """Of an entry, or of a bot that the file lists."""
+        """Return the name that is shown for an entry, or for a bot that the file lists."""
         if entry := self._entries.get(real_name):
             return entry.name
         return real_name if real_name in self.moment.house else UNNAMED
 
     @cached_property
     def rows(self) -> list[Row]:
-        """Of all that play: the best first, and then those without a rank."""
+        """Return a row for each bot that plays: the best first, and then those without a rank."""
         moment = self.moment
         rows = [
             self._row(Bot(name, name, f"house-{file_name(name)}", house=True), player)
@@ -87,18 +87,14 @@ class Scoreboard:
     def by_slug(self) -> dict[str, Row]:
         return {row.bot.slug: row for row in self.rows}
 
-    @cached_property
-    def by_player(self) -> dict[str, Row]:
-        return {row.player: row for row in self.rows}
-
     def history(self, row: Row) -> list[tuple[int | None, Rating]]:
-        """The rating of each version that has one, the latest first."""
+        """Return the rating of each version that has one, the latest first."""
         if row.bot.house:
             return [(None, row.rating)] if row.rating else []
         return sorted(self._versions.get(row.bot.real_name, {}).items(), reverse=True)
 
     def meetings(self, row: Row) -> list[tuple[Row, Meeting]]:
-        """With those that play now, in the order of the board."""
+        """Return a bot's results against those that play now, in the order of the board."""
         met = {each.opponent: each for each in self.moment.board.meetings.get(row.player, ())}
         return [(other, met[other.player]) for other in self.rows if other.player in met]
 

@@ -44,7 +44,7 @@ class Serving(NamedTuple):
 def serving(
     plan: Tournament, folder: Path, host: str, port: int, observer: Observer
 ) -> Iterator[Serving]:
-    """Once in a process. The server's threads end with that."""
+    """Start the ladder and its site. Call it once in a process, whose end stops the threads."""
 
     def open_jobs() -> Jobs:
         configure(plan.ladder, folder, host)
@@ -116,7 +116,7 @@ def _options(keys: LadderKeys) -> dict[str, Any]:
 
 
 def _allow_open_files() -> int:
-    """Each browser keeps up to six connections."""
+    """Raise the limit on open files and return it, as each browser keeps up to six connections."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
     if soft != resource.RLIM_INFINITY and soft < wanted:

@@ -10,7 +10,7 @@ from referee.web.replays import Replays
 from referee.web.throttle import Throttle
 
 KEY = "referee.web"
-"""Under which each request's environment has it."""
+"""The key under which each request's environment has the `Site`."""
 
 
 class Site:

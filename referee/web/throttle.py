@@ -33,7 +33,7 @@ class Throttle:
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
 
     def check(self, rate: Rate, *whose: str) -> None:
-        """Raises RequestRefused if the rate is used up."""
+        """Raise RequestRefused if the rate is used up."""
         if not self._limiter.test(rate.limit, rate.what, *whose):
             until = self._limiter.get_window_stats(rate.limit, rate.what, *whose).reset_time
             wait = rough_duration(until - time.time())

@@ -10,13 +10,13 @@ from referee.hosting.program.manifest import MANIFEST
 
 MOST_BYTES = 256 * 2**20
 MOST_FILES = 20_000
-"""Folders and links count too."""
+"""Folders and links count as files for this limit."""
 DEEPEST = 40
 _LONGEST_CHAIN = 40
 
 
 class Refusal(Exception):
-    """Why a submission is not entered."""
+    """Raised with the reason why a submission is not entered."""
 
     def __init__(self, reason: str, output: str = "") -> None:
         super().__init__(reason)
@@ -26,7 +26,7 @@ class Refusal(Exception):
 
 
 class Allowance:
-    """Counts files and bytes as they come, and refuses the first that is too many."""
+    """A count of a submission's files and bytes, which refuses the first that is over a limit."""
 
     def __init__(self) -> None:
         self._paths: set[tuple[str, ...]] = set()
@@ -55,7 +55,7 @@ def require_plain(parts: tuple[str, ...], mode: int) -> None:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """The ordinary files at every depth. No link is followed."""
+    """Return the ordinary files in a folder at every depth, without following links."""
     paths = (Path(above, name) for above, _, names in os.walk(folder) for name in names)
     return sorted(path for path in paths if stat.S_ISREG(path.lstat().st_mode))
 

@@ -20,7 +20,7 @@ _SIGNATURE = re.compile(rb"^[ \t]*(name|author)[ \t]*=.*\n?", re.MULTILINE)
 
 
 def digest(folder: Path) -> str:
-    """Of every name, byte and link in a folder."""
+    """Return a digest of every name, byte and link in a folder."""
     total = hashlib.sha256()
     for path in sorted(folder.rglob("*")):
         total.update(bytes(path.relative_to(folder)) + b"\0")
@@ -33,7 +33,7 @@ def digest(folder: Path) -> str:
 
 
 def code_digest(folder: Path) -> str:
-    """Of a bot's code and data, whatever its files are called and whichever system saved them."""
+    """Return a digest of a bot's code and data that ignores file names and line endings."""
     digests = []
     for file in files_in(folder):
         if not _NO_CODE.fullmatch(file.name):
@@ -63,12 +63,12 @@ def player_digest(folder: Path) -> str:
 
 
 def plain(code: bytes) -> bytes:
-    """Without what an editor changes merely by saving it."""
+    """Return the code without what an editor may change merely by saving it."""
     return code.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").strip()
 
 
 def sharing(name: str, digests: Mapping[str, str]) -> tuple[str, ...]:
-    """The other names that have this one's digest, if it has one."""
+    """Return the other names that have the same digest as `name`, if it has a digest."""
     own = digests[name]
     return tuple(sorted(n for n, other in digests.items() if own and other == own and n != name))
 

@@ -15,37 +15,37 @@ RECORD = "record.json"
 
 class Refused(BaseModel):
     reason: str
-    """One line."""
+    """Why the submission was refused, in one line."""
     output: str = ""
     """What the bot or its build printed."""
 
 
 class Accepted(BaseModel):
     digest: str = ""
-    """Of the bot's files as they arrived, before any build."""
+    """The digest of the bot's files as they arrived, before any build."""
     code_digest: str = ""
-    """Of its code alone, which is the same for a copy with another report beside it."""
+    """The digest of the code alone, which is the same for a copy with another report beside it."""
     player_digest: str = ""
-    """Of all that bears on its play, by which the same code is known again."""
+    """The digest of all that bears on the bot's play, by which the same code is known again."""
     replaces: int | None = None
     """The version that was current when this one was accepted."""
     remarks: list[str] = []
     seconds_a_game: float | None = None
-    """For one seat in its check. A ladder sizes its first block by that."""
+    """The time that one seat took in the check. A ladder sizes the first block by it."""
 
 
 class EntryRecord(BaseModel):
     name: str = ""
     platform_id: str = ""
     download_digest: str = ""
-    """Of their submission in the last download that was judged."""
+    """The digest of the entrant's submission in the last download that was judged."""
     versions: dict[int, Accepted] = {}
     refusal: Refused | None = None
-    """Of the latest submission. One that is accepted clears it."""
+    """The refusal of the latest submission. An accepted submission clears it."""
 
 
 def read_record(home: Path) -> EntryRecord:
-    """An empty one where there is none to read, as for entries from before records were kept."""
+    """Return an entry's record, or an empty one if it has none that can be read."""
     with contextlib.suppress(OSError, ValidationError):
         return EntryRecord.model_validate_json((home / RECORD).read_bytes())
     return EntryRecord()

@@ -61,9 +61,9 @@ class Entrant:
     reason: str
     """Why they do not play, in one line, for the organiser. Empty if they do."""
     version: int | None
-    """The current one, which plays unless it is withdrawn or damaged."""
+    """The current version, which plays unless it is withdrawn or damaged."""
     versions: tuple[int, ...]
-    """All that are kept."""
+    """The numbers of all versions that are kept."""
     home: Path
     record: EntryRecord
     told: str = ""
@@ -73,22 +73,22 @@ class Entrant:
 
     @property
     def refusal(self) -> Refused | None:
-        """If their latest submission was refused. An older version may still be entered."""
+        """Return the refusal of the latest submission, if any. An older version may still play."""
         return self.record.refusal
 
     @property
     def remarks(self) -> tuple[str, ...]:
-        """On the current version, for the organiser: they may name other entrants."""
+        """Return the remarks on the current version. They may name others, so keep them private."""
         return (*self.accepted.remarks, *identical_remark(self.identical_to))
 
     @property
     def accepted(self) -> Accepted:
-        """What is remembered of the current version."""
+        """Return what is remembered of the current version."""
         return self.record.versions.get(self.version or 0) or Accepted()
 
     @property
     def platform_id(self) -> str:
-        """What the learning platform knows them by. Empty if that is not known."""
+        """Return the entrant's id on the learning platform, or "" if it is not known."""
         return self.record.platform_id
 
 
@@ -101,7 +101,7 @@ def home_of(file: Path, name: str) -> Path:
 
 
 def entrants(file: Path) -> list[Entrant]:
-    """Everybody who submitted to this tournament file."""
+    """Return everybody who submitted to this tournament file."""
     folder = submissions_folder(file).absolute()
     # A glob would find nothing there, and the tournament would be played without its entries.
     if folder.is_dir() and not os.access(folder, os.R_OK | os.X_OK):
@@ -112,7 +112,7 @@ def entrants(file: Path) -> list[Entrant]:
 
 
 def entries(file: Path) -> list[Entry]:
-    """The current version of every entry that plays in this tournament file."""
+    """Return the current version of every entry that plays in this tournament file."""
     return [
         Entry(each.name, each.version, each.home / f"v{each.version}")
         for each in entrants(file)
@@ -129,7 +129,7 @@ def damage_warnings(file: Path) -> tuple[str, ...]:
 
 
 def holds_name(entrant: Entrant) -> bool:
-    """Whether a submission under this name would take the place of an entry."""
+    """Return whether a submission under this entrant's name would replace an entry."""
     return os.path.lexists(entrant.home / _ENTRY)
 
 
@@ -160,7 +160,7 @@ def make_private(file: Path) -> None:
 
 @contextlib.contextmanager
 def locked(file: Path) -> Iterator[None]:
-    """Have the folder, made if need be, to oneself. If nothing is entered, no trace is left."""
+    """Lock the submissions folder. It is made if need be, and removed again if it stays empty."""
     home = submissions_folder(file)
     made = [folder for folder in (home, home.parent) if not folder.exists()]
     try:
@@ -183,7 +183,7 @@ def version_in(folder: Path) -> int | None:
 
 
 def version_holding(path: Path) -> Path | None:
-    """The folder of the submitted version, current or not, that a path lies in."""
+    """Return the folder of the submitted version, current or not, that a path lies in."""
     versions = (each for each in (path, *path.parents) if version_in(each) is not None)
     # The outermost, since a stranger may put any names inside their own folder.
     return min((each for each in versions if each.with_name(_ENTRY).is_file()), default=None)
@@ -234,7 +234,7 @@ def _lock(path: Path) -> BinaryIO:
 
 
 def entrant_at(home: Path) -> Entrant | None:
-    """Without `identical_to`, for which all the others must be read."""
+    """Return the entrant who has this folder. Only `entrants` fills in `identical_to`."""
     if home.name.startswith("."):
         return None
     record = read_record(home)

@@ -14,7 +14,7 @@ from referee.tomlfile import locate
 
 
 def tournament_file(written: Path) -> Path:
-    """It is not read: a mistake in it, such as a withdrawn anchor, must not stand in the way."""
+    """Return the file's path without reading it, so that a mistake in it blocks no withdrawal."""
     file = locate(str(written), Path.cwd())
     if file.is_dir():
         raise InputError(f"{written} is a folder. Name the tournament's .toml file.")

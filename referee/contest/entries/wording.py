@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 
 def some_of(names: Sequence[str], most: int = 4) -> str:
-    """In quotation marks, since a name may hold a comma."""
+    """Return a list of the first few names, each in quotation marks since it may hold a comma."""
     shown = [f'"{name[:100]}"' for name in names[:most]]
     if len(names) > most:
         shown.append(f"{len(names) - most:,} more")
@@ -14,7 +14,7 @@ def some_of(names: Sequence[str], most: int = 4) -> str:
 
 
 def storable(text: str) -> str:
-    """A file's name may hold bytes that are no text."""
+    """Return the text with "?" for what cannot be encoded, such as stray bytes in a file's name."""
     return text.encode(errors="replace").decode()
 
 

@@ -23,7 +23,7 @@ class AnalysisOptions:
     seconds: float
     """The budget for each entrant."""
     against: str | None = None
-    """A path or a name. By default the strongest built-in bot is asked."""
+    """The path or name of the bot whose moves are compared, or None for the strongest built-in."""
     rules: AnyRules | None = None
     """The store's rules with the code of a game from outside, for which the user has vouched."""
     workers: int | None = None

@@ -52,7 +52,7 @@ class FeedbackPages:
         everyone: Sequence[Participant],
         analysis: EntrantAnalysis | None = None,
     ) -> None:
-        """`results` are those of `public`."""
+        """Prepare the pages. `results` must be the results of the `public` store."""
         self._store = store
         self._public = public
         self._results = results
@@ -127,7 +127,7 @@ class FeedbackPages:
         }
 
     def _notable_deals(self, alias: str) -> list[NotableDeal]:
-        """The best first. No deal is both."""
+        """Return the bot's best deals and then its worst. No deal is in both groups."""
         seats = self._leads[self._leads["bot"] == alias]
         best = seats.iloc[::-1].drop_duplicates("deal")
         best = best.head(min(_DEALS_OF_EACH_KIND, (len(best) + 1) // 2))
@@ -146,7 +146,7 @@ class FeedbackPages:
         return self._analysis.of(name, played["game"].tolist())
 
     def _own_faults(self, alias: str) -> pd.DataFrame:
-        """With the page's numbers for their games, and with what the bot said."""
+        """Return the bot's faults with the page's game numbers, and with what the bot printed."""
         rows = self._results.faults
         rows = rows[(rows["bot"] == alias) & rows["fault"].isin(self._faults)]
         said = [self._faults[fault] for fault in rows["fault"]]
@@ -157,7 +157,7 @@ class FeedbackPages:
         )
 
     def _saved_turn(self, fault: int) -> str:
-        """What `referee reproduce --save` would write, in Base64. That needs the game's code."""
+        """Return in Base64 what `reproduce --save` writes, or "" without the game's code."""
         if self._store.rules.why_unplayable():
             return ""
         game, turn = self._store.fault(fault)

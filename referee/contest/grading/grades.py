@@ -63,7 +63,7 @@ class Grades(NamedTuple):
 
 
 class Grading:
-    """`results` are those of the anonymous store, whose names `aliases` gives."""
+    """The grades from an anonymous store's `results`, whose bots are named through `aliases`."""
 
     def __init__(self, results: Results, aliases: Mapping[str, str]) -> None:
         self._aliases = aliases
@@ -127,7 +127,7 @@ class Grading:
 
 
 def require_unedited(file: Path) -> None:
-    """An organiser may well type the grades into the very file, as a further column."""
+    """Refuse to overwrite a grades file to which the organiser has added a column."""
     if not file.is_file():
         return
     data = file.read_bytes()

@@ -19,11 +19,11 @@ from referee.store.reader import Store, StoredBot
 class Part(StrEnum):
     PLAYED = "played"
     WITHDRAWN = "withdrawn"
-    """By the organiser, or for its faults."""
+    """The entry was withdrawn by the organiser, or for its faults."""
     REFUSED = "refused"
     DAMAGED = "damaged"
     ABSENT = "absent"
-    """Accepted, but not in this tournament's field."""
+    """The entry was accepted, but is not in this tournament's field."""
 
 
 @dataclass(frozen=True)
@@ -35,18 +35,18 @@ class Participant:
     has_results: bool = False
     """Whether its games are in the standings."""
     version: int | None = None
-    """Of a submission: the one that played, or else the current one."""
+    """The submitted version that played, or else the current one."""
     refusal: Refused | None = None
-    """Of their latest submission."""
+    """The refusal of the latest submission, if it was refused."""
     platform_id: str = ""
     remarks: tuple[str, ...] = ()
-    """For the organiser alone."""
+    """Remarks on the submission, for the organiser alone."""
     private_reason: str = ""
     """Why the organiser withdrew it, for the organiser alone."""
 
 
 def participants(store: Store, warn: Callable[[str], None]) -> list[Participant]:
-    """Those who played, and those who submitted to this round or to one that it draws on."""
+    """Return those who played, and those who submitted to this round or one that it draws on."""
     house = house_bots(store)
     bots = {
         name: bot
@@ -119,7 +119,7 @@ def _version_of(bot: StoredBot) -> int | None:
 
 
 def _tournament_files(store: Store) -> list[Path]:
-    """This round's and then those of earlier rounds. They need not exist any more."""
+    """Return the files of this round and then of earlier rounds, which need not exist any more."""
     if not store.settings.file:
         return []
     file = Path(store.settings.file)

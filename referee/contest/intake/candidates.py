@@ -26,7 +26,7 @@ _USUAL_NAMES = ("bot", "main")
 
 
 class Sign(IntEnum):
-    """What a file's text shows."""
+    """How strongly a file's text suggests that it is a bot."""
 
     NONE = 0
     RESEMBLES_A_BOT = 1
@@ -42,7 +42,7 @@ class Candidate:
 
     @property
     def rank(self) -> tuple[int, ...]:
-        """The higher, the likelier."""
+        """Return a sort key that is higher the likelier this file is to be the bot."""
         name = stem(self.path.name).lower()
         return (
             self.sign,
@@ -56,7 +56,7 @@ class Candidate:
 
     @property
     def lateness(self) -> tuple[bool, list[str]]:
-        """Among equals, people mark their last version with "final" or a higher number."""
+        """Return a sort key that is higher for a name with "final" or with a higher number."""
         words = re.split(r"([0-9]+)", stem(self.shown).lower())
         return "final" in self.shown.lower(), [w.zfill(20) if w.isdecimal() else w for w in words]
 
@@ -70,7 +70,7 @@ def authors_files(folder: Path) -> list[Path]:
 
 
 def candidates_in(folder: Path) -> list[Candidate]:
-    """The likeliest first."""
+    """Return the files in a folder that could be its bot, the likeliest first."""
     found = [
         Candidate(file, str(file.relative_to(folder)), _sign_of(file))
         for file in authors_files(folder)

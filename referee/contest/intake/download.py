@@ -32,12 +32,12 @@ _RECEIPT_BYTES = 1000
 _SOURCE_BYTES = 200_000
 
 _Items = dict[str, list[Member]]
-"""By the name of each file or folder at the top, its members. Their paths begin with that name."""
+"""The members under each file or folder at the top, by its name, with which their paths begin."""
 
 
 @contextlib.contextmanager
 def submissions_in(download: Path, warn: Callable[[str], None]) -> Iterator[list[Submission]]:
-    """They can be read until the block ends. Nothing is unpacked yet."""
+    """Yield a download's submissions, still packed. They can be read until the block ends."""
     # Only closed, so that an error in the caller's block is not taken for damage to the zip.
     with contextlib.closing(contextlib.ExitStack()) as stack:
         try:
@@ -71,7 +71,7 @@ def _list(download: Path, stack: contextlib.ExitStack) -> list[Member]:
 
 
 def _top_items(members: Sequence[Member]) -> _Items:
-    """Those of the download, or of the one folder that it was unpacked into."""
+    """Return the items at the top of a download, or of the one folder that it was unpacked into."""
     while True:
         items: _Items = defaultdict(list)
         for member in members:
@@ -93,7 +93,7 @@ def _is_folder(members: Sequence[Member]) -> bool:
 
 
 def _labels(items: _Items) -> dict[str, Label]:
-    """What no platform named is somebody's submission under its own name, if it can be one."""
+    """Return each item's label. An item that no platform named may be a submission by itself."""
     labels = platforms.labels(list(items))
     from_platform = bool(labels)
     for name, members in items.items():
@@ -111,7 +111,7 @@ def _labels(items: _Items) -> dict[str, Label]:
 
 
 def _submission(labels: dict[str, Label], items: _Items) -> Submission:
-    """From all that carries one entrant's name."""
+    """Return the submission made of one entrant's items, from their last attempt."""
     uploads = {name: label for name, label in labels.items() if label.kind is ItemKind.UPLOAD}
     last = max((uploads or labels).values(), key=lambda label: label.attempt)
     taken = {
@@ -178,7 +178,7 @@ def _start_of(member: Member, size: int) -> str:
 
 
 def _as_text(name: str) -> str:
-    """`unzip` leaves a name that is not UTF-8 as it was in the zip, so it is read as a zip's is."""
+    """Return a file's name as text. `unzip` leaves one that is not UTF-8 in the zip's code page."""
     try:
         name.encode()
     except UnicodeEncodeError:

@@ -91,7 +91,7 @@ def folder_members(
 
 @contextlib.contextmanager
 def archive_members(file: Path, name: str) -> Iterator[list[Member]]:
-    """Those of an archive that was called `name`. Damage found inside the block is refused too."""
+    """Yield the members of an archive called `name`. Damage found inside the block is refused."""
     is_zip = name.lower().endswith(".zip")
     try:
         with (_zip_members if is_zip else _tar_members)(file) as members:
@@ -120,7 +120,7 @@ def _member(name: str, mode: int, read: Callable[[], IO[bytes]], problem: str = 
 
 
 class _ShortReads(io.BufferedReader):
-    """`zipfile` reads an archive's index in one piece, and makes an object of every entry."""
+    """A file that refuses long reads, since `zipfile` loads an archive's whole index at once."""
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size and size > _LARGEST_INDEX:

@@ -26,7 +26,7 @@ _LAYOUT = SheetLayout(
 class NameList:
     file: Path
     names: dict[str, str]
-    """By the `key_of` of an id or of a name on the platform."""
+    """The name for each entry, by the `key_of` of its id or its name on the platform."""
 
     def name_for(self, submission: Submission) -> str | None:
         keys = map(key_of, (submission.platform_id, submission.name))

@@ -21,7 +21,7 @@ def with_names(
     listed: Collection[str],
     warn: Callable[[str], None],
 ) -> list[Submission]:
-    """The submissions under the names of their entries. `listed` are the tournament file's own."""
+    """Return the submissions under their entries' names. `listed` are the organiser's bots."""
     if chosen:
         submissions = _as_chosen(submissions, chosen, warn)
     submissions = [

@@ -13,7 +13,7 @@ _COMMAND = re.compile(r"^([ \t]*)([%!].*|pip3? install .*)", re.MULTILINE)
 
 
 def scripts_in(notebook: bytes) -> list[str]:
-    """Each cell that it saves with %%writefile, and last the cells that it runs, as one script.
+    """Return each cell that a notebook saves with %%writefile, and last its other cells as one.
 
     Raises ValueError if it is no notebook.
     """

@@ -44,7 +44,7 @@ class Label:
     """What the name of one file or folder in a download says."""
 
     owner: str
-    """The same for all that one entrant sent, and for nobody else's."""
+    """A key that is the same for all that one entrant sent, and for nobody else's items."""
     name: str
     file: str
     """What the entrant called it. Empty for a folder that the platform made."""
@@ -53,13 +53,13 @@ class Label:
     kind: ItemKind = ItemKind.UPLOAD
     late: bool = False
     attempt: str = ""
-    """Its time, in a form that sorts."""
+    """The time of the attempt, in a form that sorts."""
     unnumbered: str = ""
     """`file` without a number that the platform may have added to it."""
 
 
 def labels(names: Sequence[str]) -> dict[str, Label]:
-    """For those of the names at a download's top that a platform gave."""
+    """Return a label for each name at a download's top that a learning platform gave."""
     found = {name: label for name in names if (label := _moodle(name) or _blackboard(name))}
     canvas = _canvas(names)
     # A person might call a file bot_2026_03_final.py too, but hardly most of a class.
@@ -71,7 +71,7 @@ def count_people(names: Sequence[str]) -> int:
 
 
 def named_in_receipt(text: str) -> tuple[str, str]:
-    """The name and the user name in Blackboard's first line, `Name: Given Family (user)`."""
+    """Return the name and the user name from Blackboard's line `Name: Given Family (user)`."""
     match = _RECEIPT.match(text.partition("\n")[0])
     return (match["name"].strip(), match["id"] or "") if match else ("", "")
 

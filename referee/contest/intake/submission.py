@@ -33,7 +33,7 @@ class Submission:
     """Where the organiser finds it."""
     members: Callable[[], contextlib.AbstractContextManager[Iterable[Member]]]
     from_download: bool = False
-    """If so, it is known to be one entrant's."""
+    """Whether it is from a class's download, and so known to be a single entrant's."""
     platform_id: str = ""
     id_lasts: bool = True
     """Whether the platform gives a person the same id in every assignment."""
@@ -41,14 +41,14 @@ class Submission:
 
 
 def submission_at(path: Path) -> Submission:
-    """A file or a folder that is one bot."""
+    """Return the submission of a file or a folder that is one bot."""
     whole = Path(os.path.normpath(path.absolute()))
     name = whole.name if os.path.isdir(whole) else stem(whole.name)  # noqa: PTH112 (it may raise)
     return Submission(name, str(path), functools.partial(_members_at, path))
 
 
 def stem(name: str) -> str:
-    """A file's name without its ending, which may be a double one."""
+    """Return a file's name without its ending, which may be a double one such as ".tar.gz"."""
     ending = ARCHIVE.search(name) or PYTHON.search(name)
     return name[: ending.start()] if ending and ending.start() else Path(name).stem
 

@@ -42,9 +42,9 @@ class Ruling:
     submission: Submission
     result: Result
     version: int | None = None
-    """None if it was refused."""
+    """The number of the version, or None if the submission was refused."""
     remarks: str = ""
-    """One line. If it was refused, that begins with the reason."""
+    """The remarks in one line, which begins with the reason if the submission was refused."""
     output: str = ""
 
 
@@ -189,7 +189,10 @@ class _Intake:
 
 
 def _is_nothing_new(digest: str, entrant: Entrant) -> bool:
-    """What the last download held is not new either: it must not undo a fix that was sent apart."""
+    """Return whether this is the current version, or what the last download held.
+
+    The second counts so that an unchanged download does not undo a fix that was sent apart.
+    """
     if storage.damage_to(entrant.home / f"v{entrant.version}"):
         return False
     as_last_time = digest == entrant.record.download_digest and not entrant.refusal

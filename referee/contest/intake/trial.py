@@ -34,12 +34,12 @@ from referee.tournament.file.tournament import Tournament
 @dataclass(frozen=True)
 class Passed:
     folder: Path
-    """As built, and ready to be moved into place."""
+    """The bot as it was built, ready to be moved into place."""
     facts: Accepted
 
 
 class Trial:
-    """Each step raises Refusal. `staging` is on the file system where entries are kept."""
+    """The unpacking, building and checking of one submission. Each step may raise Refusal."""
 
     def __init__(
         self,
@@ -49,7 +49,10 @@ class Trial:
         notify: Notify,
         verbose: bool = False,
     ) -> None:
-        """`notify` hears of slow builds. If it is `verbose`, it hears of all, and of each step."""
+        """Unpack the submission in `staging`, which is on the file system where entries are kept.
+
+        `notify` is told of slow builds or, if `verbose`, of every build and step.
+        """
         self._verbose = verbose
         self._submission = submission
         self._plan = plan

@@ -33,7 +33,7 @@ from referee.errors import InputError
 from referee.hosting.program.manifest import MANIFEST, program_at
 
 MOST_ARCHIVES = 10
-"""That are opened inside one submission, beside or within one another."""
+"""The most archives that are opened inside one submission, beside or within one another."""
 _OTHER_ARCHIVES = (".rar", ".7z")
 _OTHER_LANGUAGES = (".js", ".ts", ".java", ".c", ".cc", ".cpp", ".go", ".rs", ".cs", ".sh")
 
@@ -42,7 +42,7 @@ _OTHER_LANGUAGES = (".js", ".ts", ".java", ".c", ".cc", ".cpp", ".go", ".rs", ".
 class Found:
     folder: Path
     digest: str
-    """Of the submission as it came."""
+    """The digest of the submission as it arrived."""
     remarks: tuple[str, ...] = ()
     in_doubt: str = ""
     """The file, if it was taken for its name or place alone and there are others to look at."""
@@ -155,7 +155,7 @@ def _without_enclosing_folders(folder: Path) -> Path:
 
 
 def _named_at(folder: Path) -> Path | None:
-    """A folder's bot.toml, its bot.py, or its only Python file."""
+    """Return a folder's bot.toml, or else its bot.py, or else its only Python file."""
     usual = (folder / name for name in (MANIFEST, SCRIPT))
     if file := next(filter(os.path.lexists, usual), None):
         return file
@@ -164,7 +164,7 @@ def _named_at(folder: Path) -> Path | None:
 
 
 def _script_run_by(manifest: Path) -> Path:
-    """The script that a bot.toml's command names, or else the bot.toml."""
+    """Return the script that a bot.toml's command names, or else the bot.toml."""
     with contextlib.suppress(InputError):
         for word in program_at(manifest.parent, submitted=True).command:
             if word.endswith(".py") and Path(word).parent == Path():
@@ -183,7 +183,7 @@ def _require_one_entrant(folder: Path) -> None:
 
 
 def _make_runnable(file: Path) -> None:
-    """See to it that its folder, as a bot, runs this script or notebook."""
+    """Change a script's or a notebook's folder so that, as a bot, it runs that file."""
     home = file.parent
     if file.name == SCRIPT:
         return

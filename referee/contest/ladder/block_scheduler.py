@@ -20,17 +20,17 @@ _ROTATION_SECONDS = 10
 SLICE_SECONDS = 15
 """A rotation that takes longer is set aside, and goes on when its slowest bot's turn has come."""
 _MOST_SET_ASIDE = 8
-"""On one worker, which keeps their bots' processes."""
+"""The most rotations set aside on one worker, which must keep their bots' processes."""
 _MOST_DEALS = 20
 _DEALS_OF_STRANGERS = 2
 _UNTIMED_SECONDS = 2 * BURST * SLACK_SECONDS
-"""Enough to make it wait until its first games are in. The difference is then given back."""
+"""The charge ahead for an untimed bot, which makes it wait until its first games are in."""
 _MOST_WAITING = 2
-"""Blocks of one leader that wait for a worker."""
+"""The most blocks of one leader that may wait for a worker."""
 
 
 class BlockScheduler:
-    """Shares the workers' time out evenly, a rotation or a slice of one at a time."""
+    """A scheduler that shares the workers' time out evenly, a rotation or a slice at a time."""
 
     def __init__(
         self, plan: Tournament, field: Field, deals: Mapping[str, int], rng: random.Random
@@ -51,7 +51,7 @@ class BlockScheduler:
     def set_field(
         self, players: Collection[str], anchor: str, ratings: Mapping[str, Rating]
     ) -> None:
-        """A new version is taken to be as strong as the one that it replaced."""
+        """Set who plays. An unrated version is taken to be as strong as the one it replaced."""
         figures = {bot: rating.figure for bot, rating in ratings.items()}
         self._field = [self._contender(player) for player in sorted(players)]
         rated = [figures[player] for player in players if player in figures]
@@ -64,7 +64,7 @@ class BlockScheduler:
             each.elo = figures.get(each.name, before)
 
     def expect(self, player: str, seconds_a_game: float | None) -> None:
-        """Until it has been timed in earnest."""
+        """Set an estimate of a player's time for a game, unless it has been timed already."""
         if seconds_a_game:
             self._seconds_a_game.setdefault(player, seconds_a_game)
 
@@ -108,7 +108,7 @@ class BlockScheduler:
         return self._matchmaker.table(leader, self._free)
 
     def deals_for(self, table: Table) -> int:
-        """Enough to be worth the starting of processes, but not to keep a worker for long."""
+        """Return enough deals to be worth starting processes, but not to keep a worker for long."""
         if not self._seconds_a_game.keys() >= set(table):
             return _DEALS_OF_STRANGERS
         seconds = 1e-6 + sum(self._seconds_a_game[bot] for bot in table)

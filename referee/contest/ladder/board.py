@@ -25,7 +25,7 @@ class Gain(NamedTuple):
 
     earlier: int
     lead: float
-    """In score if the ladder ranks by that, and otherwise in Elo."""
+    """The lead in score if the ladder ranks by that, and otherwise in Elo."""
     margin: float
 
 
@@ -51,7 +51,7 @@ class Rating(NamedTuple):
 
     @property
     def figure(self) -> float:
-        """The score or the Elo, whichever the ladder ranks by."""
+        """Return the score or the Elo, whichever the ladder ranks by."""
         return self.elo if self.score is None else self.score
 
     @property
@@ -76,11 +76,11 @@ class Meeting(NamedTuple):
 
 
 class Board(BaseModel):
-    """Both mappings are by player. One that no chain of games links to the anchor is in neither."""
+    """The figures by player, for those that a chain of games links to the anchor."""
 
     ratings: dict[str, Rating] = {}
     meetings: dict[str, list[Meeting]] = {}
-    """Among those that were playing."""
+    """The head-to-head results among those that were playing."""
     games: int = 0
     repeated_games: int = 0
     by_score: bool = False
@@ -92,7 +92,7 @@ def interval(figure: float, margin: float | None) -> tuple[float, float] | tuple
 
 
 def stored_board(folder: Path) -> Board:
-    """That of the latest fit, to show until there is a new one."""
+    """Return the board of the latest fit, or an empty one if none is stored."""
     with contextlib.suppress(OSError, ValidationError):
         return Board.model_validate_json((folder / _FILE).read_bytes())
     return Board()

@@ -24,7 +24,7 @@ from referee.tomlfile import locate
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _ANSWER_SECONDS = 120
 _OUTAGE_SECONDS = 120
-"""For so long a restart of the server is waited for."""
+"""How long the client waits for a server that restarts."""
 
 
 class Verdict(NamedTuple):
@@ -38,7 +38,7 @@ class _Unreachable(RefereeError):
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """The token must go nowhere but to the address that was named."""
+    """A handler that follows no redirect, so that the token goes only to the named address."""
 
     def redirect_request(self, *arguments: Any, **options: Any) -> None:
         return None
@@ -122,7 +122,7 @@ class Client:
 
 
 def _packed(path: Path, most_mb: int) -> tuple[str, bytes]:
-    """A file goes as it is, and a folder as a zip without its caches and environments."""
+    """Return an upload's name and bytes. A folder is zipped without caches and environments."""
     most = most_mb * 2**20
     too_large = InputError(f"{path} is larger than this ladder's limit of {most_mb} MB")
     if path.is_file():

@@ -17,7 +17,7 @@ from referee.tournament.file.tournament import Tournament
 
 
 class Field:
-    """Any thread may use it. Its mappings are replaced when they change, and never edited."""
+    """The ladder's players, for any thread. Its mappings are replaced, and never edited."""
 
     def __init__(self, plan: Tournament) -> None:
         assert plan.file
@@ -35,7 +35,7 @@ class Field:
         self.house: Mapping[str, str] = {}
         """The player for each bot that the file lists."""
         self.paused: Mapping[str, str] = {}
-        """Why, by player. That may hold the bot's own words."""
+        """The reason for each paused player, which may hold the bot's own words."""
         folder = storage.submissions_folder(self._file)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
@@ -64,12 +64,12 @@ class Field:
             }
 
     def program(self, entry: str, version: int) -> Program:
-        """Under the entry's name. Raises InputError if its files are damaged."""
+        """Return a version's program under the entry's name. Raises InputError if it is damaged."""
         program = manifest.program_at(self.home_of(entry) / f"v{version}", submitted=True)
         return dataclasses.replace(program, name=entry, python=self._plan.python, sandboxed=True)
 
     def go_back(self, entry: str, version: int) -> None:
-        """This and the next two take effect at the next `refresh`."""
+        """Make an earlier version current, with effect from the next `refresh`."""
         with storage.locked(self._file):
             storage.make_current(self.home_of(entry), entry, version)
 

@@ -19,7 +19,7 @@ from referee.store.folder import ANONYMOUS_REPORT
 from referee.tournament.file.tournament import Tournament
 
 NAMED_REPORT = "report-named.html"
-"""With the entries' names, but nothing that a bot said."""
+"""The report that has the entries' names, but nothing that a bot printed."""
 FEEDBACK = "feedback"
 _RESULTS = "results.json"
 
@@ -33,7 +33,7 @@ class FinalResults(BaseModel):
     aliased_standings: list[Row]
     figure_columns: list[str]
     grades: dict[str, Row]
-    """By entry."""
+    """The row of grades for each entry."""
 
 
 def final_folder(ladder: Path, final: int) -> Path:

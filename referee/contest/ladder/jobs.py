@@ -48,13 +48,13 @@ class FinalJob(NamedTuple):
 
 
 class Jobs(Protocol):
-    """Whatever a method has written outlasts the process. Any thread may call one."""
+    """A store of jobs that outlasts the process. Any thread may call its methods."""
 
     def adopt(self, entries: Collection[str]) -> None:
-        """These have folders. Some may have been entered by `referee submit`."""
+        """Register the entries that have folders, such as those entered by `referee submit`."""
 
     def lease_upload(self, held: Collection[int]) -> UploadJob | None:
-        """The next that waits, or whose lease has run out, other than those still `held`."""
+        """Lease the next upload that waits or whose lease has run out, unless it is `held`."""
 
     def renew(self, upload: int, output: str = "") -> None: ...
 
@@ -65,16 +65,16 @@ class Jobs(Protocol):
     def refuse(self, upload: int, reason: str, output: str) -> None: ...
 
     def give_back(self, upload: int) -> None:
-        """The server failed to judge it."""
+        """Take back an upload that the server failed to judge."""
 
     def challenges(self) -> list[ChallengeJob]:
-        """Those that wait, the oldest first."""
+        """Return the requests for unrated games that wait, the oldest first."""
 
     def challenge_taken(self, challenge: int, block: int | None) -> None:
-        """With no block, it cannot be played."""
+        """Record the block that plays a request, or None if the request cannot be played."""
 
     def final(self) -> FinalJob | None:
-        """If one has been started."""
+        """Return the final, if one has been started."""
 
     def final_progress(self, final: int, played: int, total: int) -> None: ...
 

@@ -22,13 +22,16 @@ from referee.runner.child import Child
 from referee.tournament.file.tournament import Tournament
 
 STAGING = ".upload-"
-"""How the folders begin in which uploads are tried, among the entries."""
+"""The prefix of the folders, among the entries, in which uploads are tried."""
 _LONGEST_SECONDS = 4 * BUILD_SECONDS
 _RENEWAL_SECONDS = 10
 
 
 def judge(job: UploadJob, plan: Tournament, jobs: Jobs, child: Child) -> Callable[[], None]:
-    """Returns what announces the verdict. Raises if the server, and not the upload, has failed."""
+    """Judge an upload, and return a function that announces the verdict.
+
+    It raises only if the server, and not the upload, has failed.
+    """
     assert plan.file
     home = storage.home_of(plan.file, job.entry)
     if job.version and (home / f"v{job.version}").is_dir():  # The server was killed just then.

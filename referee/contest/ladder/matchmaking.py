@@ -16,13 +16,13 @@ _NEAR, _HOUSE, _ANYONE = 0.75, 0.15, 0.10
 _NEIGHBOURS = 8
 _SOLITAIRE_NEIGHBOURS = 2
 BURST = 8
-"""A version that is not ranked yet gets so many times the usual share."""
+"""The multiple of the usual share of time that a version gets until it is ranked."""
 _HEAD_START_SECONDS = SLACK_SECONDS / BURST
-"""Or a version that is a deal short of its rank would wait a whole round behind ranked ones."""
+"""The head start that saves a nearly ranked version from waiting behind all ranked ones."""
 _TRICKLE_SECONDS = 3600
 """A settled version is owed a block only after resting so long."""
 _UNRANKED_SECONDS = 60
-"""Or so long, if it has lost its rank because its opponents were paused."""
+"""The rest after which a version is owed a block if it lost its rank through paused opponents."""
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Contender:
 
 
 class Matchmaker:
-    """It goes by time used. Going by the width of intervals would favour bots that always lose."""
+    """Who plays next, by time used. Going by intervals would favour bots that always lose."""
 
     def __init__(
         self, rules: AnyRules, mixed: bool, min_deals: int, settled_deals: int, rng: random.Random
@@ -59,7 +59,7 @@ class Matchmaker:
     def leader(
         self, field: Sequence[Contender], now: float, asking: Collection[str] = ()
     ) -> Contender | None:
-        """The next to get a block, if any is owed one. Some entries are `asking` for games."""
+        """Return the next to get a block, if any is owed one. Entries that are `asking` all are."""
         owed = [each for each in field if each.entry in asking or self._is_owed(each, now)]
         self.shares.level_with(each.entry for each in owed)
 
@@ -71,7 +71,7 @@ class Matchmaker:
         return min(owed, key=claim, default=None)
 
     def table(self, leader: Contender, field: Sequence[Contender]) -> tuple[Table, bool]:
-        """Its bots, and whether partners are mixed. Those that are ahead in time are left out."""
+        """Return the leader's table, without bots ahead in time, and whether partners are mixed."""
         others = [each for each in field if each is not leader]
         self._rng.shuffle(others)
         house = sorted((c for c in others if c.house), key=lambda c: self.shares.used(c.entry))

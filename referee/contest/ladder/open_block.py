@@ -24,7 +24,7 @@ class OpenBlock:
                 self.missing[row.game] = Pairing(row.game, row.game, deal, cards, rotation, bots, 0)
         self.taken: set[int] = set()
         self.output: dict[str, bytes] = {}
-        """It may name cards, so it reaches the logs only once the block has ended."""
+        """The bots' output. It may name cards, so it is logged only once the block has ended."""
 
     @property
     def is_waiting(self) -> bool:

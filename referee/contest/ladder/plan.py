@@ -27,7 +27,7 @@ def ladder_folder(file: Path) -> Path:
 
 
 def ladder_plan(file: Path, folder: Path) -> Tournament:
-    """Its programs are the house bots alone. It has no seed, since replays would give that away."""
+    """Return a ladder's plan, with the house bots alone and no seed, which replays would betray."""
     plan = load_tournament(file, to_play=False)
     if plan.sandbox is False:
         raise InputError(f"{file}: sandbox: uploads always run in the sandbox. Remove that line.")

@@ -26,7 +26,7 @@ class Player(NamedTuple):
 
     @property
     def predecessor(self) -> str:
-        """The name of the player that it replaced."""
+        """Return the name of the player that this version replaced."""
         return player_name(self.entry, self.replaces)
 
 

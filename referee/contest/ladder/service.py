@@ -56,7 +56,7 @@ class _CalledOff(Exception):
 
 
 class Ladder:
-    """`play` must be called by the thread that opened it. Others use its `shared`."""
+    """A running ladder. The thread that opened it calls `play`, and others use its `shared`."""
 
     def __init__(
         self, plan: Tournament, store: Writer, house: VersionGuard, jobs: Jobs, observer: Observer
@@ -229,7 +229,7 @@ class Ladder:
 def open_ladder(
     plan: Tournament, folder: Path, open_jobs: Callable[[], Jobs], observer: Observer
 ) -> Iterator[Ladder]:
-    """`open_jobs` is called once no other process can be using the folder."""
+    """Yield the ladder in a folder. `open_jobs` is called once the folder is locked."""
     assert plan.file
     programs = build_programs(plan, folder, observer.note)
     with open_writer(folder) as store:

@@ -10,7 +10,7 @@ from referee.contest.ladder.jobs import ChallengeJob, FinalJob, Jobs
 
 
 class SharedState:
-    """The games never wait for the database of jobs. They read the copies that are kept here."""
+    """Copies of a ladder's state, so that the games never wait for the database of jobs."""
 
     def __init__(self, field: Field, jobs: Jobs, board: Board) -> None:
         self.field = field
@@ -21,7 +21,7 @@ class SharedState:
         self.resumed: set[str] = set()
         """Paused players that are to be tried again."""
         self.games_changed = 1
-        """Grows whenever the ratings may have."""
+        """A counter that grows whenever the ratings may have changed."""
         self.trouble = ""
         """Why no games can be played just now."""
         self._lock = threading.Lock()

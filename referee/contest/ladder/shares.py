@@ -9,7 +9,7 @@ SLACK_SECONDS = 30.0
 
 
 class Shares:
-    """Time that an entry did not want is not saved up, and a newcomer starts level."""
+    """The time that each entry has used. Unused time is not saved, and a newcomer starts level."""
 
     def __init__(self) -> None:
         self._used: dict[str, float] = {}
@@ -22,9 +22,9 @@ class Shares:
         return self.used(entry) > self._floor + SLACK_SECONDS
 
     def charge(self, entry: str, seconds: float) -> None:
-        """Less than nothing corrects an estimate."""
+        """Add to an entry's time. Negative seconds correct an estimate."""
         self._used[entry] = self.used(entry) + seconds
 
     def level_with(self, waiting: Iterable[str]) -> None:
-        """From now on nobody counts as having used less than the least of these."""
+        """Count nobody from now on as having used less time than the least of the `waiting`."""
         self._floor = min(map(self.used, waiting), default=self._floor)

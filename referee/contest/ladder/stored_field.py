@@ -17,7 +17,7 @@ from referee.tournament.version_guard import VersionGuard
 
 
 class StoredField:
-    """Only the thread that writes the store may use it."""
+    """The players that can be seated, for use only by the thread that writes the store."""
 
     def __init__(
         self,
@@ -51,7 +51,7 @@ class StoredField:
         return self._rows[player][0]
 
     def program(self, player: str) -> Program | None:
-        """None if its files are no longer those that played under its name."""
+        """Return a player's program, or None if its files have changed since it played."""
         if name := self._listed_as.get(player):
             return dataclasses.replace(self._house.programs[name], name=player)
         if player not in self._programs:
@@ -59,7 +59,7 @@ class StoredField:
         return self._programs[player]
 
     def pause(self, player: str, reason: str) -> None:
-        """While it is paused its games are not rated. With no reason, it plays again."""
+        """Pause a player, whose games are then not rated. An empty reason lets it play again."""
         with self._store.transaction():
             self._store.set_withdrawn(player, reason)
         paused = {**self._field.paused, player: reason}
@@ -88,7 +88,7 @@ class StoredField:
         return program
 
     def _enter_house_bot(self, name: str) -> str:
-        """One that the organiser has edited is a new player."""
+        """Return a house bot's player, which is a new one if the organiser has edited the bot."""
         version = self._house.versions[name]
         names = itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2)))
         player = next(each for each in names if self._rows.get(each, (0, version))[1] == version)

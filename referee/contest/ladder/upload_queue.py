@@ -28,7 +28,7 @@ class UploadQueue:
         self._idle: list[Child] = []
 
     def start_next(self) -> None:
-        """As many as there is room for, each on a thread."""
+        """Start judging as many uploads as there is room for, each on a thread."""
         while self._has_room() and (job := self._shared.jobs.lease_upload(list(self._began))):
             self._began[job.id] = monotonic()
             child = self._idle.pop() if self._idle else Child()

@@ -130,11 +130,11 @@ class LadderWork:
             rotation.block.keep_output(output)
 
     def programs_to_try(self) -> list[Program]:
-        """None: one that no longer starts is paused like any other that keeps failing."""
+        """Return none, since a bot that no longer starts is paused like any that keeps failing."""
         return []
 
     def cannot_start(self, program: Program, message: str, output: str) -> None:
-        """No bot is tried."""
+        """Do nothing, since a ladder tries no bots before it plays."""
 
     def abandon_open_blocks(self) -> None:
         for each in list(self._open.values()):
@@ -153,7 +153,7 @@ class LadderWork:
                 self._end(block)
 
     def _catch_up(self) -> None:
-        """With what other threads have learned."""
+        """Apply the changes to the field and the ratings that other threads have made."""
         field, board = self._shared.field, self._shared.board
         while self._shared.resumed:
             self._failures.pop(player := self._shared.resumed.pop(), None)
@@ -174,7 +174,7 @@ class LadderWork:
                 self._end(each)
 
     def _can_play(self, player: str) -> bool:
-        """A version that has been replaced still finishes its blocks."""
+        """Return whether a player may play. A replaced version still finishes its blocks."""
         field = self._shared.field
         submitted = field.players.get(player)
         if player in field.paused or (submitted and submitted.entry not in field.playing):

@@ -19,7 +19,7 @@ _MOST_NAMESAKES = 50
 @dataclass
 class Match:
     person: KnownPerson | None = None
-    """None for somebody new."""
+    """The known person whom the row is about, or None for somebody new."""
     refusal: str = ""
     choices: list[KnownPerson | None] = field(default_factory=list)
     """Whom else the row may be about, where only the organiser can know. None is somebody new."""

@@ -14,7 +14,7 @@ from referee.tomlfile import LONGEST_NAME
 
 
 class Placement:
-    """People go by their keys, and known entries by the names that they had before."""
+    """Each person's entry after a roster. People go by their keys, and entries by old names."""
 
     def __init__(
         self, register: Register, people: Mapping[int, KnownPerson], rows: Mapping[int, Row]

@@ -38,7 +38,7 @@ class Change(NamedTuple):
     verdict: Verdict
     before: KnownPerson | None
     after: KnownPerson | None
-    """None if the row is refused."""
+    """The person afterwards, or None if the row is refused."""
     details: tuple[str, ...]
     choices: tuple[KnownPerson | None, ...]
     """Whom else the row may be about. None is somebody new."""
@@ -58,7 +58,7 @@ class Plan:
     made: list[str]
     renamed: dict[str, str]
     is_team: dict[str, bool]
-    """By an entry's new name, for those that become a team or cease to be one."""
+    """Whether each entry is now a team, by its new name, for those where that changes."""
     deleted: list[str]
     """The entries that are left with nobody and no code."""
     withdrawn: list[str]

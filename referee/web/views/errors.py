@@ -51,7 +51,7 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """As text, and naming nothing: the request may be meant for another host."""
+    """Return plain text that names nothing, since the request may be meant for another host."""
     message = "This request is malformed or too large, or names a host other than the ladder's url."
     return HttpResponse(message, "text/plain", status=HTTPStatus.BAD_REQUEST)
 
