@@ -63,7 +63,7 @@ def test_a_roster_gives_each_person_a_link_that_works_once(club):
     assert "4 to leave as they are" in club.organiser.preview_roster(roster).text
     rows = links(club)
     entries = {username: row["entry"] for username, row in rows.items()}
-    assert entries == {"17": "Red", "18": "Red", "19": "Li Wei", "20": "Li Wei (20)"}
+    assert entries == {"17": "Red", "18": "Red", "19": "Li Wei", "20": "Li Wei (2)"}
     assert "3 not joined" in club.organiser.read("organiser")
 
     assert "Zoë Ash" in follow(club.browser(), rows["17"]["link"])
