@@ -9,6 +9,8 @@ from referee.games.base import random_move
 from referee.sdk.arrays import Seen
 from tests.cups import Cup, builtin
 
+pytestmark = pytest.mark.slow
+
 SET_UPS = [
     *(("zheng-fen", players, {"hands": 2}) for players in (3, 4, 6)),
     ("zheng-fen", 5, {"target": 100, "wild_jokers": "sets", "twos_in_runs": False}),

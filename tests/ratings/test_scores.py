@@ -188,6 +188,7 @@ def test_the_intervals_hold_the_true_score(design):
     assert 0.89 <= score_coverage(SCORE_DESIGNS[design], deals=30, tournaments=60) <= 0.99
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_any_small_field_is_ranked_in_the_order_of_its_scores():
     rng = np.random.default_rng(0)

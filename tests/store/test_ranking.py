@@ -18,6 +18,8 @@ from tests.games.outside.kuhn import cup_of, kuhn
 from tests.report.cast import altered
 from tests.strategies import DILEMMA, use_strategies
 
+pytestmark = pytest.mark.slow
+
 FIXED = ["always", "tit-for-tat", "two-tats", "grudger"]
 
 
@@ -80,7 +82,6 @@ def test_a_store_that_does_not_say_goes_by_its_scores(tmp_path):
     assert load_results(older).standings["bot"][3] == "always"
 
 
-@pytest.mark.slow
 def test_the_report_the_grades_and_the_next_round_follow_the_score(tmp_path):
     cup = dilemma(tmp_path, listed=bots("the never"))
     cup.simulate()

@@ -10,6 +10,8 @@ from referee.tournament.file.loading import load_tournament
 from tests.contest.grading.contests import SEED, contest, enter_version
 from tests.cups import builtin
 
+pytestmark = pytest.mark.slow
+
 YUKON = {"game": "yukon", "players": 4}
 
 

@@ -11,6 +11,8 @@ from referee.store.blocks import Blocks
 from referee.store.reader import open_store
 from tests.serving import with_replays_unpacked
 
+pytestmark = pytest.mark.slow
+
 OWNER = "<script>Ann</script>"
 WAYS_IN = {"join", "sign-in", "sign-out", "welcome", "first-in"}
 PUBLIC = {

@@ -11,6 +11,8 @@ from referee.errors import InputError
 from referee.games.deal import seed_hash
 from referee.sdk import load_turn
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_version_is_ranked_only_after_the_minimum_of_deals(club):
     ann = club.entrant("ann")
@@ -104,7 +106,6 @@ def test_withdrawing_an_entry_keeps_its_upload_from_holding_the_final_up(club):
     assert "stays in this final" in club.organiser.send("withdraw", bob.slug)
 
 
-@pytest.mark.slow
 def test_a_frozen_board_stays_as_it_was_while_play_goes_on_even_after_a_restart(club):
     ann = club.entrant("ann")
     club.play(games=20)

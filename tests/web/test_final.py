@@ -13,6 +13,8 @@ from referee.contest.ladder.final import final_folder
 from referee.errors import InputError
 from tests.cups import bot, builtin
 
+pytestmark = pytest.mark.slow
+
 ENTRIES = ("ann", "bob", "cy")
 
 

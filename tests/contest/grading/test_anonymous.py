@@ -13,6 +13,8 @@ from tests.contest.grading.contests import contest, enter_version, words_of
 from tests.cups import builtin
 from tests.report.cast import SEED, altered, everything_in, recordings_in
 
+pytestmark = pytest.mark.slow
+
 NAMES = [f"Team {number:02}" for number in range(1, 6)]
 RELEASED = Path(__file__).parents[2] / "store/format-1"
 

@@ -23,6 +23,8 @@ from tests.cups import bot, builtin, referee
 from tests.games.outside.kuhn import cup_of, kuhn
 from tests.report.cast import HOSTILE_ERROR, SEED, altered, everything_in, recordings_in
 
+pytestmark = pytest.mark.slow
+
 FORMULA = '=HYPERLINK("x")'
 STATES = {
     f"'{FORMULA}": "played",
@@ -170,7 +172,6 @@ def test_notable_deals_have_no_forfeit_and_leads_that_the_shown_scores_give(tmp_
         assert [deal[0] for deal in deals] == sorted((deal[0] for deal in deals), reverse=True)
 
 
-@pytest.mark.slow
 def test_analysis_marks_the_entrants_own_moves_and_names_nobody_else(tmp_path):
     game, names = kuhn(tmp_path), ["alice", "bobby"]
     source = "from referee import sdk\nsdk.run(lambda turn: turn.legal[{}])"

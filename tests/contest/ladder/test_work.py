@@ -13,6 +13,8 @@ from referee.store.reader import open_store
 from tests.cups import Cup, builtin
 from tests.ladders import ScriptedLadder
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def club(tmp_path):
@@ -29,7 +31,6 @@ def club(tmp_path):
     ],
     ids=lambda keys: keys["game"],
 )
-@pytest.mark.slow
 def test_every_entry_is_rated_against_a_pinned_house_bot_and_the_store_verifies(tmp_path, keys):
     with ScriptedLadder(tmp_path, **keys) as club:
         for name in ("ann", "bob", "cy"):
@@ -106,7 +107,6 @@ def test_a_version_of_unknown_speed_is_not_given_most_of_the_workers(club):
     assert sum("new v1" in table for table in tables) == 1
 
 
-@pytest.mark.slow
 def test_in_a_rush_of_newcomers_blocks_are_finished_before_more_are_begun(club):
     for number in range(12):
         club.enter(f"new {number}")

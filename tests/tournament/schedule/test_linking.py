@@ -13,6 +13,8 @@ from referee.tournament.schedule.balance import balanced_tables, extended_tables
 from referee.tournament.schedule.fixtures import least_tables, linking_problem, size_problem
 from tests.cups import Cup, builtin
 
+pytestmark = pytest.mark.slow
+
 
 def field(size):
     return [f"bot{number:03}" for number in range(size)]
