@@ -13,10 +13,12 @@ from pathlib import Path
 import psutil
 import pytest
 
+from referee.errors import InputError
 from referee.hosting.dialogue.hosted import open_link
 from referee.hosting.dialogue.session import Session
 from referee.hosting.faults import BotFault
 from referee.hosting.limits import MOST_SANDBOX_PROCESSES, Limits
+from referee.hosting.process import sandbox
 from referee.hosting.process.build import build
 from referee.hosting.process.host import Host
 from referee.hosting.program.manifest import program_at
@@ -156,3 +158,12 @@ def test_where_the_sandbox_cannot_start_its_bots_are_refused_with_the_way_out(tm
     assert '"bot" must run in the sandbox' in told
     assert "`sandbox = false`" in told
     assert not (tmp_path / "bot/ran").exists()
+
+
+def test_a_broken_interpreter_is_quoted_and_writes_nothing_to_the_terminal(tmp_path, capfd):
+    python = tmp_path / "python"
+    python.write_text("#!/bin/sh\necho 'version 3.9 is not installed' >&2\nexit 1\n")
+    python.chmod(0o755)
+    with pytest.raises(InputError, match=r"Python interpreter\n  \| version 3.9 is not installed"):
+        sandbox.environment(confined(tmp_path / "bot", "", python=str(python)))
+    assert not capfd.readouterr().err

@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from referee import bundle
 from referee.errors import InputError
+from referee.hosting.faults import quoted
 from referee.hosting.limits import MOST_SANDBOX_PROCESSES
 from referee.hosting.process import seccomp
 from referee.hosting.process.sandbox_advice import cure
@@ -246,11 +247,14 @@ class _Installation:
     )
 
     def __init__(self, interpreter: str) -> None:
+        command, complaint = [interpreter, "-c", self._QUESTION], ""
         try:
-            answer = subprocess.check_output([interpreter, "-c", self._QUESTION], cwd="/")
-            executable, prefix, base, user = json.loads(answer.splitlines()[-1])
-        except (OSError, subprocess.CalledProcessError, ValueError, IndexError):
-            raise InputError(f'"{interpreter}" does not run as a Python interpreter') from None
+            answer = subprocess.run(command, cwd="/", capture_output=True, errors="replace")
+            complaint = quoted(answer.stderr)
+            executable, prefix, base, user = json.loads(answer.stdout.splitlines()[-1])
+        except (OSError, ValueError, IndexError):
+            message = f'"{interpreter}" does not run as a Python interpreter{complaint}'
+            raise InputError(message) from None
         self.executable = Path(executable)
         self.user_packages = [Path(user)] if user and Path(user).is_dir() else []
         folders = [Path(prefix), Path(base), *self.user_packages]
