@@ -162,7 +162,8 @@ def test_where_the_sandbox_cannot_start_its_bots_are_refused_with_the_way_out(tm
 
 def test_a_broken_interpreter_is_quoted_and_writes_nothing_to_the_terminal(tmp_path, capfd):
     python = tmp_path / "python"
-    python.write_text("#!/bin/sh\necho 'version 3.9 is not installed' >&2\nexit 1\n")
+    answer = json.dumps([str(python), "/usr", "/usr", False])
+    python.write_text(f"#!/bin/sh\necho '{answer}'; echo version 3.9 is not installed >&2; exit 1")
     python.chmod(0o755)
     with pytest.raises(InputError, match=r"Python interpreter\n  \| version 3.9 is not installed"):
         sandbox.environment(confined(tmp_path / "bot", "", python=str(python)))

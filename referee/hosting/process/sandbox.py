@@ -251,8 +251,9 @@ class _Installation:
         try:
             answer = subprocess.run(command, cwd="/", capture_output=True, errors="replace")
             complaint = quoted(answer.stderr)
+            answer.check_returncode()
             executable, prefix, base, user = json.loads(answer.stdout.splitlines()[-1])
-        except (OSError, ValueError, IndexError):
+        except (OSError, subprocess.CalledProcessError, ValueError, IndexError):
             message = f'"{interpreter}" does not run as a Python interpreter{complaint}'
             raise InputError(message) from None
         self.executable = Path(executable)
